@@ -1,0 +1,114 @@
+import type { FunctionBuilder } from '../functions/builder.js';
+import type { Expression, Literal } from '../ir/expression.js';
+import type { Table } from '../ir/table.js';
+import type { Settings } from '../support/settings/setting.js';
+import type { Expr } from '../syntax/expression.js';
+import type { Query } from '../syntax/query.js';
+import type { DataType, Field } from '../types/data-type.js';
+
+/** A view is resolved afresh at each use, in the database and under the settings that it was created with. */
+export interface ViewDefinition {
+  /** One part for a temporary view, `global_temp` and the name for a global one, else three. */
+  readonly name: readonly string[];
+  readonly temporary: boolean;
+  readonly query: Query;
+  /** The names that the view gives its columns; empty to keep the query's. */
+  readonly columns: readonly string[];
+  readonly database: string;
+  readonly settings: Settings;
+}
+
+export type CatalogRelation =
+  { readonly kind: 'table'; readonly table: Table } | { readonly kind: 'view'; readonly view: ViewDefinition };
+
+export interface FunctionParameter {
+  readonly name: string;
+  readonly type: DataType;
+  readonly defaultValue?: Expr | undefined;
+}
+
+interface Declared {
+  /** One part for a temporary function, else three. */
+  readonly name: readonly string[];
+}
+
+/** A scalar function whose body Spark cannot see into. */
+export interface PythonFunction extends Declared {
+  readonly kind: 'python';
+  readonly returns: DataType;
+  readonly deterministic: boolean;
+}
+
+/** `CREATE FUNCTION … RETURN expression`; a query body is wrapped as a scalar subquery. */
+export interface SqlFunction extends Declared {
+  readonly kind: 'sql';
+  readonly parameters: readonly FunctionParameter[];
+  readonly returns?: DataType | undefined;
+  readonly body: Expr;
+}
+
+/** A function that an extension resolves itself. */
+export interface CustomFunction extends Declared {
+  readonly kind: 'custom';
+  readonly builder: FunctionBuilder;
+}
+
+export type ScalarFunction = PythonFunction | SqlFunction | CustomFunction;
+
+export interface TableFunctionArgument {
+  readonly name?: string | undefined;
+  /** A struct of its columns for a TABLE argument. */
+  readonly type: DataType;
+  readonly isTable: boolean;
+  /** Absent for a TABLE argument. */
+  readonly expression?: Expression | undefined;
+}
+
+/** What a table function asks of its TABLE argument. Expressions are SQL text over that table's columns. */
+export interface TableFunctionShape {
+  readonly columns: readonly Field[];
+  readonly singlePartition?: boolean;
+  readonly partitionBy?: readonly string[];
+  readonly orderBy?: readonly {
+    readonly expression: string;
+    readonly ascending?: boolean;
+    readonly nullsFirst?: boolean;
+  }[];
+  readonly select?: readonly { readonly expression: string; readonly alias?: string }[];
+}
+
+export interface PythonTableFunction extends Declared {
+  readonly kind: 'pythonTable';
+  readonly deterministic: boolean;
+  /** As a Python UDTF's method of this name: the result's columns, and any requirements, for one call. */
+  analyze(args: readonly TableFunctionArgument[]): TableFunctionShape;
+}
+
+export interface SqlTableFunction extends Declared {
+  readonly kind: 'sqlTable';
+  readonly parameters: readonly FunctionParameter[];
+  /** Absent where they are the query's. */
+  readonly columns?: readonly Field[] | undefined;
+  readonly body: Query;
+}
+
+export type DeclaredTableFunction = PythonTableFunction | SqlTableFunction;
+
+/** Made by DECLARE. */
+export interface Variable {
+  readonly name: string;
+  readonly value: Literal;
+}
+
+/** What name resolution may ask. A name of one part is sought among temporary objects, then in `database`. */
+export interface CatalogReader {
+  readonly currentDatabase: string;
+  relation(name: readonly string[], database?: string): CatalogRelation | undefined;
+  /** Declared functions only; built-ins are not in the catalog. */
+  scalarFunction(name: readonly string[]): ScalarFunction | undefined;
+  tableFunction(name: readonly string[]): DeclaredTableFunction | undefined;
+  variable(name: string): Variable | undefined;
+  /** For suggestions. */
+  relationNames(): string[];
+  functionNames(): string[];
+}

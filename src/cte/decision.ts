@@ -1,0 +1,40 @@
+import type { Span } from '../support/source.js';
+import type { CteOption } from '../syntax/query.js';
+
+/** A CTE as the analyzer met it. One inside a view is declared again, with a new id, at each use of the view. */
+export interface CteDeclaration {
+  readonly id: number;
+  readonly name: string;
+  /** Of its name. */
+  readonly span: Span;
+  readonly option?: CteOption | undefined;
+  readonly recursive: boolean;
+  /** Present when Spark substitutes the body during analysis, so that InlineCTE never sees it and no option counts. */
+  readonly substituted?:
+    | { readonly why: 'multi-insert' | 'legacy-command' | 'legacy-precedence'; readonly references: number }
+    | undefined;
+}
+
+export type CteReason =
+  | 'forced'
+  | 'materialized-option'
+  | 'not-materialized-option'
+  | 'always-inline'
+  | 'single-reference'
+  | 'deterministic'
+  | 'correlated'
+  | 'non-deterministic'
+  | 'unreferenced';
+
+/** What InlineCTE's deciding half found for one definition. */
+export interface CteDecision {
+  readonly id: number;
+  readonly decision: 'inlined' | 'materialized' | 'unused';
+  readonly reason: CteReason;
+  /** As written; one inside another definition counts once, however often that is used. */
+  readonly references: number;
+  /** Of the body, once every CTE is expanded. */
+  readonly copies: bigint;
+  /** The body is deterministic once its own references are inlined. */
+  readonly deterministic: boolean;
+}

@@ -1,0 +1,228 @@
+import { compareText } from '../support/collections.js';
+import { intern, memoize } from '../tree/memo.js';
+import { typeText } from '../types/type-text.js';
+import { valueKey } from '../types/value.js';
+import type { Attribute, CallOptions, Comparison, Expression, FrameBound } from './expression.js';
+import { expressionTree } from './expression-tree.js';
+import { isDeterministic } from './patterns.js';
+import type { LogicalPlan } from './plan.js';
+import { expressionsOf, planTree } from './plan-tree.js';
+import { inputOf } from './properties.js';
+import { outputOf } from './schema.js';
+
+type KeyOf = (e: Expression) => number;
+
+const MIRRORED: Readonly<Record<Comparison['operator'], Comparison['operator']>> = {
+  '=': '=',
+  '<=>': '<=>',
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+};
+
+/** The operator that says the same with its operands swapped. */
+export function mirrored(operator: Comparison['operator']): Comparison['operator'] {
+  return MIRRORED[operator];
+}
+
+function optionsText(options: CallOptions | undefined): string {
+  if (!options) return '';
+  const entries = Object.entries(options).sort(([a], [b]) => compareText(a, b));
+  return entries.map(([name, value]) => `${name}=${valueKey(value)}`).join();
+}
+
+const boundText = (bound: FrameBound): string => (typeof bound === 'string' ? bound : '');
+
+/** What tells a node from another of its kind with the same children. */
+function detail(e: Expression): string {
+  switch (e.kind) {
+    case 'Attribute':
+      return `${e.id}`;
+    case 'OuterReference':
+      // Which attribute it is shows in the enclosing subquery's own children.
+      return `${e.attribute.name} ${typeText(e.attribute.type)}`;
+    case 'Literal':
+      return `${typeText(e.type)} ${valueKey(e.value)}`;
+    case 'BoundReference':
+      return `${e.ordinal} ${typeText(e.type)} ${e.nullable}`;
+    case 'Cast':
+      return `${typeText(e.type)} ${e.mode}`;
+    case 'Arithmetic':
+      return `${e.operator} ${e.mode} ${typeText(e.type)}`;
+    case 'InSet':
+      return e.values.map(valueKey).sort().join();
+    case 'GetStructField':
+    case 'GetArrayStructFields':
+      return `${e.ordinal}`;
+    case 'Call':
+      return `${e.fn.name} ${typeText(e.type)} ${optionsText(e.options)}`;
+    case 'AggregateCall':
+      return `${e.fn.name} ${e.args.length} ${e.distinct} ${e.mode} ${optionsText(e.options)}`;
+    case 'SortOrder':
+      return `${e.ascending} ${e.nullsFirst}`;
+    case 'WindowExpression':
+      return `${e.partition.length} ${e.frame.unit} ${boundText(e.frame.lower)} ${boundText(e.frame.upper)}`;
+    case 'ScalarSubquery':
+    case 'Exists':
+    case 'ListQuery':
+    case 'LateralSubquery':
+      return `${planKey(e.plan)} ${e.outer.length} ${e.hint}`;
+    case 'DynamicPruningSubquery':
+      return `${planKey(e.plan)} ${e.buildKeys.map(positionalKeys(outputOf(e.plan)))} ${e.keyIndex} ${e.onlyInBroadcast}`;
+    case 'PlannedSubquery':
+      return `${e.handle.key()}`;
+    case 'PythonUdf':
+      return `${JSON.stringify([e.name, e.argumentNames, e.partitionIndexes])} ${e.deterministic}`;
+    case 'LambdaVariable':
+    case 'CommonRef':
+      return `${e.id}`;
+    default:
+      return '';
+  }
+}
+
+/** Operands of nested uses of one commutative operator, or undefined if `e` is not one. */
+function commutativeOperands(e: Expression): Expression[] | undefined {
+  const family = (node: Expression): string | undefined => {
+    if (node.kind === 'And' || node.kind === 'Or') return node.kind;
+    if (node.kind === 'Call') return node.fn.commutative ? node.fn.name : undefined;
+    const commutes = node.kind === 'Arithmetic' && (node.operator === '+' || node.operator === '*');
+    return commutes ? `${node.operator}${node.mode}` : undefined;
+  };
+  const own = family(e);
+  if (!own) return undefined;
+  const operands: Expression[] = [];
+  expressionTree.forEach(e, (node) => {
+    if (family(node) === own) return true;
+    operands.push(node);
+    return false;
+  });
+  return operands;
+}
+
+const ascending = (a: number, b: number): number => a - b;
+
+/** Numbers bound variables by nesting depth, so that the ids they happen to have do not count. */
+function withBoundIds(root: Expression): Expression {
+  const depths = new Map<number, number>();
+  const bind = (id: number): number => {
+    if (id >= 0) depths.set(id, -1 - depths.size);
+    return depths.get(id) ?? id;
+  };
+  return expressionTree.transformDown(root, (e) => {
+    if (e.kind === 'Lambda') return { ...e, parameters: e.parameters.map((p) => ({ ...p, id: bind(p.id) })) };
+    if (e.kind === 'With') return { ...e, id: bind(e.id) };
+    return e.kind === 'LambdaVariable' || e.kind === 'CommonRef' ? { ...e, id: depths.get(e.id) ?? e.id } : e;
+  });
+}
+
+function computeKey(node: Expression, keyOf: KeyOf): number {
+  const binds =
+    (node.kind === 'Lambda' && (node.parameters[0]?.id ?? -1) >= 0) || (node.kind === 'With' && node.id >= 0);
+  const e = binds ? withBoundIds(node) : node;
+  if (e.kind === 'Comparison') {
+    const [left, right] = [keyOf(e.left), keyOf(e.right)];
+    return intern(left <= right ? `${left}${e.operator}${right}` : `${right}${MIRRORED[e.operator]}${left}`);
+  }
+  if (e.kind === 'In') return intern(`In ${keyOf(e.child)} ${e.list.map(keyOf).sort(ascending)}`);
+  const operands = commutativeOperands(e);
+  const children = operands ? operands.map(keyOf).sort(ascending) : expressionTree.children(e).map(keyOf);
+  // Two aliases are different columns, unless positions stand in for ids.
+  return intern(`${e.kind} ${e.kind === 'Alias' ? e.id : detail(e)}|${children}`);
+}
+
+/** Equal for expressions that differ only in names, qualifiers, nullability or the order of commutative operands. */
+export const expressionKey: KeyOf = memoize((e: Expression): number =>
+  e.kind === 'OuterReference' ? intern(`outer ${e.attribute.id}`) : computeKey(e, expressionKey),
+);
+
+/** Like `expressionKey`, with each attribute of `input` known by its position, and aliases by their child alone. */
+export function positionalKeys(input: readonly Attribute[]): KeyOf {
+  const positions = new Map<number, number>();
+  input.forEach((attribute, index) => {
+    if (!positions.has(attribute.id)) positions.set(attribute.id, index);
+  });
+  const keyOf: KeyOf = (e) => {
+    if (e.kind === 'Alias') return intern(`as ${keyOf(e.child)}`);
+    const position = e.kind === 'Attribute' ? positions.get(e.id) : undefined;
+    return position === undefined ? computeKey(e, keyOf) : intern(`@${position}`);
+  };
+  return (e) => keyOf(e);
+}
+
+/** The two always give the same value. Never true of anything non-deterministic. */
+export function semanticEquals(a: Expression, b: Expression): boolean {
+  if (a.kind !== b.kind) return false;
+  if (a.kind === 'Attribute' && b.kind === 'Attribute') return a.id === b.id;
+  return isDeterministic(a) && (a === b || expressionKey(a) === expressionKey(b));
+}
+
+const typesText = (columns: readonly Attribute[]): string => columns.map((column) => typeText(column.type)).join();
+
+function planDetail(plan: LogicalPlan): string {
+  switch (plan.kind) {
+    case 'Relation':
+      return `${plan.table.name} ${plan.table.location} ${typesText(plan.output)}`;
+    case 'LocalRelation':
+      return `${typesText(plan.output)} ${valueKey(plan.rows)}`;
+    case 'Range':
+      return `${plan.start} ${plan.end} ${plan.step} ${plan.slices}`;
+    case 'InMemoryRelation':
+      return plan.cached.name;
+    case 'Join':
+      return `${plan.joinType} ${plan.hint?.left} ${plan.hint?.right}`;
+    case 'LateralJoin':
+    case 'DomainJoin':
+      return plan.joinType;
+    case 'Aggregate':
+      return `${plan.grouping.length}`;
+    case 'Expand':
+      return `${plan.projections.length}`;
+    case 'Generate':
+      return `${plan.unrequired} ${plan.outer}`;
+    case 'Window':
+      return `${plan.windowExpressions.length}`;
+    case 'WindowGroupLimit':
+      return `${plan.limit}`;
+    case 'Sort':
+      return `${plan.global}`;
+    case 'Intersect':
+    case 'Except':
+      return `${plan.all}`;
+    case 'Sample':
+      return `${plan.fraction} ${plan.seed}`;
+    case 'Repartition':
+      return `${plan.partitions} ${plan.shuffle}`;
+    case 'RepartitionByExpression':
+    case 'RebalancePartitions':
+      return `${plan.partitions}`;
+    case 'ResolvedHint':
+      return plan.strategy;
+    case 'CTERelationDef':
+      return `${plan.id}`;
+    case 'CTERelationRef':
+      return `${plan.cteId} ${typesText(plan.output)}`;
+    case 'UnionLoop':
+      return `${plan.id} ${plan.limit} ${plan.maxDepth}`;
+    case 'UnionLoopRef':
+      return `${plan.loopId}`;
+    case 'InsertIntoFiles':
+      return `${plan.table.location} ${plan.overwrite} ${plan.staticPartitions}`;
+    default:
+      return '';
+  }
+}
+
+/** Equal for plans that differ only in ids, names and what `expressionKey` ignores. */
+export const planKey: (plan: LogicalPlan) => number = memoize((plan: LogicalPlan): number => {
+  if (plan.kind === 'SubqueryAlias' || plan.kind === 'View') return planKey(plan.child);
+  const input = plan.kind === 'LateralJoin' ? outputOf(plan) : inputOf(plan);
+  const expressions = expressionsOf(plan).map(positionalKeys(input));
+  return intern(`${plan.kind} ${planDetail(plan)}|${expressions}|${planTree.children(plan).map(planKey)}`);
+});
+
+/** Unlike `semanticEquals`, this accepts non-deterministic plans; reuse depends on that. */
+export function sameResult(a: LogicalPlan, b: LogicalPlan): boolean {
+  return planKey(a) === planKey(b);
+}

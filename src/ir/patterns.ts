@@ -1,0 +1,91 @@
+import { bitMask, EMPTY_MASK, type Mask, overlaps, union } from '../tree/mask.js';
+import { memoize } from '../tree/memo.js';
+import { type Expression, holdsPlan } from './expression.js';
+import { mapExpressionChildren } from './expression-tree.js';
+import type { LogicalPlan } from './plan.js';
+import { mapExpressions, mapPlanChildren } from './plan-tree.js';
+
+/** A kind of node, or a trait of a call. */
+export type Pattern = Expression['kind'] | LogicalPlan['kind'] | 'Nondeterministic' | 'Replaceable';
+
+const bits = new Map<Pattern, Mask>();
+
+function bitOf(pattern: Pattern): Mask {
+  let bit = bits.get(pattern);
+  if (!bit) {
+    bit = bitMask(bits.size);
+    bits.set(pattern, bit);
+  }
+  return bit;
+}
+
+export function maskOf(...patterns: readonly Pattern[]): Mask {
+  return patterns.map(bitOf).reduce(union, EMPTY_MASK);
+}
+
+const [ATTRIBUTE, LITERAL] = [bitOf('Attribute'), bitOf('Literal')];
+const [NONDETERMINISTIC, REPLACEABLE] = [bitOf('Nondeterministic'), bitOf('Replaceable')];
+
+const innerMask = memoize((e: Expression): Mask => {
+  let mask = bitOf(e.kind);
+  if (e.kind === 'Call' || e.kind === 'AggregateCall') {
+    if (!e.fn.deterministic) mask = union(mask, NONDETERMINISTIC);
+    if (e.fn.replacement) mask = union(mask, REPLACEABLE);
+  } else if (e.kind === 'PythonUdf' && !e.deterministic) mask = union(mask, NONDETERMINISTIC);
+  else if (holdsPlan(e)) mask = union(planMask(e.plan), mask);
+  mapExpressionChildren(e, (child) => {
+    mask = union(mask, expressionMask(child));
+    return child;
+  });
+  return mask;
+});
+
+/** The patterns that occur in an expression, subquery plans included. */
+export function expressionMask(e: Expression): Mask {
+  return e.kind === 'Attribute' ? ATTRIBUTE : e.kind === 'Literal' ? LITERAL : innerMask(e);
+}
+
+/** The patterns in one operator's own expressions. */
+export const ownExpressionsMask = memoize((plan: LogicalPlan): Mask => {
+  let mask = EMPTY_MASK;
+  mapExpressions(plan, (expression) => {
+    mask = union(mask, expressionMask(expression));
+    return expression;
+  });
+  return mask;
+});
+
+/** The patterns that occur in a plan, its expressions and their subqueries included. */
+export const planMask: (plan: LogicalPlan) => Mask = memoize((plan: LogicalPlan): Mask => {
+  let mask = union(ownExpressionsMask(plan), bitOf(plan.kind));
+  mapPlanChildren(plan, (child) => {
+    mask = union(planMask(child), mask);
+    return child;
+  });
+  return mask;
+});
+
+export function expressionHas(e: Expression, pattern: Pattern): boolean {
+  return overlaps(expressionMask(e), bitOf(pattern));
+}
+
+export function planHas(plan: LogicalPlan, pattern: Pattern): boolean {
+  return overlaps(planMask(plan), bitOf(pattern));
+}
+
+export function isDeterministic(e: Expression): boolean {
+  return !overlaps(expressionMask(e), NONDETERMINISTIC);
+}
+
+export function isDeterministicPlan(plan: LogicalPlan): boolean {
+  return !overlaps(planMask(plan), NONDETERMINISTIC);
+}
+
+/** Every expression that holds a logical plan. */
+export const SUBQUERY_PATTERNS: readonly Pattern[] = [
+  'ScalarSubquery',
+  'Exists',
+  'ListQuery',
+  'LateralSubquery',
+  'DynamicPruningSubquery',
+];

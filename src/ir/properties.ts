@@ -1,0 +1,104 @@
+import { memoize } from '../tree/memo.js';
+import { AttributeSet } from './attribute-set.js';
+import type { Attribute, Expression } from './expression.js';
+import { expressionTree, mapExpressionChildren } from './expression-tree.js';
+import type { LogicalPlan } from './plan.js';
+import { expressionsOf, planTree } from './plan-tree.js';
+import { outputOf, outputSet, requiredChildOutput } from './schema.js';
+
+/** Every mention of an attribute, repeats included. A subquery mentions what it reads of the enclosing query. */
+export function mentionsOf(expressions: Iterable<Expression>): Attribute[] {
+  const found: Attribute[] = [];
+  const walk = (e: Expression): Expression => {
+    if (e.kind === 'Attribute') found.push(e);
+    else if (
+      e.kind === 'ScalarSubquery' ||
+      e.kind === 'Exists' ||
+      e.kind === 'ListQuery' ||
+      e.kind === 'LateralSubquery'
+    ) {
+      for (const outer of e.outer) walk(outer);
+      const own = outputSet(e.plan);
+      for (const attribute of mentionsOf(e.joinCondition)) if (!own.has(attribute)) found.push(attribute);
+    } else mapExpressionChildren(e, walk);
+    return e;
+  };
+  for (const expression of expressions) walk(expression);
+  return found;
+}
+
+export const referencesOf = memoize((e: Expression): AttributeSet => AttributeSet.from(mentionsOf([e])));
+
+export function referencesOfAll(expressions: Iterable<Expression>): AttributeSet {
+  return AttributeSet.from(mentionsOf(expressions));
+}
+
+/** The attributes that an operator needs from its children. */
+export const planReferences = memoize((plan: LogicalPlan): AttributeSet => {
+  const own = referencesOfAll(expressionsOf(plan));
+  if (plan.kind === 'Generate') return own.union(requiredChildOutput(plan));
+  if (plan.kind === 'LateralJoin') return own.minus(outputSet(plan.right.plan));
+  if (plan.kind === 'DomainJoin') return own.minus(AttributeSet.from(plan.domain));
+  return own;
+});
+
+export function inputOf(plan: LogicalPlan): Attribute[] {
+  return planTree.children(plan).flatMap(outputOf);
+}
+
+/** Whether `plan` outputs all that `e` reads. */
+export function canEvaluate(e: Expression, plan: LogicalPlan): boolean {
+  return referencesOf(e).subsetOf(outputSet(plan));
+}
+
+const innerIsFoldable = memoize((e: Expression): boolean => {
+  switch (e.kind) {
+    case 'Call':
+      return e.fn.foldable && e.args.every(isFoldable);
+    case 'Cast':
+    case 'And':
+    case 'Or':
+    case 'Not':
+    case 'Comparison':
+    case 'Arithmetic':
+    case 'IsNull':
+    case 'IsNotNull':
+    case 'In':
+    case 'InSet':
+    case 'If':
+    case 'CaseWhen':
+    case 'GetStructField':
+    case 'GetArrayStructFields':
+      return expressionTree.children(e).every(isFoldable);
+    default:
+      return false;
+  }
+});
+
+/** Whether Spark would replace `e` by its value. An alias is not foldable, though its child may be. */
+export function isFoldable(e: Expression): boolean {
+  return e.kind === 'Literal' || (e.kind !== 'Attribute' && innerIsFoldable(e));
+}
+
+/** Whether this node gives null for any null child. */
+export function isNullIntolerant(e: Expression): boolean {
+  switch (e.kind) {
+    case 'Attribute':
+    case 'Cast':
+    case 'Not':
+    case 'Arithmetic':
+    case 'GetStructField':
+    case 'GetArrayStructFields':
+      return true;
+    case 'Comparison':
+      return e.operator !== '<=>';
+    case 'Call':
+      return e.fn.nullIntolerant;
+    default:
+      return false;
+  }
+}
+
+export function isThrowable(e: Expression): boolean {
+  return expressionTree.some(e, (node) => node.kind === 'Call' && node.fn.throwable === true);
+}

@@ -1,0 +1,36 @@
+import type { Expr } from '../syntax/expression.js';
+import type { Field } from '../types/data-type.js';
+
+export type FileFormat = 'parquet' | 'orc' | 'csv' | 'json' | 'text';
+
+/** A column as declared: its type may be CHAR or VARCHAR. */
+export interface TableColumn extends Field {
+  readonly defaultValue?: Expr | undefined;
+}
+
+export interface Bucketing {
+  readonly count: number;
+  readonly columns: readonly string[];
+  readonly sortColumns: readonly string[];
+}
+
+export interface Table {
+  /** Catalog, database and table, in lower case. Empty for files that are read by path. */
+  readonly name: readonly string[];
+  /** Partition columns come last. */
+  readonly columns: readonly TableColumn[];
+  readonly partitionColumns: readonly string[];
+  readonly bucketing?: Bucketing | undefined;
+  readonly format: FileFormat;
+  readonly options: ReadonlyMap<string, string>;
+  /** Such as `file:/warehouse/orders`. */
+  readonly location: string;
+  /** Absent when unknown, which plans as UNKNOWN_SIZE. */
+  readonly sizeInBytes?: bigint | undefined;
+  /** What users should be told whenever a statement reads this table. */
+  readonly assumptions?: readonly string[] | undefined;
+  /** Its columns were guessed from the SQL. */
+  readonly inferred?: boolean | undefined;
+}
+
+export const UNKNOWN_SIZE = 2n ** 63n - 1n;

@@ -1,0 +1,56 @@
+import type { CteDecision } from '../cte/decision.js';
+import type { Expression } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import { expressionMask, maskOf, ownExpressionsMask, type Pattern } from '../ir/patterns.js';
+import type { LogicalPlan } from '../ir/plan.js';
+import { mapExpressions } from '../ir/plan-tree.js';
+import type { Context } from '../support/context.js';
+import { overlaps } from '../tree/mask.js';
+
+export interface OptimizerContext extends Context {
+  /** Runs every batch on a plan, which OptimizeSubqueries wraps in a Subquery node. */
+  optimize(plan: LogicalPlan): LogicalPlan;
+  /** InlineCTE hands over its decisions before it expands anything, so they outlive a plan that is too large. */
+  recordDecisions(decisions: readonly CteDecision[]): void;
+}
+
+/** A rule rewrites one node and does no walking, unless its order is `root`. It returns its input when idle. */
+export interface Rule {
+  /** Spark's name for it. */
+  readonly name: string;
+  readonly order: 'topDown' | 'bottomUp' | 'root';
+  /** Subtrees that hold none of these are skipped. */
+  readonly needs?: readonly Pattern[];
+  rewrite(plan: LogicalPlan, context: OptimizerContext): LogicalPlan;
+}
+
+export interface Batch {
+  readonly name: string;
+  readonly untilStable?: boolean;
+  readonly rules: readonly Rule[];
+}
+
+export interface ExpressionRule {
+  readonly name: string;
+  /** The order within each expression. */
+  readonly order: 'topDown' | 'bottomUp';
+  readonly needs: readonly Pattern[];
+  rewrite(expression: Expression, context: OptimizerContext): Expression;
+}
+
+/** A rule that rewrites every expression of every operator. */
+export function expressionRule({ name, order, needs, rewrite }: ExpressionRule): Rule {
+  const mask = maskOf(...needs);
+  const enter = (e: Expression): boolean => overlaps(expressionMask(e), mask);
+  const transform = order === 'topDown' ? expressionTree.transformDown : expressionTree.transformUp;
+  return {
+    name,
+    order: 'topDown',
+    needs,
+    rewrite(plan, context) {
+      if (!overlaps(ownExpressionsMask(plan), mask)) return plan;
+      const step = (e: Expression): Expression => rewrite(e, context);
+      return mapExpressions(plan, (e) => transform(e, step, enter));
+    },
+  };
+}

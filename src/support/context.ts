@@ -1,0 +1,33 @@
+import type { Settings } from './settings/setting.js';
+
+/** All that planning one statement may depend on besides the catalog, so that output is reproducible. */
+export interface Context {
+  readonly settings: Settings;
+  /** The clock, in microseconds since the epoch. */
+  readonly now: bigint;
+  /** A fresh id for an attribute, alias, subquery or CTE. */
+  nextId(): number;
+  /** Stands in for the seed that Spark draws at random: 19 digits, and different at each call. */
+  nextSeed(): bigint;
+  /** Tells the user of something taken for granted; repeats are dropped. */
+  assume(message: string): void;
+}
+
+export const DEFAULT_NOW = BigInt(Date.UTC(2100, 0, 1)) * 1000n;
+const FIRST_SEED = 1_000_000_000_000_000_000n;
+
+/** Whether a seed came from `nextSeed`, and not from the SQL. */
+export function isDrawnSeed(seed: bigint): boolean {
+  return seed >= FIRST_SEED && seed < FIRST_SEED + 1_000_000_000n;
+}
+
+export function createContext(settings: Settings, now = DEFAULT_NOW, assumptions = new Set<string>()): Context {
+  let [id, seed] = [0, FIRST_SEED];
+  return {
+    settings,
+    now,
+    nextId: () => id++,
+    nextSeed: () => seed++,
+    assume: (message) => void assumptions.add(message),
+  };
+}

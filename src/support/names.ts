@@ -1,0 +1,12 @@
+/** A name as SQL text: in backticks unless it is a plain word. */
+export function quoteIfNeeded(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) ? name : quoteName(name);
+}
+
+export function quoteName(name: string): string {
+  return `\`${name.replaceAll('`', '``')}\``;
+}
+
+export function qualifiedName(parts: readonly string[]): string {
+  return parts.map(quoteIfNeeded).join('.');
+}

@@ -1,0 +1,82 @@
+import { SqlError } from '../errors.js';
+
+/** A Spark setting that changes plans. The docs list these rows, so `doc` is written for users. */
+export interface Setting<T> {
+  readonly key: string;
+  readonly defaultText: string;
+  readonly defaultValue: T;
+  readonly doc: string;
+  /** Throws a coded error for text that Spark would refuse. */
+  parse(text: string): T;
+}
+
+/** Makes a constructor for settings of one type; `read` gives undefined for invalid text. */
+export function settingType<T>(
+  expected: string,
+  read: (text: string) => T | undefined,
+  condition = 'INVALID_CONF_VALUE.TYPE_MISMATCH',
+): (key: string, defaultText: string, doc: string) => Setting<T> {
+  return (key, defaultText, doc) => {
+    const parse = (text: string): T => {
+      const value = read(text.trim());
+      if (value === undefined) throw new SqlError(condition, `${key} takes ${expected}, not '${text}'.`);
+      return value;
+    };
+    return { key, defaultText, defaultValue: parse(defaultText), doc, parse };
+  };
+}
+
+/** Reads Spark's size syntax, such as `10MB`, `512k` or `-1`. Units are powers of 1024. */
+export function parseBytes(text: string): bigint | undefined {
+  const match = /^(-?\d+)\s*(?:([kmgtp])(?:i?b)?|b)?$/i.exec(text);
+  if (!match?.[1]) return undefined;
+  return BigInt(match[1]) * 1024n ** BigInt(match[2] ? 'kmgtp'.indexOf(match[2].toLowerCase()) + 1 : 0);
+}
+
+export const booleanSetting = settingType('true or false', (text) =>
+  /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : undefined,
+);
+export const integerSetting = settingType('a whole number', (text) =>
+  /^[+-]?\d{1,10}$/.test(text) ? Number(text) : undefined,
+);
+export const positiveSetting = settingType('a whole number above 0', (text) =>
+  /^\+?\d{1,10}$/.test(text) && Number(text) > 0 ? Number(text) : undefined,
+);
+export const numberSetting = settingType('a number', (text) =>
+  text !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined,
+);
+export const bytesSetting = settingType('a size such as 10MB', parseBytes);
+export const textSetting = settingType('text', (text) => text);
+
+export function choiceSetting<const T extends string>(
+  key: string,
+  choices: readonly T[],
+  defaultText: T,
+  doc: string,
+): Setting<T> {
+  const read = (text: string): T | undefined => choices.find((choice) => choice.toLowerCase() === text.toLowerCase());
+  const expected = `one of ${choices.join(', ')}`;
+  return settingType(expected, read, 'INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS')(key, defaultText, doc);
+}
+
+/** The values that were set. Immutable, so that a view or a cloned session can keep them. */
+export class Settings {
+  constructor(readonly entries: ReadonlyMap<string, string> = new Map()) {}
+
+  get<T>(setting: Setting<T>): T {
+    const text = this.entries.get(setting.key);
+    return text === undefined ? setting.defaultValue : setting.parse(text);
+  }
+
+  has(setting: Setting<unknown>): boolean {
+    return this.entries.has(setting.key);
+  }
+
+  with(key: string, text: string): Settings {
+    return new Settings(new Map(this.entries).set(key, text));
+  }
+
+  without(key: string): Settings {
+    return new Settings(new Map([...this.entries].filter(([other]) => other !== key)));
+  }
+}

@@ -1,0 +1,49 @@
+/** A named piece of SQL text. */
+export interface Source {
+  readonly name: string;
+  readonly text: string;
+}
+
+/** A stretch of a source, as UTF-16 offsets; `end` is exclusive. */
+export interface Span {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Both count from 1. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+const lineStarts = new WeakMap<Source, readonly number[]>();
+
+function startsOf(source: Source): readonly number[] {
+  let starts = lineStarts.get(source);
+  if (!starts) {
+    starts = [0, ...Array.from(source.text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length)];
+    lineStarts.set(source, starts);
+  }
+  return starts;
+}
+
+export function positionOf(span: Span): Position {
+  const starts = startsOf(span.source);
+  let [low, high] = [0, starts.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((starts[middle] ?? 0) <= span.start) low = middle;
+    else high = middle - 1;
+  }
+  return { line: low + 1, column: span.start - (starts[low] ?? 0) + 1 };
+}
+
+export function lineText(source: Source, line: number): string {
+  const starts = startsOf(source);
+  return source.text.slice(starts[line - 1], starts[line]).replace(/[\r\n]+$/, '');
+}
+
+export function spanText(span: Span): string {
+  return span.source.text.slice(span.start, span.end);
+}

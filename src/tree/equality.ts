@@ -1,0 +1,21 @@
+import { isRecord } from '../support/collections.js';
+
+/** Provenance and spelling say where a node came from, not what it is. */
+const IGNORED = new Set(['origin', 'span', 'spelling']);
+/** These hold shared objects, which are the same or not. */
+const BY_IDENTITY = new Set(['fn', 'table', 'handle', 'cached']);
+
+/** Structural equality of nodes, or of lists of them. An absent field equals an undefined one. */
+export function equals(a: unknown, b: unknown): boolean {
+  if (Object.is(a, b)) return true;
+  if (!isRecord(a) || !isRecord(b)) return false;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((x, i) => equals(x, b[i]));
+  if (a.kind !== b.kind) return false;
+  for (const field in a) {
+    const x = a[field];
+    const y = b[field];
+    if (x !== y && !IGNORED.has(field) && (BY_IDENTITY.has(field) || !equals(x, y))) return false;
+  }
+  for (const field in b) if (!(field in a) && b[field] !== undefined && !IGNORED.has(field)) return false;
+  return true;
+}
