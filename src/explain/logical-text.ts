@@ -1,0 +1,195 @@
+import type { Expression } from '../ir/expression.js';
+import { createPrinter, type TextOptions } from '../ir/expression-text.js';
+import type { Printer } from '../ir/function-def.js';
+import type { InsertIntoFiles, Join, LogicalPlan } from '../ir/plan.js';
+import { planTree } from '../ir/plan-tree.js';
+import { outputOf } from '../ir/schema.js';
+import { type Statistics, statisticsOf } from '../ir/statistics.js';
+import { subqueriesOf } from '../ir/subqueries.js';
+import type { FileFormat } from '../ir/table.js';
+import { bytesText, roundedCount } from '../support/bytes.js';
+import { isDrawnSeed } from '../support/context.js';
+import { qualifiedName, quoteName } from '../support/names.js';
+import { DOUBLE } from '../types/data-type.js';
+import { valueText } from '../types/value-text.js';
+import { linesText, type TreeLine, treeLines } from './tree-text.js';
+
+export interface LogicalTextOptions extends TextOptions {
+  /** Appends each operator's size estimate, as `--mode cost` does. */
+  readonly withStatistics?: boolean;
+}
+
+type Argument = string | number | boolean | undefined;
+
+/** Spark leaves out absent arguments and empty lists. */
+export function argumentsText(...items: readonly Argument[]): string {
+  return items.filter((item) => item !== undefined && item !== '').join(', ');
+}
+
+export function listText(items: readonly Expression[], printer: Printer): string {
+  return items.length > 0 ? `[${items.map((item) => printer.print(item)).join(', ')}]` : '';
+}
+
+export const FORMAT_NAMES: Readonly<Record<FileFormat, string>> = {
+  parquet: 'Parquet',
+  orc: 'ORC',
+  csv: 'CSV',
+  json: 'JSON',
+  text: 'Text',
+};
+
+/** The arguments of InsertIntoHadoopFsRelationCommand. */
+export function insertArguments(plan: Omit<InsertIntoFiles, 'child' | 'kind'>, printer: Printer): string {
+  const { name, location, bucketing, format, options } = plan.table;
+  const bracketed = (items: readonly string[]): string => (items.length > 0 ? `[${items.join(', ')}]` : '');
+  const pairs = (entries: Iterable<readonly [string, string]>): string =>
+    bracketed([...entries].map(([key, value]) => `${key}=${value}`));
+  const withPaths = printer.showIds || name.length === 0;
+  return argumentsText(
+    withPaths ? location : undefined,
+    pairs(plan.staticPartitions),
+    plan.ifPartitionNotExists,
+    listText(plan.partitionColumns, printer),
+    bucketing && `${bucketing.count} buckets, bucket columns: ${bracketed(bucketing.columns)}`,
+    bucketing?.sortColumns.length ? `sort columns: ${bracketed(bucketing.sortColumns)}` : undefined,
+    FORMAT_NAMES[format],
+    pairs(withPaths ? [...options, ['path', location]] : options),
+    plan.overwrite ? 'Overwrite' : 'Append',
+    name.map(quoteName).join('.'),
+    withPaths && name.length > 0
+      ? `org.apache.spark.sql.execution.datasources.InMemoryFileIndex(${location})`
+      : undefined,
+    bracketed(plan.columnNames),
+  );
+}
+
+export function joinTypeText(join: Pick<Join, 'joinType' | 'exists'>, printer: Printer): string {
+  return join.exists ? `ExistenceJoin(${printer.print(join.exists)})` : join.joinType;
+}
+
+export function sampleArguments(fraction: number, seed: bigint, printer: Printer): string {
+  const shownSeed = printer.showIds || !isDrawnSeed(seed) ? `${seed}` : undefined;
+  return argumentsText('0.0', valueText(fraction, DOUBLE, printer.timeZone), false, shownSeed);
+}
+
+function statisticsText({ sizeInBytes, rowCount }: Statistics): string {
+  const rows = rowCount === undefined ? '' : `, rowCount=${roundedCount(rowCount)}`;
+  return `Statistics(sizeInBytes=${bytesText(sizeInBytes)}${rows})`;
+}
+
+function argumentsOf(plan: LogicalPlan, printer: Printer): string {
+  const list = (items: readonly Expression[]): string => listText(items, printer);
+  const text = (e: Expression | undefined): Argument => e && printer.print(e);
+  const id = (value: number): Argument => (printer.showIds ? value : undefined);
+  switch (plan.kind) {
+    case 'Relation':
+      return `${plan.table.name.join('.')}[${plan.output.map(text).join(',')}] ${plan.table.format}`;
+    case 'LocalRelation':
+      return argumentsText(plan.rows.length > 0 ? undefined : '<empty>', list(plan.output));
+    case 'Range':
+      return `(${argumentsText(`${plan.start}`, `${plan.end}`, `step=${plan.step}`, plan.slices && `splits=${plan.slices}`)})`;
+    case 'InMemoryRelation':
+      return argumentsText(list(plan.output), plan.cached.storageLevel);
+    case 'Project':
+      return list(plan.projectList);
+    case 'Filter':
+      return printer.print(plan.condition);
+    case 'Join':
+      return argumentsText(
+        joinTypeText(plan, printer),
+        text(plan.condition),
+        plan.hint?.left && `leftHint=(strategy=${plan.hint.left})`,
+        plan.hint?.right && `rightHint=(strategy=${plan.hint.right})`,
+      );
+    case 'LateralJoin':
+      return argumentsText(text(plan.right), plan.joinType, text(plan.condition));
+    case 'DomainJoin':
+      return argumentsText(list(plan.domain), plan.joinType, text(plan.condition));
+    case 'Aggregate':
+      return argumentsText(list(plan.grouping), list(plan.aggregates));
+    case 'Expand':
+      return argumentsText(`[${plan.projections.map((row) => list(row) || '[]').join(', ')}]`, list(plan.output));
+    case 'Generate': {
+      const unrequired = plan.unrequired.length > 0 ? `[${plan.unrequired.join(', ')}]` : undefined;
+      return argumentsText(text(plan.generator), unrequired, plan.outer, plan.qualifier, list(plan.generatorOutput));
+    }
+    case 'Window':
+      return argumentsText(list(plan.windowExpressions), list(plan.partition), list(plan.order));
+    case 'WindowGroupLimit':
+      return argumentsText(list(plan.partition), list(plan.order), text(plan.rank), plan.limit);
+    case 'Sort':
+      return argumentsText(list(plan.order), plan.global);
+    case 'GlobalLimit':
+    case 'LocalLimit':
+    case 'Offset':
+      return printer.print(plan.count);
+    case 'Union':
+      return 'false, false';
+    case 'Intersect':
+    case 'Except':
+      return plan.all ? 'All true' : 'false';
+    case 'Sample':
+      return sampleArguments(plan.fraction, plan.seed, printer);
+    case 'Repartition':
+      return argumentsText(plan.partitions, plan.shuffle);
+    case 'RepartitionByExpression':
+    case 'RebalancePartitions':
+      return argumentsText(list(plan.keys), plan.partitions);
+    case 'ResolvedHint':
+      return `(strategy=${plan.strategy})`;
+    case 'SubqueryAlias':
+      return qualifiedName(plan.name);
+    case 'View':
+      return `(${plan.name.map(quoteName).join('.')}, ${list(outputOf(plan))})`;
+    case 'Subquery':
+      return `${plan.correlated}`;
+    case 'CTERelationDef':
+      return argumentsText(
+        id(plan.id),
+        plan.underSubquery ?? false,
+        plan.option,
+        plan.forceSkipInline ? 'forceSkipInline' : undefined,
+      );
+    case 'CTERelationRef': {
+      const statistics = plan.statistics && statisticsText(plan.statistics);
+      return argumentsText(id(plan.cteId), true, list(plan.output), false, statistics, plan.unlimited ?? false);
+    }
+    case 'UnionLoop':
+      return argumentsText(id(plan.id), plan.limit, plan.maxDepth);
+    case 'UnionLoopRef':
+      return argumentsText(id(plan.loopId), list(plan.output), false);
+    case 'BatchEvalPython':
+      return argumentsText(list(plan.udfs), list(plan.results));
+    case 'BatchEvalPythonUDTF':
+      return argumentsText(text(plan.udtf), list(plan.required), list(plan.results));
+    case 'InsertIntoFiles':
+      return insertArguments(plan, printer);
+    case 'OneRowRelation':
+    case 'Distinct':
+    case 'WithCTE':
+    case 'WriteFiles':
+      return '';
+  }
+}
+
+/** One operator, without its children. */
+export function logicalNodeText(plan: LogicalPlan, printer: Printer): string {
+  const name = plan.kind === 'InsertIntoFiles' ? 'InsertIntoHadoopFsRelationCommand' : plan.kind;
+  const text = argumentsOf(plan, printer);
+  return text ? `${name} ${text}` : name;
+}
+
+export function logicalLines(root: LogicalPlan, options: LogicalTextOptions): TreeLine<LogicalPlan>[] {
+  const printer = createPrinter('plan', options);
+  const size = (plan: LogicalPlan): string =>
+    options.withStatistics && plan.kind !== 'InsertIntoFiles' ? `, ${statisticsText(statisticsOf(plan))}` : '';
+  return treeLines(root, {
+    text: (plan) => logicalNodeText(plan, printer) + size(plan),
+    children: planTree.children,
+    innerChildren: (plan) => subqueriesOf(plan).map((subquery) => subquery.plan),
+  });
+}
+
+export function logicalText(root: LogicalPlan, options: LogicalTextOptions): string {
+  return linesText(logicalLines(root, options));
+}
