@@ -1,0 +1,72 @@
+// The text format of test/cases and test/rules, shared by the test runner and the recorder.
+import { readFileSync } from 'node:fs';
+
+const SECTIONS = {
+  analyze: 'Analyzed Logical Plan',
+  optimize: 'Optimized Logical Plan',
+  cost: 'Optimized Logical Plan',
+  plan: 'Physical Plan',
+  formatted: 'Physical Plan',
+};
+
+/** The EXPLAIN mode that shows what a directive checks. */
+export const MODES = {
+  analyze: 'extended',
+  optimize: 'extended',
+  cost: 'cost',
+  plan: 'simple',
+  formatted: 'formatted',
+  error: 'simple',
+};
+
+/** Text that differs between two runs of Spark, or says where the files are. */
+const INCIDENTAL = [
+  [/Location: \w+(?:\(\d+ paths\))? ?\[[^\]]*\]/g, 'Location'],
+  [/\b(plan_id=|id=#)\d+/g, '$1'],
+  [/\b(randn?)\(-?\d{10,}\)/g, '$1(SEED)'],
+  [/Some\(-?\d{10,}\)/g, 'Some(SEED)'],
+  [/\b(Sample [\d.E-]+, [\d.E-]+, (?:true|false)), -?\d+/g, '$1'],
+  [/\b(_common_expr_|UnionLoop(?:Ref)? |CTERelation(?:Def|Ref) |Loop id: )\d+/g, '$1'],
+  [/(CTERelationDef , \w+), (NOT )?MATERIALIZED/g, '$1'],
+  [/@[0-9a-f]{5,8}\b/g, '@'],
+  [/\b(Execute \w+|Arguments: file:).*/g, '$1'],
+  [/ +$/gm, ''],
+  [/\n+/g, '\n'],
+];
+
+/** What a case expects, from the whole answer of Spark or of this program; ids count from 1 as they appear. */
+export function expectation({ directive, options }, answer) {
+  const condition = /^ERROR (\S+)/.exec(answer)?.[1];
+  if (condition) return `ERROR ${condition.startsWith('_LEGACY') ? '_LEGACY' : condition}`;
+  if (directive === 'error') return 'no error';
+  const section = answer.split(/^(?=== )/m).find((part) => part.startsWith(`== ${SECTIONS[directive]}`)) ?? '';
+  const text = INCIDENTAL.reduce((sofar, [from, to]) => sofar.replace(from, to), section.replace(/^.*\n/, '')).trim();
+  const seen = new Map();
+  return text.replace(/#\d+/g, (id) => {
+    if (!seen.has(id)) seen.set(id, seen.size + 1);
+    return options.ids === 'off' ? '#' : `#${seen.get(id)}`;
+  });
+}
+
+const BLOCK = /^((?:#.*\n|\n)*)(.+)\n((?:(?!----$).*\n)*)----$\n?((?:.+\n?)*)/gm;
+
+/** The blocks of a file. Each knows the `ddl` before it; a file with none uses fixtures/schema.sql. */
+export function readCases(path) {
+  const text = readFileSync(path, 'utf8');
+  let ddl = '';
+  return Array.from(text.matchAll(BLOCK), (match) => {
+    const [, comments, header, sql, expected] = match;
+    const [directive, ...words] = header.split(/\s+/);
+    if (directive === 'ddl') ddl += `${sql.trimEnd().replace(/;$/, '')};\n`;
+    else if (!MODES[directive]) throw new Error(`${path}: unknown directive ${directive}`);
+    const options = Object.fromEntries(words.map((word) => word.split('=')));
+    const line = text.slice(0, match.index + comments.length).split('\n').length;
+    return { comments: comments.trim(), header, directive, options, ddl, sql, expected: expected.trimEnd(), line };
+  });
+}
+
+export function formatCases(cases) {
+  const block = ({ comments, header, sql, expected }) =>
+    `${comments && `${comments}\n`}${header}\n${sql}----\n${expected && `${expected}\n`}`;
+  return cases.map(block).join('\n');
+}

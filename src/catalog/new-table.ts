@@ -1,0 +1,70 @@
+import type { Bucketing, FileFormat, Table, TableColumn } from '../ir/table.js';
+import { SqlError } from '../support/errors.js';
+import { qualifiedName } from '../support/names.js';
+import { didYouMean } from '../support/suggest.js';
+import { asNullable } from '../types/data-type.js';
+import { DEFAULT_CATALOG, DEFAULT_DATABASE, qualify } from './names.js';
+
+export interface TableDescription {
+  /** Missing parts default to `spark_catalog.default`. */
+  readonly name: readonly string[];
+  /** Partition columns included, in any place. */
+  readonly columns: readonly TableColumn[];
+  readonly partitionColumns?: readonly string[] | undefined;
+  readonly bucketing?: Bucketing | undefined;
+  /** As after USING. One that Spark has no file source for is planned as Parquet. */
+  readonly format?: string | undefined;
+  readonly options?: ReadonlyMap<string, string> | undefined;
+  readonly location?: string | undefined;
+  readonly sizeInBytes?: bigint | undefined;
+  readonly assumptions?: readonly string[] | undefined;
+  readonly inferred?: boolean | undefined;
+}
+
+const FORMATS: readonly FileFormat[] = ['parquet', 'orc', 'csv', 'json', 'text'];
+
+function defaultLocation([, database, table]: readonly string[]): string {
+  return `file:/warehouse/${database === DEFAULT_DATABASE ? '' : `${database}.db/`}${table}`;
+}
+
+/** Checks a description, and completes it as Spark's catalog would. */
+export function newTable(description: TableDescription): Table {
+  const name = qualify(description.name, [DEFAULT_CATALOG, DEFAULT_DATABASE]);
+  const shown = qualifiedName(description.name);
+  const byName = new Map<string, TableColumn>();
+  for (const column of description.columns) {
+    const key = column.name.toLowerCase();
+    if (byName.has(key))
+      throw new SqlError('COLUMN_ALREADY_EXISTS', `${shown} has two columns named \`${column.name}\`.`);
+    // File sources cannot promise that a column has no nulls, whatever was declared.
+    byName.set(key, { ...column, type: asNullable(column.type), nullable: true });
+  }
+  const find = (wanted: string): TableColumn => {
+    const column = byName.get(wanted.toLowerCase());
+    if (column) return column;
+    const message = `${shown} has no column \`${wanted}\`.${didYouMean(wanted, byName.keys())}`;
+    throw new SqlError('COLUMN_NOT_DEFINED_IN_TABLE', message);
+  };
+  const spelled = (names: readonly string[]): string[] => names.map((wanted) => find(wanted).name);
+  const partitions = new Set(description.partitionColumns?.map(find));
+  const { bucketing, location } = description;
+  const provider = description.format?.toLowerCase() ?? 'parquet';
+  const format = FORMATS.find((known) => known === provider);
+  const substitution = format ? [] : [`Tables in ${provider} format are planned as Parquet scans.`];
+  return {
+    name,
+    columns: [...[...byName.values()].filter((column) => !partitions.has(column)), ...partitions],
+    partitionColumns: [...partitions].map((column) => column.name),
+    bucketing: bucketing && {
+      ...bucketing,
+      columns: spelled(bucketing.columns),
+      sortColumns: spelled(bucketing.sortColumns),
+    },
+    format: format ?? 'parquet',
+    options: description.options ?? new Map(),
+    location: location?.startsWith('/') ? `file:${location}` : (location ?? defaultLocation(name)),
+    sizeInBytes: description.sizeInBytes,
+    assumptions: [...substitution, ...(description.assumptions ?? [])],
+    inferred: description.inferred,
+  };
+}
