@@ -1,0 +1,15 @@
+import type { Settings } from '../support/settings/setting.js';
+import type { Expr } from '../syntax/expression.js';
+
+export interface ParseOptions {
+  readonly settings?: Settings | undefined;
+  /** The text that replaces `${name}`, or undefined when it is not set. */
+  readonly substitute?: ((name: string) => string | undefined) | undefined;
+  /**
+   * Evaluates the argument of IDENTIFIER(…) when it is more than string constants joined by `||`: a parameter, a
+   * variable, a function call. Gives undefined unless it is a constant string.
+   */
+  readonly constantText?: ((expression: Expr) => string | undefined) | undefined;
+  /** Hears of syntax that Spark lacks and Databricks has, once for each use: `QUALIFY`, `time travel`. */
+  readonly onExtension?: ((construct: string) => void) | undefined;
+}
