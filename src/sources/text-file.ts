@@ -1,0 +1,45 @@
+import { closeSync, openSync, readSync } from 'node:fs';
+import { SqlError } from '../support/errors.js';
+import type { Source } from '../support/source.js';
+import { accessing } from './files.js';
+
+const MIB = 1024 * 1024;
+const MAX_SQL_BYTES = 64 * MIB;
+/** Just under the longest string that V8 can hold. */
+export const MAX_JSON_BYTES = 500 * MIB;
+const CHUNK_BYTES = 64 * 1024;
+
+/** Stops just past `limit`. Asking for the size first would not do, since a pipe has none. */
+function readAtMost(path: string, limit: number): Uint8Array {
+  const descriptor = openSync(path, 'r');
+  try {
+    const chunks: Uint8Array[] = [];
+    for (let total = 0; total <= limit; ) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const count = readSync(descriptor, chunk);
+      if (count === 0) break;
+      chunks.push(chunk.subarray(0, count));
+      total += count;
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Decodes UTF-8, dropping a byte-order mark. */
+export function decodeSource(name: string, bytes: Uint8Array, limit = MAX_SQL_BYTES): Source {
+  if (bytes.length > limit) {
+    throw new SqlError('FILE_TOO_LARGE', `${name} is larger than the limit of ${limit / MIB} MiB.`);
+  }
+  try {
+    return { name, text: new TextDecoder('utf-8', { fatal: true }).decode(bytes) };
+  } catch {
+    throw new SqlError('INVALID_ENCODING', `${name} is not UTF-8 text. Save it as UTF-8 and try again.`);
+  }
+}
+
+export function readSource(path: string, limit = MAX_SQL_BYTES): Source {
+  const bytes = accessing(path, () => readAtMost(path, limit));
+  return decodeSource(path, bytes, limit);
+}
