@@ -1,0 +1,153 @@
+// Changing the ids that operators produce, and keeping the operators above them in step.
+import { mapSame, zip } from '../support/collections.js';
+import type { Context } from '../support/context.js';
+import { typeEquals } from '../types/data-type.js';
+import { type Attribute, type Expression, holdsPlan, type NamedExpression } from './expression.js';
+import { expressionTree, mapExpressionChildren, type Rewrite } from './expression-tree.js';
+import { expressionHas, planHas } from './patterns.js';
+import type { LogicalPlan } from './plan.js';
+import { mapExpressions, mapList, mapPlanChildren } from './plan-tree.js';
+import { outputOf } from './schema.js';
+import { hasSubquery } from './subqueries.js';
+
+/** What became of attributes, by their old ids. */
+type Changes = Map<number, Attribute>;
+type PlanRewrite = (plan: LogicalPlan) => LogicalPlan;
+
+function noteChanges(before: LogicalPlan, after: LogicalPlan, changes: Changes): Changes {
+  if (before === after) return changes;
+  for (const [old, next] of zip(outputOf(before), outputOf(after))) {
+    const same = old.id === next.id && old.nullable === next.nullable && typeEquals(old.type, next.type);
+    if (!same && !changes.has(old.id)) changes.set(old.id, next);
+  }
+  return changes;
+}
+
+function changed(attribute: Attribute, changes: Changes): Attribute {
+  const next = changes.get(attribute.id);
+  return next ? { ...attribute, id: next.id, type: next.type, nullable: next.nullable } : attribute;
+}
+
+/** An alias that only carries an outer column into a list of columns, and shares its id. */
+export function isBareOuterReference(e: Expression): boolean {
+  return e.kind === 'Alias' && e.child.kind === 'OuterReference' && e.child.attribute.id === e.id;
+}
+
+function changeOuterReferences(root: LogicalPlan, changes: Changes): LogicalPlan {
+  const change: Rewrite = (e) => {
+    if (!expressionHas(e, 'OuterReference')) return e;
+    if (e.kind === 'OuterReference') {
+      return changes.has(e.attribute.id) ? { ...e, attribute: changed(e.attribute, changes) } : e;
+    }
+    const next = mapExpressionChildren(e, change);
+    if (next.kind === 'Alias' && isBareOuterReference(e)) return { ...next, id: changes.get(next.id)?.id ?? next.id };
+    return holdsPlan(next) ? { ...next, plan: changeOuterReferences(next.plan, changes) } : next;
+  };
+  return transformUpWithNewOutput(
+    root,
+    (plan) => mapExpressions(plan, change),
+    (plan) => planHas(plan, 'OuterReference'),
+  );
+}
+
+function changeAttributes(root: Expression, changes: Changes): Expression {
+  const change: Rewrite = (e) => {
+    if (e.kind === 'Attribute') return changed(e, changes);
+    const next = mapExpressionChildren(e, change);
+    return next !== e && holdsPlan(next) ? { ...next, plan: changeOuterReferences(next.plan, changes) } : next;
+  };
+  return changes.size === 0 ? root : change(root);
+}
+
+/** Replaces children by plans with as many columns, and makes the operator read the new columns in place of the old. */
+export function replaceChildren(plan: LogicalPlan, replace: PlanRewrite): LogicalPlan {
+  const changes: Changes = new Map();
+  const next = mapPlanChildren(plan, (child) => {
+    const replacement = replace(child);
+    noteChanges(child, replacement, changes);
+    return replacement;
+  });
+  if (changes.size === 0) return next;
+  const adopted = mapExpressions(next, (e) => changeAttributes(e, changes));
+  if (adopted.kind !== 'Expand') return adopted;
+  return { ...adopted, output: adopted.output.map((column) => ({ ...column, id: changed(column, changes).id })) };
+}
+
+/** Like `replaceChildren`, for the plans of the operator's subqueries. */
+export function replaceSubqueryPlans(plan: LogicalPlan, replace: PlanRewrite): LogicalPlan {
+  const rewrite: Rewrite = (e) => {
+    if (!holdsPlan(e)) return e;
+    const next = replace(e.plan);
+    if (next === e.plan) return e;
+    const changes = noteChanges(e.plan, next, new Map());
+    const adopt: Rewrite = (item) => changeAttributes(item, changes);
+    return e.kind === 'DynamicPruningSubquery'
+      ? { ...e, plan: next, buildKeys: mapList(e.buildKeys, adopt) }
+      : { ...e, plan: next, joinCondition: mapList(e.joinCondition, adopt) };
+  };
+  const next = mapExpressions(plan, (e) => expressionTree.transformUp(e, rewrite, hasSubquery));
+  if (plan.kind !== 'LateralJoin' || next.kind !== 'LateralJoin' || !next.condition) return next;
+  const changes = noteChanges(plan.right.plan, next.right.plan, new Map());
+  return { ...next, condition: changeAttributes(next.condition, changes) };
+}
+
+/** A bottom-up walk whose `rewrite` may change the ids, types or nullability of columns, but not their positions. */
+export function transformUpWithNewOutput(
+  root: LogicalPlan,
+  rewrite: PlanRewrite,
+  enter?: (plan: LogicalPlan) => boolean,
+): LogicalPlan {
+  const walk: PlanRewrite = (plan) => (enter && !enter(plan) ? plan : rewrite(replaceChildren(plan, walk)));
+  return walk(root);
+}
+
+/** A column that is listed twice gets one new id. */
+export function renewColumns(columns: readonly Attribute[], context: Context): readonly Attribute[] {
+  const ids = new Map<number, number>();
+  return columns.map((column) => {
+    const id = ids.get(column.id) ?? context.nextId();
+    ids.set(column.id, id);
+    return { ...column, id };
+  });
+}
+
+function renewAliases(columns: readonly NamedExpression[], context: Context): readonly NamedExpression[] {
+  return mapSame(columns, (column) =>
+    column.kind === 'Alias' && !isBareOuterReference(column) ? { ...column, id: context.nextId() } : column,
+  );
+}
+
+/** Gives fresh ids to the columns that this one operator produces. */
+export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan {
+  switch (plan.kind) {
+    case 'Relation':
+    case 'LocalRelation':
+    case 'Range':
+    case 'InMemoryRelation':
+    case 'CTERelationRef':
+    case 'UnionLoopRef':
+    case 'Expand':
+      return { ...plan, output: renewColumns(plan.output, context) };
+    case 'Project':
+      return { ...plan, projectList: renewAliases(plan.projectList, context) };
+    case 'Aggregate':
+      return { ...plan, aggregates: renewAliases(plan.aggregates, context) };
+    case 'Window':
+      return { ...plan, windowExpressions: renewAliases(plan.windowExpressions, context) };
+    case 'Generate':
+      return { ...plan, generatorOutput: renewColumns(plan.generatorOutput, context) };
+    case 'UnionLoop':
+      return { ...plan, outputIds: plan.outputIds.map(() => context.nextId()) };
+    case 'BatchEvalPython':
+    case 'BatchEvalPythonUDTF':
+      return { ...plan, results: renewColumns(plan.results, context) };
+    default:
+      return plan;
+  }
+}
+
+/** A copy whose columns have fresh ids. As in Spark, subqueries, aggregate results and lambda variables keep theirs. */
+export function renewIds(plan: LogicalPlan, context: Context): LogicalPlan {
+  const renew: PlanRewrite = (inner) => renewIds(inner, context);
+  return renewProduced(replaceSubqueryPlans(replaceChildren(plan, renew), renew), context);
+}
