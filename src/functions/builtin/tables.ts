@@ -1,0 +1,3 @@
+import type { Table } from '../table/row.js';
+
+export const TABLES: readonly Table[] = [];

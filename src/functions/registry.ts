@@ -1,0 +1,105 @@
+import type { Call, Expression } from '../ir/expression.js';
+import type { FunctionDef } from '../ir/function-def.js';
+import { typeOf } from '../ir/schema.js';
+import { internalError } from '../support/errors.js';
+import { ANSI } from '../support/settings/general.js';
+import { NULL } from '../types/data-type.js';
+import type { FunctionBuilder, FunctionContext } from './builder.js';
+import { TABLES } from './builtin/tables.js';
+import { aggregateCall, aggregateDefinition, scalarCall, scalarDefinition } from './table/definitions.js';
+import type { Args, CallScope, Row, Scope, WindowRequirement } from './table/row.js';
+import { argumentBinder } from './table/signature.js';
+
+interface Entry {
+  readonly name: string;
+  readonly row: Row;
+  definition?: FunctionDef;
+  builder?: FunctionBuilder;
+}
+
+let entries: Map<string, Entry> | undefined;
+
+/** Every spelling of every function. */
+function allEntries(): Map<string, Entry> {
+  if (entries) return entries;
+  entries = new Map();
+  for (const [name, row] of TABLES.flatMap((table) => Object.entries(table))) {
+    const entry = { name, row };
+    for (const spelling of [name, ...(row.aliases ?? [])]) entries.set(spelling, entry);
+  }
+  return entries;
+}
+
+function entryOf(name: string): Entry {
+  const entry = allEntries().get(name);
+  if (!entry) throw internalError(`No built-in function is named ${name}.`);
+  return entry;
+}
+
+function scopeOf(context: FunctionContext): Scope {
+  return { ...context, ansi: context.settings.get(ANSI), call: (name, ...args) => callFunction(name, args, context) };
+}
+
+/** The definition of a scalar, window or generator function, for a rule that builds a call with no coercion. */
+export function definitionOf(name: string): FunctionDef {
+  const entry = entryOf(name);
+  if (entry.row.kind !== 'scalar') throw internalError(`${name} has no definition of its own.`);
+  entry.definition ??= scalarDefinition(entry.name, entry.row, scopeOf);
+  return entry.definition;
+}
+
+function callMaker({ name, row }: Entry): (args: Args, scope: CallScope) => Expression {
+  if (row.kind === 'dispatch') return row.build;
+  if (row.kind === 'scalar') return (args, scope) => scalarCall(definitionOf(name), row, args, scope);
+  const definition = aggregateDefinition(name, row, scopeOf);
+  return (args, scope) => aggregateCall(definition, row, args, scope);
+}
+
+function createBuilder(entry: Entry): FunctionBuilder {
+  const [bind, make, { lambda }] = [argumentBinder(entry.row), callMaker(entry), entry.row];
+  return {
+    resolve(invocation, context) {
+      const scope = { ...scopeOf(context), invocation };
+      return make(bind(scope), scope);
+    },
+    lambdaParameters:
+      lambda &&
+      ((args, index, arity) =>
+        lambda(
+          args.map((arg) => (arg ? typeOf(arg) : NULL)),
+          arity,
+          index,
+        )),
+  };
+}
+
+function builderOf(entry: Entry): FunctionBuilder {
+  entry.builder ??= createBuilder(entry);
+  return entry.builder;
+}
+
+export function builtInFunction(name: string): FunctionBuilder | undefined {
+  const entry = allEntries().get(name.toLowerCase());
+  return entry && builderOf(entry);
+}
+
+/** The names that SQL can call. */
+export function builtInNames(): string[] {
+  return [...allEntries().keys()].filter((name) => name === name.toLowerCase());
+}
+
+/** Resolves a plain call to a built-in, with coercion. An aggregate comes back in `Complete` mode. */
+export function callFunction(name: string, args: readonly Expression[], context: FunctionContext): Expression {
+  return builderOf(entryOf(name)).resolve({ name, args }, context);
+}
+
+/** Whether calls of this name aggregate, which is known before their arguments are resolved. */
+export function isBuiltInAggregate(name: string): boolean {
+  return allEntries().get(name.toLowerCase())?.row.kind === 'aggregate';
+}
+
+/** What a call whose role is `window` demands of its OVER clause. */
+export function windowRequirement(call: Call): WindowRequirement {
+  const row = allEntries().get(call.fn.name)?.row;
+  return row?.kind === 'scalar' && row.window ? row.window(call) : { ordered: false };
+}

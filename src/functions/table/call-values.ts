@@ -1,0 +1,80 @@
+import type { Call } from '../../ir/expression.js';
+import type { Evaluator } from '../../ir/function-def.js';
+import { typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { ANSI, TIME_ZONE } from '../../support/settings/general.js';
+import type { DataType } from '../../types/data-type.js';
+import { asBigInt, asBytes, asList, asMap, asNumber, asString, type MapValue, type Value } from '../../types/value.js';
+
+/** The arguments of a constant call, each evaluated once, when it is first read. */
+export class CallValues {
+  private readonly known: (Value | undefined)[] = [];
+
+  constructor(
+    readonly call: Call,
+    readonly evaluator: Evaluator,
+  ) {}
+
+  get count(): number {
+    return this.call.args.length;
+  }
+
+  get ansi(): boolean {
+    const stated = this.call.options?.ansi;
+    return stated === undefined ? this.evaluator.context.settings.get(ANSI) : stated === true;
+  }
+
+  get timeZone(): string {
+    return this.evaluator.context.settings.get(TIME_ZONE);
+  }
+
+  type(index: number): DataType {
+    return typeOf(at(this.call.args, index));
+  }
+
+  value(index: number): Value {
+    const known = this.known[index];
+    if (known !== undefined) return known;
+    const value = this.evaluator.value(at(this.call.args, index));
+    this.known[index] = value;
+    return value;
+  }
+
+  all(): Value[] {
+    return this.call.args.map((_, index) => this.value(index));
+  }
+
+  hasNull(): boolean {
+    return this.call.args.some((arg, index) => arg.kind !== 'Lambda' && this.value(index) === null);
+  }
+
+  number(index: number): number {
+    return asNumber(this.value(index));
+  }
+
+  long(index: number): bigint {
+    return asBigInt(this.value(index));
+  }
+
+  text(index: number): string {
+    return asString(this.value(index));
+  }
+
+  /** A binary, or a string in UTF-8. */
+  bytes(index: number): Buffer {
+    const value = this.value(index);
+    return typeof value === 'string' ? Buffer.from(value) : Buffer.from(asBytes(value));
+  }
+
+  list(index: number): readonly Value[] {
+    return asList(this.value(index));
+  }
+
+  map(index: number): MapValue {
+    return asMap(this.value(index));
+  }
+
+  apply(lambdaIndex: number, ...args: Value[]): Value {
+    return this.evaluator.apply(at(this.call.args, lambdaIndex), args);
+  }
+}

@@ -1,0 +1,124 @@
+import type { AggregateCall, Call, CallOptions, Expression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import type { AggregateDef, FunctionDef } from '../../ir/function-def.js';
+import { isNullable, typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { type Context, createContext } from '../../support/context.js';
+import { ANSI } from '../../support/settings/general.js';
+import { Settings } from '../../support/settings/setting.js';
+import { BINARY, type DataType, type Field, NULL } from '../../types/data-type.js';
+import { CallValues } from './call-values.js';
+import type { AggregateRow, Args, CallScope, ResultType, ScalarRow, Scope } from './row.js';
+import { printsMode, rowText } from './template.js';
+
+export type ScopeOf = (context: Context) => Scope;
+
+/** A call is replaced in the mode that it was resolved in, which a view may have set differently from the session. */
+function inModeOf(call: Call | AggregateCall, context: Context): Context {
+  const ansi = call.options?.ansi;
+  if (ansi === undefined || ansi === context.settings.get(ANSI)) return context;
+  return { ...context, settings: context.settings.with(ANSI.key, `${ansi}`) };
+}
+
+function nullability(row: ScalarRow, replacement: FunctionDef['replacement']): FunctionDef['nullable'] {
+  const { nullable } = row;
+  if (typeof nullable === 'function') return nullable;
+  if (typeof nullable === 'boolean') return () => nullable;
+  if (nullable === 'legacy') return (call) => !call.options?.ansi || call.args.some(isNullable);
+  if (nullable === 'first') return (call) => isNullable(at(call.args, 0));
+  if (nullable === 'all') return (call) => call.args.every(isNullable);
+  if (replacement) return (call) => isNullable(replacement(call, createContext(new Settings())));
+  return (call) => call.args.some(isNullable);
+}
+
+function evaluation({ value, valueWithNulls }: ScalarRow): FunctionDef['evaluate'] {
+  if (valueWithNulls) return (call, evaluator) => valueWithNulls(new CallValues(call, evaluator));
+  if (!value) return undefined;
+  return (call, evaluator) => {
+    const args = new CallValues(call, evaluator);
+    return args.hasNull() ? null : value(args);
+  };
+}
+
+export function scalarDefinition(name: string, row: ScalarRow, scopeOf: ScopeOf): FunctionDef {
+  const { replace } = row;
+  const replacement: FunctionDef['replacement'] =
+    replace && ((call, context) => replace(call.args, scopeOf(inModeOf(call, context)), call));
+  const role = row.window ? 'window' : row.generator ? 'generator' : 'scalar';
+  return {
+    name,
+    role,
+    deterministic: row.deterministic ?? true,
+    nullIntolerant: role === 'scalar' && !row.nullTolerant && !replace,
+    foldable: role === 'scalar' && (row.foldable ?? row.deterministic ?? true),
+    codegen: row.codegen ?? true,
+    commutative: row.commutative,
+    throwable: row.throwable,
+    nullable: nullability(row, replacement),
+    text: rowText(name, row),
+    evaluate: evaluation(row),
+    replacement,
+  };
+}
+
+const OBJECT_BUFFER: readonly Field[] = [{ name: 'buf', type: BINARY, nullable: true }];
+
+function inheritModifiers(replacement: Expression, { distinct, filter, resultId }: AggregateCall): Expression {
+  if (replacement.kind === 'AggregateCall') return { ...replacement, distinct, filter, resultId };
+  return expressionTree.transformUp(replacement, (e) => (e.kind === 'AggregateCall' ? { ...e, distinct, filter } : e));
+}
+
+export function aggregateDefinition(name: string, row: AggregateRow, scopeOf: ScopeOf): AggregateDef {
+  const { replace } = row;
+  return {
+    name,
+    style: row.style ?? 'declarative',
+    deterministic: true,
+    duplicateAgnostic: row.duplicateAgnostic ?? false,
+    nullable: () => row.nullable ?? true,
+    orderIrrelevant: row.orderIrrelevant ?? (() => false),
+    buffers: row.buffers ?? (() => OBJECT_BUFFER),
+    defaultResult: row.empty,
+    text: rowText(name, row),
+    replacement:
+      replace &&
+      ((call, context) => inheritModifiers(replace(call.args, scopeOf(inModeOf(call, context)), call), call)),
+  };
+}
+
+function resultType(gives: ResultType, args: Args, scope: CallScope): DataType {
+  return typeof gives === 'function' ? gives(args, scope) : gives;
+}
+
+function optionsOf(row: ScalarRow | AggregateRow, args: Args, scope: CallScope): CallOptions | undefined {
+  const own = row.options?.(args, scope);
+  const hasMode = row.replace !== undefined || row.nullable === 'legacy' || printsMode(row);
+  return hasMode ? { ansi: scope.ansi, ...own } : own;
+}
+
+function spellingOf(row: ScalarRow | AggregateRow, { invocation }: CallScope): string | undefined {
+  return row.shown === undefined && row.aliases?.includes(invocation.name) ? invocation.name : undefined;
+}
+
+export function scalarCall(fn: FunctionDef, row: ScalarRow, args: Args, scope: CallScope): Call {
+  const options = optionsOf(row, args, scope);
+  const type = row.gives ? resultType(row.gives, args, scope) : NULL;
+  const call: Call = { kind: 'Call', fn, args, type, options, spelling: spellingOf(row, scope) };
+  // Building the replacement also checks the arguments that only it constrains.
+  return row.gives || !row.replace ? call : { ...call, type: typeOf(row.replace(args, scope, call)) };
+}
+
+export function aggregateCall(fn: AggregateDef, row: AggregateRow, args: Args, scope: CallScope): AggregateCall {
+  return {
+    kind: 'AggregateCall',
+    fn,
+    args,
+    filter: scope.invocation.filter,
+    type: resultType(row.gives, args, scope),
+    distinct: scope.invocation.distinct ?? false,
+    mode: 'Complete',
+    resultId: scope.nextId(),
+    options: optionsOf(row, args, scope),
+    spelling: spellingOf(row, scope),
+  };
+}
