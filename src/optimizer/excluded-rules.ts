@@ -1,0 +1,69 @@
+import type { Context } from '../support/context.js';
+import { EXCLUDED_RULES } from '../support/settings/optimizer.js';
+import type { Batch } from './rule.js';
+
+/** Spark runs these whatever the setting says, because planning or the result depends on them. */
+const REQUIRED = new Set([
+  'FinishAnalysis',
+  'RewriteDistinctAggregates',
+  'ReplaceIntersectWithSemiJoin',
+  'ReplaceExceptWithFilter',
+  'ReplaceExceptWithAntiJoin',
+  'RewriteExceptAll',
+  'RewriteIntersectAll',
+  'ReplaceDistinctWithAggregate',
+  'PullupCorrelatedPredicates',
+  'RewriteCorrelatedScalarSubquery',
+  'RewritePredicateSubquery',
+  'RewriteLateralSubquery',
+  'NormalizeFloatingNumbers',
+  'OptimizeSubqueries',
+  'ExtractPythonUDFFromJoinCondition',
+  'ExtractPythonUDFFromAggregate',
+  'ExtractGroupingPythonUDFFromAggregate',
+  'ExtractPythonUDFs',
+  'ReplaceCTERefWithRepartition',
+]);
+
+/** The name under which Spark's setting knows a rule. */
+function className(rule: string): string {
+  const prefix = (): string => {
+    if (/^Extract.*PythonUD/.test(rule) && rule !== 'ExtractPythonUDFFromJoinCondition') return 'execution.python.';
+    switch (rule) {
+      case 'FinishAnalysis':
+      case 'OptimizeSubqueries':
+      case 'UpdateCTERelationStats':
+        return 'catalyst.optimizer.Optimizer$';
+      case 'UpdateAttributeNullability':
+        return 'catalyst.analysis.';
+      case 'PartitionPruning':
+      case 'CleanupDynamicPruningFilters':
+        return 'execution.dynamicpruning.';
+      case 'SchemaPruning':
+      case 'V1Writes':
+        return 'execution.datasources.';
+      default:
+        return 'catalyst.optimizer.';
+    }
+  };
+  return `org.apache.spark.sql.${prefix()}${rule}`;
+}
+
+/** Drops the rules that `spark.sql.optimizer.excludedRules` names, and tells the user of names that have no effect. */
+export function withoutExcludedRules(batches: readonly Batch[], context: Context): readonly Batch[] {
+  const listed = context.settings.get(EXCLUDED_RULES).split(',');
+  const names = listed.map((name) => name.trim()).filter((name) => name !== '');
+  if (names.length === 0) return batches;
+  const known = new Map(batches.flatMap(({ rules }) => rules.map(({ name }) => [className(name), name])));
+  const excluded = new Set<string>();
+  for (const name of names) {
+    const rule = known.get(name);
+    const meant = className(name.replace(/^.*[.$]/, ''));
+    if (rule === undefined) {
+      const hint = known.has(meant) ? ` Spark knows it as ${meant}.` : '';
+      context.assume(`${EXCLUDED_RULES.key} names ${name}, which matches no rule here and has no effect.${hint}`);
+    } else if (REQUIRED.has(rule)) context.assume(`${rule} still runs, because Spark does not let it be excluded.`);
+    else excluded.add(rule);
+  }
+  return batches.map((batch) => ({ ...batch, rules: batch.rules.filter(({ name }) => !excluded.has(name)) }));
+}

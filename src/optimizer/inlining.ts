@@ -1,0 +1,103 @@
+// Whether and how the expressions of one projection may be put in place of their columns in the operator above.
+import { aliasAs } from '../ir/build.js';
+import { type Alias, type Attribute, type Expression, isCall, type NamedExpression } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import { expressionHas, isDeterministic } from '../ir/patterns.js';
+import { isFoldable, mentionsOf } from '../ir/properties.js';
+import { aliasesOf, inlineAliases } from '../ir/substitute.js';
+import { at } from '../support/collections.js';
+import { extractFromConstructor } from './expressions/simplify-extract-value-ops.js';
+
+/** The value that `e` takes a field, an element or an entry of. */
+function containerOf(e: Expression): Expression | undefined {
+  if (e.kind === 'GetStructField' || e.kind === 'GetArrayStructFields') return e.child;
+  return isCall(e, 'GetArrayItem') || isCall(e, 'GetMapValue') ? at(e.args, 0) : undefined;
+}
+
+/** Whether Spark is willing to evaluate `e` more than once. */
+export function isCheap(e: Expression): boolean {
+  if (e.kind === 'Attribute' || e.kind === 'OuterReference' || isFoldable(e)) return true;
+  const isThin = e.kind === 'Alias' || e.kind === 'PythonUdf' || containerOf(e) !== undefined;
+  return isThin && expressionTree.children(e).every(isCheap);
+}
+
+function extractedColumn(e: Expression): Attribute | undefined {
+  if (e.kind === 'Attribute') return e;
+  const inner = e.kind === 'Alias' ? e.child : containerOf(e);
+  return inner && extractedColumn(inner);
+}
+
+/** A struct, array or map may be inlined if all but one of its uses pick out a part that is cheap. */
+function isCheapConstructor(producer: Alias, consumers: readonly Expression[]): boolean {
+  const { child } = producer;
+  if (!isCall(child, 'named_struct') && !isCall(child, 'array') && !isCall(child, 'map')) return false;
+  const aliases = aliasesOf([producer]);
+  let costlyUses = 0;
+  for (const consumer of consumers) {
+    expressionTree.forEach(consumer, (e) => {
+      if (extractedColumn(e)?.id !== producer.id) return true;
+      const isWhole = e.kind === 'Attribute';
+      if (isWhole || !isCheap(expressionTree.transformUp(inlineAliases(e, aliases), extractFromConstructor))) {
+        costlyUses++;
+      }
+      return false;
+    });
+  }
+  return costlyUses <= 1;
+}
+
+/** The aliases that `consumers` use, in the order of `producers`, and whether each can be inlined at no extra cost. */
+export function usedAliases(
+  consumers: readonly Expression[],
+  producers: readonly NamedExpression[],
+): { readonly alias: Alias; readonly isFree: boolean }[] {
+  const aliases = producers.filter((producer) => producer.kind === 'Alias');
+  if (aliases.length === 0) return [];
+  const uses = new Map<number, number>();
+  for (const { id } of mentionsOf(consumers)) uses.set(id, (uses.get(id) ?? 0) + 1);
+  return aliases
+    .filter(({ id }) => uses.has(id))
+    .map((alias) => ({
+      alias,
+      isFree: uses.get(alias.id) === 1 || isCheap(alias.child) || isCheapConstructor(alias, consumers),
+    }));
+}
+
+/** Whether `producers` can be inlined into `consumers` without repeating a costly or random expression. */
+export function canCollapseExpressions(
+  consumers: readonly Expression[],
+  producers: readonly NamedExpression[],
+  alwaysInline = false,
+): boolean {
+  return usedAliases(consumers, producers).every(
+    ({ alias, isFree }) => isDeterministic(alias) && (isFree || alwaysInline),
+  );
+}
+
+/** `upper` in terms of what `lower` reads. Each column keeps its name and id. */
+export function mergeProjectLists(
+  upper: readonly NamedExpression[],
+  lower: readonly NamedExpression[],
+): readonly NamedExpression[] {
+  const aliases = aliasesOf(lower);
+  if (aliases.size === 0) return upper;
+  return upper.map((column) => {
+    if (column.kind === 'Alias') {
+      const child = inlineAliases(column.child, aliases);
+      return child === column.child ? column : { ...column, child };
+    }
+    const alias = aliases.get(column.id);
+    if (!alias || alias.name === column.name) return alias ?? column;
+    return { ...alias, ...aliasAs(alias.child, column) };
+  });
+}
+
+/** The aliases of an aggregate that hold no aggregate function, and so can be evaluated below it. */
+export function groupingAliases(aggregates: readonly NamedExpression[]): Map<number, Alias> {
+  return aliasesOf(aggregates.filter((e) => !hasAggregate(e)));
+}
+
+/** Whether `e` calls an aggregate function, outside of any subquery. */
+export function hasAggregate(e: Expression): boolean {
+  return expressionHas(e, 'AggregateCall') && expressionTree.some(e, ({ kind }) => kind === 'AggregateCall');
+}

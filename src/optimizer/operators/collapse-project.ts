@@ -1,0 +1,77 @@
+import { project } from '../../ir/build.js';
+import { semanticEquals } from '../../ir/canonical.js';
+import type { Expression, NamedExpression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { expressionHas, isDeterministic } from '../../ir/patterns.js';
+import type { LogicalPlan, Project } from '../../ir/plan.js';
+import { referencesOfAll } from '../../ir/properties.js';
+import { partition, zip } from '../../support/collections.js';
+import { ALWAYS_INLINE_PROJECTS } from '../../support/settings/optimizer.js';
+import { canCollapseExpressions, mergeProjectLists, usedAliases } from '../inlining.js';
+import type { Rule } from '../rule.js';
+
+const callsPython = (e: Expression): boolean => expressionHas(e, 'PythonUdf');
+
+function mergeProjects(upper: Project, lower: Project, alwaysInline: boolean): LogicalPlan {
+  const used = usedAliases(upper.projectList, lower.projectList);
+  // Python calls are brought together so that they share one trip to the worker.
+  const joinsPython = used.some(({ alias }) => callsPython(alias)) && upper.projectList.some(callsPython);
+  const [forced, rest] = partition(
+    used,
+    ({ alias }) => isDeterministic(alias) && (alwaysInline || (joinsPython && callsPython(alias))),
+  );
+  const [optional, pinned] = partition(rest, ({ alias, isFree }) => isFree && isDeterministic(alias));
+  if (pinned.length === 0) return project(mergeProjectLists(upper.projectList, lower.projectList), lower.child);
+  if (forced.length === 0) return upper;
+  const inlined = forced.map(({ alias }) => alias);
+  const columns = lower.projectList.filter((column) => column.kind === 'Attribute');
+  const added = referencesOfAll(inlined).minus(referencesOfAll(columns)).sorted();
+  const kept = [...pinned, ...optional].map(({ alias }) => alias);
+  return project(mergeProjectLists(upper.projectList, inlined), project([...kept, ...columns, ...added], lower.child));
+}
+
+function isRenaming(upper: readonly NamedExpression[], lower: readonly NamedExpression[]): boolean {
+  return (
+    upper.length === lower.length &&
+    zip(upper, lower).every(
+      ([a, b]) =>
+        semanticEquals(a, b) || (a.kind === 'Alias' && a.child.kind === 'Attribute' && a.child.name === b.name),
+    )
+  );
+}
+
+/** Merges a projection that only renames into one that lies below a limit, a repartition or a sample. */
+function renameBelow(columns: readonly NamedExpression[], plan: LogicalPlan): LogicalPlan | undefined {
+  if (plan.kind === 'GlobalLimit') {
+    const child = plan.child.kind === 'LocalLimit' ? renameBelow(columns, plan.child) : undefined;
+    return child && { ...plan, child };
+  }
+  if (plan.kind !== 'LocalLimit' && plan.kind !== 'Repartition' && plan.kind !== 'Sample') return undefined;
+  const lower = plan.child;
+  if (lower.kind !== 'Project' || !isRenaming(columns, lower.projectList)) return undefined;
+  return { ...plan, child: project(mergeProjectLists(columns, lower.projectList), lower.child) };
+}
+
+function hasCorrelatedScalar(e: Expression): boolean {
+  return (
+    expressionHas(e, 'ScalarSubquery') &&
+    expressionTree.some(e, (node) => node.kind === 'ScalarSubquery' && node.outer.length > 0)
+  );
+}
+
+/** Merges a projection into the projection or aggregate below it, unless that repeats a costly expression. */
+export const collapseProject: Rule = {
+  name: 'CollapseProject',
+  order: 'bottomUp',
+  needs: ['Project'],
+  rewrite(plan, context) {
+    if (plan.kind !== 'Project') return plan;
+    const { projectList, child } = plan;
+    const alwaysInline = context.settings.get(ALWAYS_INLINE_PROJECTS);
+    if (child.kind === 'Project') return mergeProjects(plan, child, alwaysInline);
+    if (child.kind !== 'Aggregate') return renameBelow(projectList, child) ?? plan;
+    const merges =
+      canCollapseExpressions(projectList, child.aggregates, alwaysInline) && !projectList.some(hasCorrelatedScalar);
+    return merges ? { ...child, aggregates: mergeProjectLists(projectList, child.aggregates) } : plan;
+  },
+};
