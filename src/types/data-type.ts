@@ -123,6 +123,9 @@ export function isFloating(type: DataType): boolean {
 export function isNumeric(type: DataType): boolean {
   return isIntegral(type) || isFloating(type) || type.kind === 'decimal';
 }
+export function isExactNumeric(type: DataType): boolean {
+  return isIntegral(type) || type.kind === 'decimal';
+}
 export function isNested(type: DataType): type is ArrayType | MapType | StructType {
   return type.kind === 'array' || type.kind === 'map' || type.kind === 'struct';
 }
@@ -258,4 +261,52 @@ export function mergeNullability(a: DataType, b: DataType): DataType {
       nullable: x.nullable || y.nullable,
     })),
   );
+}
+
+export function isTimestamp(type: DataType): boolean {
+  return type.kind === 'timestamp' || type.kind === 'timestampNtz';
+}
+export function isDatetime(type: DataType): boolean {
+  return type.kind === 'date' || isTimestamp(type);
+}
+/** The two SQL interval families; the calendar interval is neither. */
+export function isAnsiInterval(type: DataType): type is YearMonthType | DayTimeType {
+  return type.kind === 'yearMonth' || type.kind === 'dayTime';
+}
+export function isAtomic(type: DataType): boolean {
+  return !isNested(type) && type.kind !== 'null' && type.kind !== 'calendarInterval';
+}
+
+/** The types directly inside a type, each with whether it admits null. */
+export function partsOf(type: DataType): readonly Pick<Field, 'type' | 'nullable'>[] {
+  if (type.kind === 'array') return [{ type: type.element, nullable: type.containsNull }];
+  if (type.kind !== 'map') return type.kind === 'struct' ? type.fields : [];
+  return [
+    { type: type.key, nullable: false },
+    { type: type.value, nullable: type.valueContainsNull },
+  ];
+}
+
+/** Applies `change` to each type within `type` that is not nested. */
+export function mapLeafTypes(type: DataType, change: (leaf: DataType) => DataType): DataType {
+  if (type.kind === 'array') return { ...type, element: mapLeafTypes(type.element, change) };
+  if (type.kind === 'map')
+    return { ...type, key: mapLeafTypes(type.key, change), value: mapLeafTypes(type.value, change) };
+  if (type.kind !== 'struct') return change(type);
+  return structType(type.fields.map((field) => ({ ...field, type: mapLeafTypes(field.type, change) })));
+}
+
+/** Whether two nested types have one layout, and each pair of their parts passes `test`. */
+export function partsMatch(
+  a: DataType,
+  b: DataType,
+  test: (a: Pick<Field, 'type' | 'nullable'>, b: Pick<Field, 'type' | 'nullable'>) => boolean,
+): boolean {
+  const [left, right] = [partsOf(a), partsOf(b)];
+  return a.kind === b.kind && left.length === right.length && zip(left, right).every(([x, y]) => test(x, y));
+}
+
+/** Equal but for nested nullability and field names. */
+export function sameStructure(a: DataType, b: DataType): boolean {
+  return isNested(a) ? partsMatch(a, b, (x, y) => sameStructure(x.type, y.type)) : typeEquals(a, b);
 }

@@ -1,3 +1,5 @@
+import { internalError } from '../support/errors.js';
+
 /**
  * A constant. Its data type says how to read it:
  *
@@ -43,4 +45,24 @@ export function valueKey(value: Value): string {
   if (isList(value)) return `[${value.map(valueKey).join()}]`;
   if (isMapValue(value)) return `{${valueKey(value.keys)}${valueKey(value.values)}}`;
   return `${value.months}/${value.days}/${value.micros}`;
+}
+
+function narrowing<T extends Value>(expected: string, test: (value: Value) => value is T): (value: Value) => T {
+  return (value) => {
+    if (!test(value)) throw internalError(`The constant ${valueKey(value)} is not ${expected}.`);
+    return value;
+  };
+}
+
+export const asNumber = narrowing('a number', (value) => typeof value === 'number');
+export const asBigInt = narrowing('a wide integer', (value) => typeof value === 'bigint');
+export const asString = narrowing('a string', (value) => typeof value === 'string');
+export const asBytes = narrowing('binary', (value) => value instanceof Uint8Array);
+export const asList = narrowing('a list', isList);
+export const asMap = narrowing('a map', isMapValue);
+export const asCalendarInterval = narrowing('a calendar interval', isCalendarInterval);
+
+/** A whole number of any width. */
+export function asInteger(value: Value): bigint {
+  return typeof value === 'number' ? BigInt(value) : asBigInt(value);
 }
