@@ -1,0 +1,30 @@
+// Subqueries in expressions.
+import { parenthesized } from './context.js';
+import { scalarType, scalarValue } from './expressions.js';
+import { LITERALS } from './forms.js';
+
+function subquery(context, scope, correlation, request) {
+  const outer = context.random.chance(correlation) ? scope : undefined;
+  return parenthesized(context.sparingly(() => context.query({ ...request, outer })).sql);
+}
+
+export function scalarSubquery(context, scope, type = scalarType(context.random, scope), correlation = 0.5) {
+  return { type, sql: subquery(context, scope, correlation, { types: [type], oneRow: true }) };
+}
+
+export function subqueryPredicate(context, scope) {
+  const { random } = context;
+  const not = random.maybe(0.3, 'NOT ');
+  const exists = () => `${not}EXISTS ${subquery(context, scope, 0.9, { types: ['int'] })}`;
+  const among = () => {
+    const values = random.several(1, random.chance(0.15) ? 2 : 1, () => scalarValue(random, scope));
+    const list = values.map((value) => value.sql).join(', ');
+    const query = subquery(context, scope, 0.3, { types: values.map((value) => value.type) });
+    return `${values.length > 1 ? `(${list})` : list} ${not}IN ${query}`;
+  };
+  const compared = () => {
+    const value = scalarValue(random, scope);
+    return `${value.sql} ${random.pick(LITERALS.comparison)} ${scalarSubquery(context, scope, value.type).sql}`;
+  };
+  return random.pick([exists, among, compared])();
+}
