@@ -1,0 +1,52 @@
+// The only user of hyparquet, which is loaded on demand to keep start-up short.
+import { closeSync, openSync, readSync } from 'node:fs';
+import type { AsyncBuffer, SchemaTree } from 'hyparquet';
+import { isRecord } from '../support/collections.js';
+import { SqlError } from '../support/errors.js';
+import { accessing, fileSize } from './files.js';
+import { invalidFile, Json } from './json.js';
+
+export interface Footer {
+  readonly schema: SchemaTree;
+  /** The StructType JSON that Spark stores in the files it writes. */
+  readonly sparkSchema: string | undefined;
+}
+
+type Hyparquet = typeof import('hyparquet');
+
+async function reading<T>(path: string, action: (library: Hyparquet, file: AsyncBuffer) => Promise<T>): Promise<T> {
+  const library = await import('hyparquet');
+  const byteLength = fileSize(path);
+  const descriptor = accessing(path, () => openSync(path, 'r'));
+  const slice = (start: number, end = byteLength): ArrayBuffer => {
+    const bytes = new Uint8Array(Math.min(end, byteLength) - start);
+    readSync(descriptor, bytes, 0, bytes.length, start);
+    return bytes.buffer;
+  };
+  try {
+    return await action(library, { byteLength, slice });
+  } catch (error) {
+    if (error instanceof SqlError) throw error;
+    throw invalidFile(path, `This cannot be read as Parquet (${isRecord(error) ? error.message : error}).`);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function readFooter(path: string): Promise<Footer> {
+  return reading(path, async ({ parquetMetadataAsync, parquetSchema }, file) => {
+    const metadata = await parquetMetadataAsync(file, { initialFetchSize: 8, geoparquet: false });
+    const stored = metadata.key_value_metadata?.find(({ key }) => key === 'org.apache.spark.sql.parquet.row.metadata');
+    return { schema: parquetSchema(metadata), sparkSchema: stored?.value };
+  });
+}
+
+/** The rows of a file, with those of `wanted` that are among its columns. */
+export function readRows(path: string, wanted: readonly string[]): Promise<Json[]> {
+  return reading(path, async ({ parquetMetadataAsync, parquetReadObjects, parquetSchema }, file) => {
+    const metadata = await parquetMetadataAsync(file);
+    const present = parquetSchema(metadata).children.map(({ element }) => element.name);
+    const columns = wanted.filter((name) => present.includes(name));
+    return new Json(await parquetReadObjects({ file, metadata, columns }), path).items();
+  });
+}
