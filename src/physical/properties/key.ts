@@ -1,0 +1,107 @@
+import { andAll, isTrue } from '../../ir/build.js';
+import { expressionKey, planKey, positionalKeys } from '../../ir/canonical.js';
+import type { AggregateCall, Attribute, Expression } from '../../ir/expression.js';
+import { replaceAttributes } from '../../ir/substitute.js';
+import { intern, memoize } from '../../tree/memo.js';
+import { typeText } from '../../types/type-text.js';
+import { valueKey } from '../../types/value.js';
+import { type AggregatePhase, type FileScanExec, isAggregate, isJoin, type PhysicalPlan } from '../operator.js';
+import { operatorExpressions, operatorTree } from '../operator-tree.js';
+import { operatorInput, operatorOutput } from './output.js';
+
+const typesText = (columns: readonly Attribute[]): string => columns.map((column) => typeText(column.type)).join();
+
+function scanText({ table, output, partitionFilters, dataFilters, buckets }: FileScanExec): string {
+  const keyOf = positionalKeys(output);
+  const conjunctionKey = (filters: readonly Expression[]): number | undefined => {
+    const all = andAll(filters);
+    return all && keyOf(all);
+  };
+  const pruning = partitionFilters.filter((e) => !(e.kind === 'DynamicPruning' && isTrue(e.child)));
+  const columns = output.map((column) => [column.name, typeText(column.type)]);
+  const filters = [pruning, dataFilters].map(conjunctionKey);
+  return JSON.stringify([table.name, table.location, table.format, [...table.options], columns, filters, buckets]);
+}
+
+/** A later phase reads buffers, so the columns that its functions name are no longer in its input. */
+function withoutArgumentIds(call: AggregateCall): Expression {
+  const readsRows = call.mode === 'Partial' || call.mode === 'Complete';
+  return readsRows ? call : replaceAttributes(call, (attribute) => ({ ...attribute, id: -1 }));
+}
+
+function aggregateText(plan: AggregatePhase): string {
+  const input = [...operatorOutput(plan.child), ...plan.attributes];
+  const keyOf = positionalKeys(input);
+  // The results that are bare buffers follow from the functions.
+  const known = new Set(input.map((column) => column.id));
+  const results = plan.results.map((e) => (e.kind === 'Attribute' && !known.has(e.id) ? 'buffer' : keyOf(e)));
+  const functions = plan.functions.map((call) => keyOf(withoutArgumentIds(call)));
+  return `${plan.clusterBy?.length} ${plan.grouping.map(keyOf)}|${functions}|${results}`;
+}
+
+/** What tells an operator from another of its kind with the same expressions and children. */
+function detail(plan: PhysicalPlan): string {
+  if (isJoin(plan)) {
+    return `${plan.joinType} ${'buildSide' in plan && plan.buildSide} ${'nullAware' in plan && plan.nullAware}`;
+  }
+  switch (plan.kind) {
+    case 'LocalTableScanExec':
+      return `${typesText(plan.output)} ${valueKey(plan.rows)}`;
+    case 'RangeExec':
+      return `${planKey(plan.range)}`;
+    case 'InMemoryTableScanExec':
+      return `${planKey(plan.relation)} ${plan.output.map(positionalKeys(plan.relation.output))}`;
+    case 'UnionLoopExec':
+      return `${planKey(plan.loop)}`;
+    case 'SortExec':
+      return `${plan.global}`;
+    case 'ExpandExec':
+      return `${plan.projections.length}`;
+    case 'GenerateExec':
+      return `${plan.outer}`;
+    case 'WindowExec':
+      return `${plan.windowExpressions.length}`;
+    case 'WindowGroupLimitExec':
+      return `${plan.limit} ${plan.mode}`;
+    case 'CollectLimitExec':
+    case 'GlobalLimitExec':
+    case 'LocalLimitExec':
+    case 'TakeOrderedAndProjectExec':
+      return `${plan.limit} ${plan.offset}`;
+    case 'SampleExec':
+      return `${plan.fraction} ${plan.seed}`;
+    case 'CoalesceExec':
+      return `${plan.partitions}`;
+    case 'DataWritingCommandExec':
+      return `${planKey(plan.command)}`;
+    case 'ShuffleExchangeExec':
+      return `${plan.partitioning.kind} ${plan.partitioning.count} ${plan.reason}`;
+    case 'BroadcastExchangeExec':
+      return plan.mode.kind === 'hashed' ? `${plan.mode.keys.map(expressionKey)} ${plan.mode.nullAware}` : '';
+    case 'SubqueryExec':
+      return `${plan.label === 'scalar-subquery'}`;
+    case 'SubqueryBroadcastExec':
+    case 'SubqueryAdaptiveBroadcastExec':
+      return `${plan.keyIndex}`;
+    case 'CustomExec':
+      return `${plan.name} ${typesText(plan.output)}`;
+    default:
+      return '';
+  }
+}
+
+function ownText(plan: PhysicalPlan): string {
+  if (plan.kind === 'FileScanExec') return scanText(plan);
+  if (isAggregate(plan)) return aggregateText(plan);
+  const expressions = operatorExpressions(plan);
+  if (expressions.length === 0) return detail(plan);
+  const input = plan.kind === 'InMemoryTableScanExec' ? plan.relation.output : operatorInput(plan);
+  return `${detail(plan)}|${expressions.map(positionalKeys(input))}`;
+}
+
+/** Equal for plans with the same result, as Spark judges it: ids, names, provenance and determinism do not count. */
+export const operatorKey: (plan: PhysicalPlan) => number = memoize((plan: PhysicalPlan): number =>
+  'target' in plan
+    ? operatorKey(plan.target)
+    : intern(`${plan.kind} ${ownText(plan)}|${operatorTree.children(plan).map(operatorKey)}`),
+);
