@@ -1,0 +1,56 @@
+// A suite is a folder of NAME.sql cases, an optional schema.sql, and Spark's answers in VIEW/NAME.txt.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { judge } from './judge.js';
+
+/** The options that give each view. */
+export const VIEWS = new Map([
+  ['simple', []],
+  ['formatted', ['--mode', 'formatted']],
+  ['aqe', ['--conf', 'spark.sql.adaptive.enabled=true']],
+]);
+
+export function isSuite(folder) {
+  return [...VIEWS.keys()].some((view) => existsSync(join(folder, view)));
+}
+
+export function suitesIn(folder) {
+  return readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name))
+    .filter(isSuite);
+}
+
+/** The answer for the last statement of each file, by path. */
+function explain(program, options, files) {
+  const args = [program, '--format', 'json', ...options, ...files];
+  const run = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
+  if (run.error) throw run.error;
+  const answers = run.stdout
+    .split('\n')
+    .filter((line) => line.startsWith('{'))
+    .map((line) => JSON.parse(line));
+  if (answers.length < files.length) process.stderr.write(run.stderr);
+  return new Map(answers.map((answer) => [answer.file, answer]));
+}
+
+/**
+ * Runs `program` on a suite, and returns `{ label, recorded, answer, verdict }` for each case that has a recording.
+ * `only` names a single case, and `withSchema: false` makes the program infer the tables.
+ */
+export function compareSuite(program, folder, { view = 'simple', only, withSchema = true } = {}) {
+  const [recordings, schema] = [join(folder, view), join(folder, 'schema.sql')];
+  const names = (existsSync(recordings) ? readdirSync(recordings).sort() : [])
+    .map((file) => basename(file, '.txt'))
+    .filter((name) => !only || name === only);
+  if (names.length === 0) return [];
+  const sqlPath = (name) => join(folder, `${name}.sql`);
+  const options = [...VIEWS.get(view), ...(withSchema && existsSync(schema) ? ['--schema', schema] : [])];
+  const answers = explain(program, options, names.map(sqlPath));
+  return names.map((name) => {
+    const recorded = readFileSync(join(recordings, `${name}.txt`), 'utf8');
+    const answer = answers.get(sqlPath(name));
+    return { label: `${basename(folder)}/${name}`, recorded, answer, verdict: judge(recorded, answer) };
+  });
+}

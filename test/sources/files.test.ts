@@ -1,0 +1,84 @@
+import { symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { findDbtProject } from '../../src/sources/dbt.js';
+import { sqlFilesUnder } from '../../src/sources/sql-files.js';
+import { decodeSource, readSource } from '../../src/sources/text-file.js';
+import { folderWith } from './folder.js';
+
+const coded = (condition) => expect.objectContaining({ condition });
+
+describe('text files', () => {
+  test('lose a byte-order mark', () => {
+    expect(decodeSource('q', Buffer.from('\ufeffSELECT é')).text).toBe('SELECT é');
+  });
+
+  test.each(['latin1', 'utf16le'] as const)('in %s are refused', (encoding) => {
+    expect(() => decodeSource('q', Buffer.from('SELECT é', encoding))).toThrow(coded('INVALID_ENCODING'));
+  });
+
+  test('may reach the size limit but not pass it', () => {
+    const path = join(folderWith({ 'q.sql': 'x'.repeat(200_000) }), 'q.sql');
+    expect(readSource(path, 200_000).text).toHaveLength(200_000);
+    expect(() => readSource(path, 199_999)).toThrow(coded('FILE_TOO_LARGE'));
+  });
+
+  test('that cannot be read give coded errors', () => {
+    const folder = folderWith({});
+    expect(() => readSource(join(folder, 'none.sql'))).toThrow(coded('PATH_NOT_FOUND'));
+    expect(() => readSource(folder)).toThrow(coded('FAILED_READ_FILE'));
+  });
+});
+
+test('the search for SQL files sorts, skips hidden folders, and survives looping and broken links', () => {
+  const folder = folderWith({ 'b.SQL': '', 'a/c.sql': '', 'a/d.txt': '', '.git/e.sql': '', 'node_modules/f.sql': '' });
+  symlinkSync(folder, join(folder, 'a/up'));
+  symlinkSync('self.sql', join(folder, 'self.sql'));
+  symlinkSync('gone', join(folder, 'broken.sql'));
+  expect(sqlFilesUnder(folder).map((path) => relative(folder, path))).toEqual(['a/c.sql', 'b.SQL']);
+});
+
+describe('a dbt project', () => {
+  const model = (name, more = {}) => ({
+    resource_type: 'model',
+    package_name: 'shop',
+    original_file_path: `models/${name}.sql`,
+    ...more,
+  });
+
+  test('is found from its root or its target folder, without its tests', () => {
+    const root = folderWith({
+      'dbt_project.yml': 'name: shop\ntarget-path: "out" # moved\n',
+      'models/a.sql': '',
+      'out/catalog.json': {},
+      'out/compiled/shop/models/a.sql': '',
+      'out/compiled/shop/models/schema.yml/unique_a.sql': '',
+      'out/compiled/shop/tests/positive.sql': '',
+    });
+    const found = {
+      models: [join(root, 'out/compiled/shop/models/a.sql')],
+      embeddedModels: [],
+      catalog: join(root, 'out/catalog.json'),
+    };
+    expect(findDbtProject(root)).toEqual(found);
+    expect(findDbtProject(join(root, 'out'))).toEqual(found);
+    expect(findDbtProject(join(root, 'models'))).toBeUndefined();
+  });
+
+  test('has the models that its manifest lists', () => {
+    const nodes = {
+      a: model('a'),
+      b: model('b', { compiled_code: 'SELECT 2' }),
+      c: model('c', { resource_type: 'test' }),
+    };
+    const compiled = Object.fromEntries(['a', 'c', 'stale'].map((name) => [`compiled/shop/models/${name}.sql`, '']));
+    const target = folderWith({ 'manifest.json': { nodes }, ...compiled });
+    expect(findDbtProject(target)).toEqual({
+      models: [join(target, 'compiled/shop/models/a.sql')],
+      embeddedModels: [{ name: join(target, 'compiled/shop/models/b.sql'), text: 'SELECT 2' }],
+    });
+  });
+
+  test('must have been compiled', () => {
+    expect(() => findDbtProject(folderWith({ 'dbt_project.yml': '' }))).toThrow(/dbt compile/);
+  });
+});

@@ -1,0 +1,59 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+export const DATA = join(__dirname, 'data');
+
+const root = mkdtempSync(join(tmpdir(), 'sources-'));
+afterAll(() => rmSync(root, { recursive: true }));
+
+/** A new folder with these files. Contents that are neither text nor bytes are written as JSON. */
+export function folderWith(files) {
+  const folder = mkdtempSync(join(root, 'case-'));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(
+      join(folder, name),
+      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+    );
+  }
+  return folder;
+}
+
+export function structJson(columns) {
+  return {
+    type: 'struct',
+    fields: Object.entries(columns).map(([name, type]) => ({ name, type, nullable: true, metadata: {} })),
+  };
+}
+
+export function catalogNode(schema, name, columns, bytes?) {
+  return {
+    metadata: { type: 'table', schema, name, database: null },
+    // Reversed, since the order of the keys means nothing.
+    columns: Object.fromEntries(
+      Object.entries(columns)
+        .map(([name, type], index) => [name, { name, type, index }])
+        .reverse(),
+    ),
+    stats: bytes ? { bytes: { id: 'bytes', label: 'bytes', value: bytes, include: true } } : {},
+  };
+}
+
+/** The files of a Delta log, from `{ '3.json': [actions], '3.crc': … }`. */
+export function deltaLog(table, files) {
+  const entries = Object.entries(files).map(([name, content]) => [
+    `${table}/_delta_log/${name.replace(/^\d+/, (version) => version.padStart(20, '0'))}`,
+    Array.isArray(content) ? content.map((action) => JSON.stringify(action)).join('\n') : content,
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export function deltaMetadata(columns, partitionColumns = []) {
+  return {
+    id: '1',
+    format: { provider: 'parquet' },
+    schemaString: JSON.stringify(structJson(columns)),
+    partitionColumns,
+  };
+}
