@@ -98,6 +98,8 @@ export type DeclaredTableFunction = PythonTableFunction | SqlTableFunction;
 export interface Variable {
   readonly name: string;
   readonly value: Literal;
+  /** What `SET VAR name = DEFAULT` restores. */
+  readonly initial: Literal;
 }
 
 /** What name resolution may ask. A name of one part is sought among temporary objects, then in `database`. */

@@ -31,7 +31,9 @@ export function newAlias(child: Expression, name: string, context: Context): Ali
 
 /** Gives `child` the name and id of an existing column. */
 export function aliasAs(child: Expression, column: NamedExpression): Alias {
-  return { kind: 'Alias', child, id: column.id, name: column.name, qualifier: column.qualifier };
+  const { id, name, nameWithoutIds, qualifier } = column;
+  const alias: Alias = { kind: 'Alias', child, id, name, qualifier };
+  return nameWithoutIds === undefined ? alias : { ...alias, nameWithoutIds };
 }
 
 export function withNullability(attribute: Attribute, nullable: boolean): Attribute {

@@ -8,6 +8,7 @@ import type {
   Expression,
   FrameBound,
   Literal,
+  NamedExpression,
   PythonUdf,
   SortOrder,
   WindowExpression,
@@ -28,6 +29,10 @@ const list = (items: readonly Expression[], printer: Printer, separator = ', '):
 
 function idText(id: number, printer: Printer, type?: DataType): string {
   return printer.showIds ? `#${id}${type?.kind === 'long' ? 'L' : ''}` : '';
+}
+
+function columnText(e: NamedExpression, printer: Printer): string {
+  return printer.showIds ? `${e.name}${idText(e.id, printer, typeOf(e))}` : (e.nameWithoutIds ?? e.name);
 }
 
 function caseText(e: CaseWhen, printer: Printer): string {
@@ -97,6 +102,7 @@ function sharedText(e: Expression, printer: Printer): string | undefined {
       return `(${printer.print(e.left)} OR ${printer.print(e.right)})`;
     case 'Comparison':
     case 'Arithmetic':
+      if (e.kind === 'Arithmetic' && e.spelling) return `${e.spelling}(${list([e.left, e.right], printer)})`;
       return `(${printer.print(e.left)} ${e.operator} ${printer.print(e.right)})`;
     case 'CaseWhen':
       return caseText(e, printer);
@@ -131,11 +137,11 @@ const SUBQUERY_NAMES = {
 function textInPlan(e: Expression, printer: Printer): string {
   switch (e.kind) {
     case 'Attribute':
-      return `${e.name}${idText(e.id, printer, e.type)}`;
+      return columnText(e, printer);
     case 'Alias':
       // This is how a bare outer reference stands in a list of columns.
       if (e.child.kind === 'OuterReference' && e.child.attribute.id === e.id) return printer.print(e.child);
-      return `${printer.print(e.child)} AS ${e.name}${idText(e.id, printer, typeOf(e))}`;
+      return `${printer.print(e.child)} AS ${columnText(e, printer)}`;
     case 'Literal':
       return valueText(e.value, e.type, printer.timeZone);
     case 'OuterReference':

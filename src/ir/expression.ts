@@ -9,6 +9,8 @@ export interface Attribute {
   readonly kind: 'Attribute';
   readonly id: number;
   readonly name: string;
+  /** Spark names some columns after plan text, ids included; this is that name for text that shows none. */
+  readonly nameWithoutIds?: string | undefined;
   readonly type: DataType;
   readonly nullable: boolean;
   readonly qualifier: readonly string[];
@@ -18,6 +20,7 @@ export interface Alias {
   readonly child: Expression;
   readonly id: number;
   readonly name: string;
+  readonly nameWithoutIds?: string | undefined;
   readonly qualifier: readonly string[];
   /** The column carries metadata that its child lacks, so the alias is never redundant. */
   readonly hasMetadata?: boolean | undefined;
@@ -68,6 +71,8 @@ export interface Comparison extends Pair {
 export interface Arithmetic extends Pair {
   readonly kind: 'Arithmetic';
   readonly operator: ArithmeticOperator;
+  /** The function that it was written as, such as `mod`, where Spark prints that. Comparisons ignore it. */
+  readonly spelling?: string | undefined;
   readonly type: DataType;
   readonly mode: EvalMode;
 }

@@ -1,6 +1,7 @@
 import { mapSame } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { traversal } from '../tree/traversal.js';
+import { aliasAs } from './build.js';
 import { type Attribute, type Expression, isNamed, type NamedExpression } from './expression.js';
 import { mapOrders, type Rewrite } from './expression-tree.js';
 import type { LogicalPlan } from './plan.js';
@@ -55,9 +56,7 @@ export const planTree = traversal(mapPlanChildren);
 export function mapNamed(list: readonly NamedExpression[], change: Rewrite): readonly NamedExpression[] {
   return mapSame(list, (item): NamedExpression => {
     const next = change(item);
-    return isNamed(next)
-      ? next
-      : { kind: 'Alias', child: next, id: item.id, name: item.name, qualifier: item.qualifier };
+    return isNamed(next) ? next : aliasAs(next, item);
   });
 }
 

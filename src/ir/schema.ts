@@ -171,6 +171,7 @@ const aliasAttribute = memoize(
     type: typeOf(e),
     nullable: isNullable(e),
     qualifier: e.qualifier,
+    ...(e.nameWithoutIds !== undefined && { nameWithoutIds: e.nameWithoutIds }),
   }),
 );
 

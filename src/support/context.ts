@@ -21,13 +21,21 @@ export function isDrawnSeed(seed: bigint): boolean {
   return seed >= FIRST_SEED && seed < FIRST_SEED + 1_000_000_000n;
 }
 
-export function createContext(settings: Settings, now = DEFAULT_NOW, assumptions = new Set<string>()): Context {
-  let [id, seed] = [0, FIRST_SEED];
+export interface ContextOptions {
+  readonly now?: bigint;
+  /** Keeps new ids apart from those in cached plans. */
+  readonly firstId?: number;
+  /** Collects what `assume` is told. */
+  readonly assumptions?: Set<string>;
+}
+
+export function createContext(settings: Settings, options: ContextOptions = {}): Context {
+  let [id, seed] = [options.firstId ?? 0, FIRST_SEED];
   return {
     settings,
-    now,
+    now: options.now ?? DEFAULT_NOW,
     nextId: () => id++,
     nextSeed: () => seed++,
-    assume: (message) => void assumptions.add(message),
+    assume: (message) => void options.assumptions?.add(message),
   };
 }

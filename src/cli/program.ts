@@ -1,0 +1,69 @@
+import { Command, CommanderError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { errorResult } from '../session/failure.js';
+import { diagnostic } from './diagnostics.js';
+import { explainCommand } from './explain-command.js';
+import { type Flags, type Options, resolveOptions } from './options.js';
+import { NeedsDeepStack, type Status, type Terminal } from './terminal.js';
+
+const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
+
+function withSessionOptions(command: Command): Command {
+  return (
+    command
+      .option('-s, --schema <path>', 'where tables come from: DDL, dbt, Parquet, Delta; repeatable', repeated)
+      .option('--infer', 'infer what --schema lacks')
+      .option('--size <table=size>', "state a table's size, as in orders=40GB; repeatable", repeated)
+      .option('--partitioned-by <table=columns>', "state a table's partition columns; repeatable", repeated)
+      .option('-c, --conf <key=value>', 'a Spark setting; repeatable', repeated)
+      // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the syntax of SQL variables
+      .option('--var <name=value>', 'fill ${name} and :name; repeatable', repeated)
+      .option('--now <timestamp>', 'the clock that current_date() sees (default: 2100-01-01)')
+      .option('--extension <file>', 'load a module of extensions; repeatable', repeated)
+      .option('--no-config', 'ignore cte-explain.config.json')
+  );
+}
+
+const failOn = (): Option => new Option('--fail-on <rules>', 'exit 1 on these findings, or on all').argParser(repeated);
+const execute = (): Option => new Option('-e, --execute <sql>', 'use this text in place of files');
+const format = (...choices: string[]): Option =>
+  new Option('--format <format>', 'how to print results').choices(choices);
+
+type Action = (options: Options, terminal: Terminal) => Promise<Status>;
+
+async function dispatch(argv: readonly string[], terminal: Terminal): Promise<Status> {
+  let status: Status = 0;
+  const runs =
+    (action: Action) =>
+    async (paths: string[], flags: Flags): Promise<void> => {
+      status = await action(resolveOptions(paths, flags), terminal);
+    };
+  const program = new Command('cte-explain')
+    .description("Prints Spark 4.1's physical plan for SQL files, and says what happens to each CTE.")
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: terminal.out, writeErr: terminal.err })
+    .argument('[path...]', 'SQL files, folders of them, a dbt project, or - for standard input')
+    .addOption(execute());
+  withSessionOptions(program)
+    .addOption(new Option('--mode <mode>', "Spark's EXPLAIN mode").choices(['simple', 'extended', 'formatted', 'cost']))
+    .addOption(format('text', 'json', 'dot', 'mermaid'))
+    .addOption(new Option('--only <part>', 'print the plan alone, or the report').choices(['plan', 'report']))
+    .option('--trace', 'print the plan after each rule that changed it')
+    .addOption(failOn())
+    .action(runs(explainCommand));
+  await program.parseAsync(argv, { from: 'user' });
+  return status;
+}
+
+export async function runProgram(argv: readonly string[], terminal: Terminal): Promise<Status> {
+  try {
+    return await dispatch(argv, terminal);
+  } catch (error) {
+    if (error instanceof NeedsDeepStack) throw error;
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    terminal.err(diagnostic(errorResult(error), undefined, terminal.colour.err));
+    return 2;
+  }
+}

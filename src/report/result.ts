@@ -1,0 +1,150 @@
+// What users and their scripts see of one statement. docs/result.schema.json describes the same.
+import type { CteReason } from '../cte/decision.js';
+import type { CteOption } from '../syntax/query.js';
+
+export type CauseKind =
+  | 'different-columns'
+  | 'different-filters'
+  | 'inferred-not-null'
+  | 'dynamic-pruning'
+  | 'different-partitioning'
+  | 'no-exchange'
+  | 'reuse-disabled'
+  | 'other';
+
+export interface Cause {
+  readonly kind: CauseKind;
+  readonly message: string;
+  /** Of the references whose copies were compared. */
+  readonly lines: readonly number[];
+}
+
+/** A count in the plan as it is, and in the plan with the other option. */
+export interface Change {
+  readonly before: number;
+  readonly after: number;
+}
+
+export interface WhatIf {
+  /** `none` stands for removing MATERIALIZED. */
+  readonly option: 'MATERIALIZED' | 'none';
+  /** Absent when Spark could not plan the statement with that option. */
+  readonly computed?: number;
+  readonly reads?: number;
+  /** Of the whole statement. */
+  readonly scans?: Change;
+  readonly shuffles?: Change;
+  /** What the other option gains or loses besides. */
+  readonly gains: readonly string[];
+  readonly costs: readonly string[];
+  readonly recommended: boolean;
+  readonly message: string;
+}
+
+export interface OperatorRuns {
+  readonly operator: string;
+  readonly runs: number;
+}
+
+export interface CteResult {
+  readonly name: string;
+  readonly line: number;
+  /** Given when the CTE stands in another file, as in a view of the schema. */
+  readonly file?: string;
+  readonly option?: CteOption;
+  readonly decision: 'inlined' | 'materialized' | 'unused';
+  readonly reason: CteReason | 'multi-insert' | 'legacy-command' | 'legacy-precedence';
+  readonly references: number;
+  /** A string above 2^53. */
+  readonly copies: number | string;
+  /** This and what follows are absent when there is no plan to measure. */
+  readonly computed?: number;
+  readonly reads?: number;
+  /** Scans of each table that run on this CTE's behalf. */
+  readonly tables?: Readonly<Record<string, number>>;
+  /** The operators that run more than once, when others run less often. */
+  readonly repeated?: readonly OperatorRuns[];
+  readonly causes?: readonly Cause[];
+  readonly whatIf?: WhatIf;
+  /** The counts rest on a guessed schema, and could differ with the real one. */
+  readonly uncertain?: boolean;
+}
+
+export const FINDING_RULES = [
+  'recomputed',
+  'materialized-not-shared',
+  'inconsistent-rows',
+  'filter-applied-twice',
+  'option-ignored',
+  'unused',
+  'spark-fails',
+] as const;
+export type FindingRule = (typeof FINDING_RULES)[number];
+
+export interface Finding {
+  readonly rule: FindingRule;
+  readonly cte: string;
+  readonly line: number;
+  readonly file?: string;
+  readonly message: string;
+}
+
+export interface TableResult {
+  readonly name: string;
+  readonly scans: number;
+  /** The table's size; a string above 2^53, and absent when unknown. */
+  readonly bytes?: number | string;
+}
+
+export interface PlanNode {
+  readonly id: number;
+  readonly operator: string;
+  readonly arguments: string;
+  readonly output: readonly { readonly name: string; readonly type: string; readonly nullable: boolean }[];
+  readonly codegenStage?: number;
+  /** The table that a scan reads. */
+  readonly table?: string;
+  /** The CTEs that the operator comes from, innermost first. */
+  readonly ctes: readonly { readonly name: string; readonly line: number }[];
+  /** The id of the exchange or subquery whose result this one reuses. */
+  readonly reuses?: number;
+  readonly children: readonly PlanNode[];
+  readonly subqueries: readonly PlanNode[];
+}
+
+export interface ErrorResult {
+  readonly condition: string;
+  readonly message: string;
+  /** Given when the fault lies in another file, as in a view of the schema. */
+  readonly file?: string;
+  readonly line?: number;
+  readonly column?: number;
+  /** The text of that line, and how many of its characters are at fault. */
+  readonly sourceLine?: string;
+  readonly length?: number;
+}
+
+export interface TraceStep {
+  readonly rule: string;
+  readonly plan: string;
+}
+
+export interface Report {
+  readonly plan?: PlanNode;
+  /** For each line of a simple-mode `explain`, the innermost CTE that it belongs to, or null. */
+  readonly margin?: readonly (string | null)[];
+  readonly ctes?: readonly CteResult[];
+  readonly scans?: Readonly<Record<string, number>>;
+  readonly tables?: readonly TableResult[];
+  readonly findings?: readonly Finding[];
+}
+
+export interface Result extends Report {
+  readonly version: 1;
+  readonly file: string;
+  readonly line?: number;
+  readonly explain?: string;
+  readonly trace?: readonly TraceStep[];
+  readonly assumptions?: readonly { readonly message: string }[];
+  readonly error?: ErrorResult;
+}

@@ -1,0 +1,152 @@
+import type { CatalogRelation } from '../../catalog/entries.js';
+import { newTable } from '../../catalog/new-table.js';
+import type { Table, TableColumn } from '../../ir/table.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { Name } from '../../syntax/expression.js';
+import type { Alter, Alteration, ColumnChange, ColumnPosition } from '../../syntax/statement.js';
+import { structType } from '../../types/data-type.js';
+import { type CommandContext, relationNotFound } from './command.js';
+import { declaredSize, SIZE_PROPERTY } from './create-table.js';
+import { checkView } from './create-view.js';
+
+type Columns = readonly TableColumn[];
+
+const named =
+  (name: string) =>
+  (column: TableColumn): boolean =>
+    column.name.toLowerCase() === name.toLowerCase();
+
+function columnNamed(columns: Columns, name: string): TableColumn {
+  const column = columns.find(named(name));
+  if (column) return column;
+  const names = columns.map((other) => other.name);
+  throw new SqlError(
+    'UNRESOLVED_COLUMN.WITH_SUGGESTION',
+    `The table has no column \`${name}\`.${didYouMean(name, names)}`,
+  );
+}
+
+/** Changes the fields of the struct at `path`, or the columns themselves when it is empty. */
+function within(columns: Columns, [head, ...rest]: Name, change: (fields: Columns) => Columns): Columns {
+  if (head === undefined) return change(columns);
+  const parent = columnNamed(columns, head);
+  if (parent.type.kind !== 'struct') throw new SqlError('INVALID_FIELD_NAME', `\`${head}\` is not a struct.`);
+  const type = structType(within(parent.type.fields, rest, change));
+  return columns.map((column) => (column === parent ? { ...column, type } : column));
+}
+
+function placed(
+  columns: Columns,
+  column: TableColumn,
+  position: ColumnPosition | undefined,
+  otherwise: number,
+): Columns {
+  const index = !position
+    ? otherwise
+    : position.kind === 'first'
+      ? 0
+      : columns.indexOf(columnNamed(columns, position.column)) + 1;
+  return columns.toSpliced(index, 0, column);
+}
+
+function changed(columns: Columns, change: ColumnChange): Columns {
+  return within(columns, change.column.slice(0, -1), (fields) => {
+    const old = columnNamed(fields, at(change.column, -1));
+    const defaultValue = change.defaultValue === null ? undefined : (change.defaultValue ?? old.defaultValue);
+    const column = { ...old, name: change.newName ?? old.name, type: change.type ?? old.type, defaultValue };
+    return placed(
+      fields.filter((field) => field !== old),
+      column,
+      change.position,
+      fields.indexOf(old),
+    );
+  });
+}
+
+function alteredTable(table: Table, alteration: Alteration): Table {
+  switch (alteration.kind) {
+    case 'addColumns':
+    case 'replaceColumns': {
+      const start =
+        alteration.kind === 'addColumns'
+          ? table.columns
+          : table.columns.filter(({ name }) => table.partitionColumns.includes(name));
+      const columns = alteration.columns.reduce(
+        (sofar, { name, type, nullable, defaultValue, parent, position }) =>
+          within(sofar, parent, (fields) =>
+            placed(fields, { name, type, nullable, defaultValue }, position, fields.length),
+          ),
+        start,
+      );
+      return { ...table, columns };
+    }
+    case 'dropColumns': {
+      const without =
+        (name: string) =>
+        (fields: Columns): Columns => {
+          const dropped = alteration.ifExists ? fields.find(named(name)) : columnNamed(fields, name);
+          return fields.filter((field) => field !== dropped);
+        };
+      const columns = alteration.columns.reduce(
+        (sofar, path) => within(sofar, path.slice(0, -1), without(at(path, -1))),
+        table.columns,
+      );
+      return { ...table, columns };
+    }
+    case 'changeColumns': {
+      const renamed = (name: string): string =>
+        alteration.changes.find(({ column }) => column.join('.').toLowerCase() === name.toLowerCase())?.newName ?? name;
+      return {
+        ...table,
+        columns: alteration.changes.reduce(changed, table.columns),
+        partitionColumns: table.partitionColumns.map(renamed),
+      };
+    }
+    case 'setProperties':
+      return { ...table, sizeInBytes: declaredSize(alteration.properties) ?? table.sizeInBytes };
+    case 'unsetProperties':
+      return alteration.keys.includes(SIZE_PROPERTY) ? { ...table, sizeInBytes: undefined } : table;
+    case 'setLocation':
+      return { ...table, location: alteration.location };
+    case 'rename':
+    case 'setQuery':
+      return table;
+  }
+}
+
+export function alter({ name, alteration }: Alter, context: CommandContext): void {
+  const { catalog } = context;
+  const relation = catalog.relation(name);
+  if (!relation && context.infers) return;
+  if (!relation) throw relationNotFound(name, catalog);
+  const isTemporary = catalog.temporaryViews.get(name) !== undefined;
+  const registry = isTemporary ? catalog.temporaryViews : catalog.metastore.relations;
+  const oldKey = isTemporary ? name : catalog.storedName(name);
+  const key =
+    alteration.kind === 'rename'
+      ? [...oldKey.slice(0, -alteration.to.length), ...alteration.to].map((part) => part.toLowerCase())
+      : oldKey;
+  if (key !== oldKey && registry.get(key))
+    throw new SqlError('TABLE_OR_VIEW_ALREADY_EXISTS', `\`${qualifiedName(key)}\` already exists.`);
+  let altered: CatalogRelation;
+  if (relation.kind === 'table') {
+    const location = key === oldKey ? {} : { location: undefined };
+    altered = {
+      kind: 'table',
+      table: newTable({ ...alteredTable(relation.table, alteration), name: key, ...location }),
+    };
+  } else {
+    const view = {
+      ...relation.view,
+      name: key,
+      ...(alteration.kind === 'setQuery' && { query: alteration.query, columns: [] }),
+    };
+    checkView(view, context);
+    altered = { kind: 'view', view };
+  }
+  registry.delete(oldKey);
+  registry.set(key, altered);
+}

@@ -1,0 +1,39 @@
+import { Registry } from '../../catalog/registry.js';
+import { cachePlan } from '../../physical/prepare.js';
+import { qualifiedName } from '../../support/names.js';
+import type { Name } from '../../syntax/expression.js';
+import type { CacheTable, UncacheTable } from '../../syntax/statement.js';
+import type { Execution } from '../execution.js';
+import { relationNotFound } from './command.js';
+import { createView } from './create-view.js';
+
+function cacheKey(name: Name, { catalog }: Execution): Name {
+  return catalog.temporaryViews.get(name) ? name : catalog.storedName(name);
+}
+
+export function cacheTable(statement: CacheTable, execution: Execution): void {
+  const { name, query, span } = statement;
+  const { context, environment } = execution;
+  if (query)
+    createView(
+      { name, query, span, scope: 'temporary', columns: [], replace: false, ifNotExists: false },
+      context.settings,
+      execution,
+    );
+  const { plan } = execution.analyze({ kind: 'TableName', name, span });
+  const level = [...statement.options].find(([key]) => key.toLowerCase() === 'storagelevel')?.[1];
+  const cached = cachePlan(qualifiedName(name), level, execution.plan(plan).optimized, context);
+  environment.cache.entries.set(cacheKey(name, execution), { plan, cached });
+  environment.cache.firstFreeId = context.nextId();
+}
+
+/** Dropping or replacing a table or view also drops its cached rows. */
+export function forgetCached(name: Name, execution: Execution): void {
+  execution.environment.cache.entries.delete(cacheKey(name, execution));
+}
+
+export function uncacheTable({ name, ifExists }: UncacheTable, execution: Execution): void {
+  if (!name) execution.environment.cache.entries = new Registry();
+  else if (ifExists || execution.infers || execution.catalog.relation(name)) forgetCached(name, execution);
+  else throw relationNotFound(name, execution.catalog);
+}

@@ -1,0 +1,42 @@
+import type { Analysis } from '../../analyzer/analyze.js';
+import type { SessionCatalog } from '../../catalog/session-catalog.js';
+import type { Literal } from '../../ir/expression.js';
+import { SqlError } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { Expr, Name } from '../../syntax/expression.js';
+import type { Query } from '../../syntax/query.js';
+import type { DataType } from '../../types/data-type.js';
+
+/** What a statement that changes the session may use. */
+export interface CommandContext {
+  readonly catalog: SessionCatalog;
+  /** Unknown tables are inferred, so that naming one is no error. */
+  readonly infers: boolean;
+  /** The statement is part of a schema, whose files may come in any order. */
+  readonly inSchema: boolean;
+  analyze(query: Query): Analysis;
+  /** The value of an expression that reads no table, or undefined when it takes Spark to compute it. */
+  constant(expression: Expr, type?: DataType): Literal | undefined;
+}
+
+export function relationNotFound(name: Name, catalog: SessionCatalog): SqlError {
+  const shown = qualifiedName(name);
+  return new SqlError(
+    'TABLE_OR_VIEW_NOT_FOUND',
+    `There is no table or view \`${shown}\`.${didYouMean(shown, catalog.relationNames())}`,
+  );
+}
+
+export interface Replacing {
+  readonly name: Name;
+  readonly replace: boolean;
+  readonly ifNotExists: boolean;
+}
+
+/** Whether to go ahead with a CREATE; throws `condition` when the name is taken and the statement does not allow that. */
+export function mayCreate(statement: Replacing, exists: boolean, condition: string): boolean {
+  if (!exists || statement.replace) return true;
+  if (statement.ifNotExists) return false;
+  throw new SqlError(condition, `\`${qualifiedName(statement.name)}\` already exists.`);
+}

@@ -1,0 +1,94 @@
+import { newTable, type TableDescription } from '../../catalog/new-table.js';
+import { outputOf, toField } from '../../ir/schema.js';
+import type { TableColumn } from '../../ir/table.js';
+import { SqlError, unsupported } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import type { Query } from '../../syntax/query.js';
+import type { CreateFileView, CreateTable, Properties } from '../../syntax/statement.js';
+import { type CommandContext, mayCreate, relationNotFound } from './command.js';
+
+export const SIZE_PROPERTY = 'spark.sql.statistics.totalSize';
+
+/** Hive's own name for the size counts as well. */
+export function declaredSize(properties: Properties): bigint | undefined {
+  const text = properties.get(SIZE_PROPERTY) ?? properties.get('totalSize');
+  if (text === undefined) return undefined;
+  if (/^\s*\d{1,19}\s*$/.test(text)) return BigInt(text.trim());
+  throw new SqlError('INVALID_PROPERTY_VALUE', `${SIZE_PROPERTY} takes a whole number of bytes, not '${text}'.`);
+}
+
+/** Spark reads Hive's Parquet and ORC tables with its own file sources. */
+function formatOf({ provider, storedAs }: CreateTable): string | undefined {
+  return storedAs === undefined ? provider : (/parquet|orc/.exec(storedAs)?.[0] ?? 'Hive');
+}
+
+export function queryColumns(query: Query, context: CommandContext): TableColumn[] {
+  return outputOf(context.analyze(query).plan).map(toField);
+}
+
+function ownColumns(statement: CreateTable, context: CommandContext): TableColumn[] {
+  if (statement.columns.length === 0 && statement.query) return queryColumns(statement.query, context);
+  const declared = statement.columns.map(({ name, type, nullable, defaultValue }) => ({
+    name,
+    type,
+    nullable,
+    defaultValue,
+  }));
+  const hiveStyle = statement.partitionBy.flatMap(({ name, type }) => (type ? [{ name, type, nullable: true }] : []));
+  return [...declared, ...hiveStyle];
+}
+
+function describe(
+  statement: CreateTable,
+  name: readonly string[],
+  context: CommandContext,
+): TableDescription | undefined {
+  const own = {
+    name,
+    options: new Map([...statement.options].filter(([key]) => key.toLowerCase() !== 'path')),
+    location: statement.location ?? statement.options.get('path'),
+    sizeInBytes: declaredSize(statement.properties),
+  };
+  if (statement.like) {
+    const model = context.catalog.relation(statement.like);
+    if (!model && context.infers) return undefined;
+    if (!model) throw relationNotFound(statement.like, context.catalog);
+    const shape = model.kind === 'table' ? model.table : { columns: queryColumns(model.view.query, context) };
+    return { ...shape, ...own, ...(statement.provider && { format: statement.provider }) };
+  }
+  const columns = ownColumns(statement, context);
+  if (columns.length === 0) {
+    if (context.infers) return undefined;
+    throw unsupported('a table whose columns come from its files; list them, or pass --infer', statement.span);
+  }
+  const hidden = statement.partitionBy.filter((field) => field.transform);
+  return {
+    ...own,
+    columns,
+    partitionColumns: statement.partitionBy.filter((field) => !field.transform).map((field) => field.name),
+    bucketing: statement.buckets,
+    format: formatOf(statement),
+    assumptions: hidden.map(
+      (field) =>
+        `${qualifiedName(statement.name)} is planned as if it were not partitioned by ${field.transform}(${field.name}).`,
+    ),
+  };
+}
+
+export function createTable(statement: CreateTable, context: CommandContext): void {
+  const { catalog } = context;
+  const name = catalog.manager.qualify(statement.name);
+  const registry = statement.temporary ? catalog.temporaryViews : catalog.metastore.relations;
+  const key = statement.temporary ? statement.name : name;
+  // A job's own target is usually in the schema too, since it has run before.
+  const rebuilds = !context.inSchema && statement.query !== undefined && !statement.ifNotExists;
+  if (!rebuilds && !mayCreate(statement, registry.get(key) !== undefined, 'TABLE_OR_VIEW_ALREADY_EXISTS')) return;
+  const description = describe(statement, name, context);
+  if (description) registry.set(key, { kind: 'table', table: newTable(description) });
+}
+
+/** `CREATE TEMPORARY VIEW … USING` reads files, as a table does. */
+export function createFileView(statement: CreateFileView, context: CommandContext): void {
+  const { kind: _kind, scope: _scope, ...common } = statement;
+  createTable({ ...common, kind: 'CreateTable', temporary: true, properties: new Map(), partitionBy: [] }, context);
+}

@@ -1,0 +1,54 @@
+import { KNOWN_SETTINGS } from '../support/settings/known.js';
+import { Settings } from '../support/settings/setting.js';
+import { nearNames } from '../support/suggest.js';
+
+/** Other keys are variables for `${name}`, which SET also assigns. */
+const SPARK_KEY = /^spark\./i;
+
+/** A session's settings, as SET and RESET change them. */
+export class RuntimeConfig {
+  constructor(
+    private current = new Settings(),
+    private readonly initial = current,
+  ) {}
+
+  get settings(): Settings {
+    return this.current;
+  }
+
+  get(key: string): string | undefined {
+    return this.current.entries.get(key) ?? KNOWN_SETTINGS.get(key)?.defaultText;
+  }
+
+  set(key: string, value: string | number | boolean): void {
+    this.current = withSetting(this.current, key, String(value));
+  }
+
+  /** Returns one key, or all, to the value that the session was built with. */
+  reset(key?: string): void {
+    if (key === undefined) this.current = this.initial;
+    else {
+      const value = this.initial.entries.get(key);
+      this.current = value === undefined ? this.current.without(key) : this.current.with(key, value);
+    }
+  }
+
+  copy(): RuntimeConfig {
+    return new RuntimeConfig(this.current, this.initial);
+  }
+}
+
+/** Refuses a value that does not suit a known setting. */
+export function withSetting(settings: Settings, key: string, value: string): Settings {
+  KNOWN_SETTINGS.get(key)?.parse(value);
+  return settings.with(key, value);
+}
+
+/** Names the Spark settings that were given but have no effect here. */
+export function unmodelledSettings(settings: Settings): string[] {
+  const keys = [...settings.entries.keys()].filter((key) => SPARK_KEY.test(key) && !KNOWN_SETTINGS.has(key));
+  return keys.map((key) => {
+    const [near] = nearNames(key, KNOWN_SETTINGS.keys());
+    return `The setting ${key} is not modelled, and is taken not to change the plan.${near ? ` Did you mean ${near}?` : ''}`;
+  });
+}

@@ -1,0 +1,30 @@
+import type { TableFact } from '../catalog/table-facts.js';
+import type { Cache } from './cache.js';
+import type { SessionParts } from './parts.js';
+import type { Placeholders } from './variables.js';
+
+/** All of a session that running a statement needs. */
+export interface Environment {
+  readonly parts: SessionParts;
+  readonly placeholders: Placeholders;
+  readonly cache: Cache;
+  readonly facts: readonly TableFact[];
+  readonly infers: boolean;
+  /** In microseconds since the epoch. */
+  readonly now: bigint;
+}
+
+export type ExplainMode = 'simple' | 'extended' | 'formatted' | 'cost';
+
+export interface ExplainOptions {
+  /** The name that results carry as `file`. */
+  readonly file?: string;
+  /** An EXPLAIN statement's own mode wins over this. */
+  readonly mode?: ExplainMode;
+  /** False gives the plan's text alone, which is quicker. */
+  readonly report?: boolean;
+  /** Adds the plan after each rule that changed it. */
+  readonly trace?: boolean;
+  /** Keeps ids, seeds, locations and line numbers out of all text, as golden files need. */
+  readonly stable?: boolean;
+}

@@ -1,0 +1,115 @@
+import { type Analysis, type AnalyzeOptions, analyzeExpression } from '../analyzer/analyze.js';
+import type { SessionCatalog } from '../catalog/session-catalog.js';
+import type { CteDecision } from '../cte/decision.js';
+import { explicitCast } from '../functions/core/cast.js';
+import { newAlias, project } from '../ir/build.js';
+import type { Literal } from '../ir/expression.js';
+import type { LogicalPlan } from '../ir/plan.js';
+import type { ParseOptions } from '../parser/options.js';
+import type { PhysicalPlan } from '../physical/operator.js';
+import type { PhysicalPlans } from '../physical/prepare.js';
+import { type Context, createContext } from '../support/context.js';
+import type { Span } from '../support/source.js';
+import type { Expr } from '../syntax/expression.js';
+import type { Query } from '../syntax/query.js';
+import type { Statement } from '../syntax/statement.js';
+import { resetCaches } from '../tree/memo.js';
+import type { DataType } from '../types/data-type.js';
+import type { CommandContext } from './commands/command.js';
+import type { Environment } from './environment.js';
+import { StatementCatalog } from './statement-catalog.js';
+
+export interface Observers {
+  onDecisions?(decisions: readonly CteDecision[]): void;
+  onLogicalRule?(name: string, plan: LogicalPlan): void;
+  onPhysicalRule?(name: string, plan: PhysicalPlan): void;
+}
+
+export interface Plans extends PhysicalPlans {
+  readonly optimized: LogicalPlan;
+}
+
+/** The stages of the pipeline, bound to the context of one statement. */
+export class Execution implements CommandContext {
+  readonly assumptions = new Set<string>();
+  readonly context: Context;
+  /** A CREATE … AS is analyzed for its columns and again for its plan, which must not both run the check rules. */
+  private readonly analyses = new Map<Query, Analysis>();
+
+  constructor(
+    readonly environment: Environment,
+    readonly inSchema: boolean,
+  ) {
+    resetCaches();
+    const { parts, now, cache } = environment;
+    this.context = createContext(parts.conf.settings, {
+      now,
+      firstId: cache.firstFreeId,
+      assumptions: this.assumptions,
+    });
+  }
+
+  get catalog(): SessionCatalog {
+    return this.environment.parts.catalog;
+  }
+
+  get infers(): boolean {
+    return this.environment.infers;
+  }
+
+  parse(span: Span): Statement {
+    const { settings } = this.context;
+    const options: ParseOptions = {
+      settings,
+      substitute: (name) => this.environment.placeholders.text(name, settings, this.catalog.manager.variables),
+      constantText: (expression) => {
+        const value = this.constant(expression)?.value;
+        return typeof value === 'string' ? value : undefined;
+      },
+    };
+    return this.environment.parts.parser.parseStatement(span, options);
+  }
+
+  analyze(query: Query): Analysis {
+    const { parts, facts } = this.environment;
+    const analysis =
+      this.analyses.get(query) ??
+      parts.analyzer.analyze(query, new StatementCatalog(this.catalog, facts), this.context, this.analyzeOptions());
+    this.analyses.set(query, analysis);
+    return analysis;
+  }
+
+  /** Optimizes and plans. `context` differs from the statement's own for a what-if, whose assumptions are not shown. */
+  plan(analyzed: LogicalPlan, observers: Observers = {}, context = this.context): Plans {
+    const { parts, cache } = this.environment;
+    const { onDecisions, onLogicalRule, onPhysicalRule } = observers;
+    const optimized = parts.optimizer.optimize(analyzed, context, {
+      cache: cache.entries.values(),
+      onDecisions,
+      onRule: onLogicalRule && ((name, _before, after) => onLogicalRule(name, after)),
+    });
+    const onRule =
+      onPhysicalRule && ((name: string, _before: PhysicalPlan, after: PhysicalPlan) => onPhysicalRule(name, after));
+    return { optimized, ...parts.planner.plan(optimized, context, { onRule }) };
+  }
+
+  constant(expression: Expr, type?: DataType): Literal | undefined {
+    const { context } = this;
+    const resolved = analyzeExpression(expression, this.catalog, context, this.analyzeOptions());
+    const column = newAlias(type ? explicitCast(resolved, type, false, context) : resolved, 'value', context);
+    // The optimizer knows how to fold it, replaced functions and the clock included.
+    const folded = this.environment.parts.optimizer.optimize(
+      project([column], { kind: 'OneRowRelation' }),
+      context,
+      {},
+    );
+    const [result] = folded.kind === 'Project' ? folded.projectList : [];
+    return result?.kind === 'Alias' && result.child.kind === 'Literal' ? result.child : undefined;
+  }
+
+  private analyzeOptions(): AnalyzeOptions {
+    return {
+      parameters: this.environment.placeholders.parameters(this.context.settings, this.catalog.manager.variables),
+    };
+  }
+}

@@ -1,0 +1,162 @@
+import type { CatalogReader, CustomFunction, PythonTableFunction } from '../catalog/entries.js';
+import type { FunctionBuilder } from '../functions/builder.js';
+import type { LogicalPlan } from '../ir/plan.js';
+import type { Rule } from '../optimizer/rule.js';
+import type { PhysicalRule, Strategy } from '../physical/hooks.js';
+import type { Context } from '../support/context.js';
+import { SqlError } from '../support/errors.js';
+import type { Query } from '../syntax/query.js';
+import { isStackOverflow, messageOf } from './failure.js';
+import type { Listener } from './listeners.js';
+import type { Parser } from './parts.js';
+import { type TableFunctionSpec, tableFunction } from './udf.js';
+
+/** Rewrites one clause of a query before names are resolved; returns it unchanged when idle. */
+export type ResolutionRule = (query: Query, catalog: CatalogReader) => Query;
+export type PostAnalysisRule = (plan: LogicalPlan, context: Context) => LogicalPlan;
+/** Throws to reject the analyzed plan. */
+export type CheckRule = (plan: LogicalPlan, context: Context) => void;
+
+/** Run before and after the transitions between rows and columns are inserted. */
+export interface ColumnarRule {
+  readonly preTransitions?: PhysicalRule;
+  readonly postTransitions?: PhysicalRule;
+}
+
+/** All that a session's extensions have injected. */
+export class Injected {
+  readonly parsers: ((delegate: Parser) => Parser)[] = [];
+  readonly functions: CustomFunction[] = [];
+  readonly tableFunctions: PythonTableFunction[] = [];
+  readonly resolutionRules: ResolutionRule[] = [];
+  readonly postAnalysisRules: PostAnalysisRule[] = [];
+  readonly checkRules: CheckRule[] = [];
+  readonly optimizerRules: Rule[] = [];
+  readonly earlyScanRules: Rule[] = [];
+  readonly strategies: Strategy[] = [];
+  readonly preColumnarRules: PhysicalRule[] = [];
+  readonly postColumnarRules: PhysicalRule[] = [];
+  readonly adaptiveRules: PhysicalRule[] = [];
+  readonly listeners: Listener[] = [];
+}
+
+interface Node {
+  readonly kind: string;
+}
+
+/** The mistakes of a script, as opposed to an error that a check rule throws on purpose. */
+const isFault = (error: unknown): boolean =>
+  error instanceof TypeError || error instanceof ReferenceError || error instanceof RangeError;
+
+/** What an extension is handed. Whatever it injects is wrapped, so that a fault is reported under its name. */
+export class Extensions {
+  constructor(
+    private readonly injected: Injected,
+    private readonly name: string,
+  ) {}
+
+  /** `build` receives the parser so far, to which it can leave what it does not handle. */
+  injectParser(build: (delegate: Parser) => Parser): void {
+    this.injected.parsers.push((delegate) => {
+      const parser = this.guard('parser', build)(delegate);
+      return { parseStatement: this.guard('parser', (span, options) => parser.parseStatement(span, options)) };
+    });
+  }
+
+  injectFunction(name: string, builder: FunctionBuilder): void {
+    const resolve = this.guard(`function ${name}`, builder.resolve.bind(builder));
+    this.injected.functions.push({ kind: 'custom', name: [name], builder: { ...builder, resolve } });
+  }
+
+  injectTableFunction(name: string, spec: TableFunctionSpec): void {
+    const definition = tableFunction(name, spec);
+    this.injected.tableFunctions.push({
+      ...definition,
+      analyze: this.guard(`table function ${name}`, definition.analyze),
+    });
+  }
+
+  injectResolutionRule(rule: ResolutionRule): void {
+    this.injected.resolutionRules.push(this.guardRewrite('resolution rule', rule));
+  }
+
+  injectPostAnalysisRule(rule: PostAnalysisRule): void {
+    this.injected.postAnalysisRules.push(this.guardRewrite('post-analysis rule', rule));
+  }
+
+  injectCheckRule(rule: CheckRule): void {
+    const rejecting: CheckRule = (plan, context) => {
+      try {
+        rule(plan, context);
+      } catch (error) {
+        if (error instanceof SqlError || isFault(error)) throw error;
+        throw new SqlError('CHECK_RULE_FAILED', `${messageOf(error)} (extension ${this.name})`);
+      }
+    };
+    this.injected.checkRules.push(this.guard('check rule', rejecting));
+  }
+
+  injectOptimizerRule(rule: Rule): void {
+    this.injected.optimizerRules.push(this.guardRule(rule));
+  }
+
+  injectEarlyScanPushDownRule(rule: Rule): void {
+    this.injected.earlyScanRules.push(this.guardRule(rule));
+  }
+
+  injectPlannerStrategy(strategy: Strategy): void {
+    this.injected.strategies.push(this.guard('planner strategy', strategy));
+  }
+
+  injectColumnarRule({ preTransitions, postTransitions }: ColumnarRule): void {
+    if (preTransitions) this.injected.preColumnarRules.push(this.guardRule(preTransitions));
+    if (postTransitions) this.injected.postColumnarRules.push(this.guardRule(postTransitions));
+  }
+
+  injectAdaptiveRule(rule: PhysicalRule): void {
+    this.injected.adaptiveRules.push(this.guardRule(rule));
+  }
+
+  injectListener({ onSuccess, onFailure }: Listener): void {
+    this.injected.listeners.push({
+      ...(onSuccess && { onSuccess: this.guard('listener', onSuccess) }),
+      ...(onFailure && { onFailure: this.guard('listener', onFailure) }),
+    });
+  }
+
+  /** Calls the extension itself. */
+  apply(extension: Extension): void {
+    this.guard('setup', extension)(this);
+  }
+
+  private guardRule<A extends unknown[], N extends Node, R extends { readonly name: string }>(
+    rule: R & { rewrite(...args: A): N },
+  ): R {
+    return { ...rule, rewrite: this.guardRewrite(`rule ${rule.name}`, rule.rewrite.bind(rule)) };
+  }
+
+  /** Forgetting to return the node is the commonest mistake, and would otherwise surface far from its cause. */
+  private guardRewrite<A extends unknown[], N extends Node>(
+    part: string,
+    rewrite: (...args: A) => N,
+  ): (...args: A) => N {
+    return this.guard(part, (...args: A) => {
+      const node = rewrite(...args);
+      if (typeof node?.kind !== 'string') throw new TypeError('it must return a node, changed or not');
+      return node;
+    });
+  }
+
+  private guard<A extends unknown[], R>(part: string, action: (...args: A) => R): (...args: A) => R {
+    return (...args) => {
+      try {
+        return action(...args);
+      } catch (error) {
+        if (error instanceof SqlError || isStackOverflow(error)) throw error;
+        throw new SqlError('EXTENSION_FAILED', `The extension ${this.name} failed in its ${part}: ${messageOf(error)}`);
+      }
+    };
+  }
+}
+
+export type Extension = (extensions: Extensions) => void;

@@ -1,0 +1,34 @@
+import type { Result } from '../report/result.js';
+
+export interface Listener {
+  onSuccess?(result: Result): void;
+  /** `result.error` says what went wrong. */
+  onFailure?(result: Result): void;
+}
+
+export class Listeners {
+  private readonly registered: Set<Listener>;
+
+  constructor(listeners: Iterable<Listener> = []) {
+    this.registered = new Set(listeners);
+  }
+
+  register(listener: Listener): void {
+    this.registered.add(listener);
+  }
+
+  unregister(listener: Listener): void {
+    this.registered.delete(listener);
+  }
+
+  notify(result: Result): void {
+    for (const listener of this.registered) {
+      if (result.error) listener.onFailure?.(result);
+      else listener.onSuccess?.(result);
+    }
+  }
+
+  copy(): Listeners {
+    return new Listeners(this.registered);
+  }
+}

@@ -1,0 +1,59 @@
+import { splitStatements } from '../parser/parse.js';
+import type { Result } from '../report/result.js';
+import { positionOf, type Source, type Span, spanText } from '../support/source.js';
+import type { Statement } from '../syntax/statement.js';
+import type { Environment, ExplainOptions } from './environment.js';
+import { Execution } from './execution.js';
+import { explainQuery } from './explain-query.js';
+import { errorResult } from './failure.js';
+import { queryOf, runStatement } from './run-statement.js';
+
+/** The first words of statements that change what later ones mean. */
+const CHANGES_SESSION = /^(create|replace|alter|drop|set|reset|use|declare|cache|uncache)\b/i;
+
+function optionsFor(statement: Statement, options: ExplainOptions): ExplainOptions {
+  const mode = statement.kind === 'Explain' ? statement.mode : undefined;
+  return mode && mode !== 'codegen' ? { ...options, mode } : options;
+}
+
+type Outcome = Omit<Result, 'version' | 'file' | 'line'>;
+
+/** `explain` is undefined for a schema, which is run but not explained. */
+function runOne(
+  span: Span,
+  environment: Environment,
+  explain: ExplainOptions | undefined,
+): { outcome?: Outcome | undefined; ran: boolean } {
+  try {
+    const execution = new Execution(environment, !explain);
+    const statement = execution.parse(span);
+    const query = queryOf(statement);
+    // Analysis comes first, since the query of `CREATE OR REPLACE t` reads the old t.
+    if (query && explain) execution.analyze(query);
+    const outcome = query && explain && explainQuery(query, span, execution, optionsFor(statement, explain));
+    runStatement(statement, execution);
+    return { outcome, ran: true };
+  } catch (error) {
+    return { outcome: { error: errorResult(error, span) }, ran: !CHANGES_SESSION.test(spanText(span)) };
+  }
+}
+
+/**
+ * Runs a file's statements in order, and yields a result for each that has a plan or fails. A failed query does not
+ * stop the rest, but a failed CREATE or SET does, because later plans would then be guesses.
+ */
+export function* runScript(source: Source, environment: Environment, explain?: ExplainOptions): Generator<Result> {
+  const spans = splitStatements(source);
+  for (const [index, span] of spans.entries()) {
+    const { outcome, ran } = runOne(span, environment, explain);
+    if (!outcome) continue;
+    const left = spans.length - index - 1;
+    const stops = !ran && left > 0 && explain !== undefined;
+    const note = ` The ${left === 1 ? 'statement after this one was' : `${left} statements after this one were`} not run.`;
+    const error = stops && outcome.error ? { error: { ...outcome.error, message: outcome.error.message + note } } : {};
+    const result: Result = { version: 1, file: source.name, line: positionOf(span).line, ...outcome, ...error };
+    environment.parts.listeners.notify(result);
+    yield result;
+    if (stops) return;
+  }
+}

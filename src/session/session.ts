@@ -1,0 +1,148 @@
+import type { Metastore } from '../catalog/metastore.js';
+import { newTable, type TableDescription } from '../catalog/new-table.js';
+import type { TableFact } from '../catalog/table-facts.js';
+import { parseName } from '../parser/parse.js';
+import type { Result } from '../report/result.js';
+import { DEFAULT_NOW } from '../support/context.js';
+import { Settings } from '../support/settings/setting.js';
+import { Cache } from './cache.js';
+import { withSetting } from './config.js';
+import type { Environment, ExplainOptions } from './environment.js';
+import { type Extension, Extensions, Injected } from './extensions.js';
+import { LazyParts, type PartFactories, type PartReplacements } from './parts.js';
+import { runScript } from './script.js';
+import { inheritedParts, standardParts } from './standard-parts.js';
+import { Placeholders } from './variables.js';
+
+const UNNAMED = '<sql>';
+
+/** What a session and its clones are made from. */
+interface Recipe {
+  readonly standard: PartFactories;
+  readonly replacements: PartReplacements;
+}
+
+/** A Spark session without Spark: settings, a catalog, and the pipeline that plans statements against them. */
+export class Session extends LazyParts {
+  private readonly environment: Environment;
+
+  /** Use `Session.builder()`. */
+  constructor(
+    private readonly recipe: Recipe,
+    environment: Omit<Environment, 'parts'>,
+    factories = recipe.standard,
+    replacements = recipe.replacements,
+  ) {
+    super(factories, replacements);
+    this.environment = { ...environment, parts: this };
+  }
+
+  static builder(): SessionBuilder {
+    return new SessionBuilder();
+  }
+
+  /** Runs every statement. There is one result for each that has a plan or fails; bad SQL never throws. */
+  explain(sql: string, options: ExplainOptions = {}): Result[] {
+    return [...runScript({ name: options.file ?? UNNAMED, text: sql }, this.environment, options)];
+  }
+
+  /** Runs the statements of a schema without explaining them, and returns the failures. Views are checked when used. */
+  loadSchema(sql: string, file = UNNAMED): Result[] {
+    return [...runScript({ name: file, text: sql }, this.environment)];
+  }
+
+  /** Adds or replaces a table. */
+  addTable(description: TableDescription): void {
+    this.catalog.addTable(newTable(description));
+  }
+
+  /** A session with copies of the settings, temporary views and registries. Permanent tables and the cache are shared. */
+  clone(): Session {
+    return this.derive(this.catalog.metastore, this.environment.cache);
+  }
+
+  /** Like `clone`, but sharing nothing: tables that one creates or drops stay unknown to the other. */
+  fork(): Session {
+    return this.derive(this.catalog.metastore.copy(), this.environment.cache.copy());
+  }
+
+  private derive(metastore: Metastore, cache: Cache): Session {
+    const environment = { ...this.environment, cache, placeholders: this.environment.placeholders.copy() };
+    // Parts that hold state are copied as they are, replaced or not. The others are made afresh.
+    const { parser, analyzer, optimizer, planner, udf } = this.recipe.replacements;
+    const factories = inheritedParts(this.recipe.standard, this, metastore);
+    return new Session(this.recipe, environment, factories, { parser, analyzer, optimizer, planner, udf });
+  }
+}
+
+export class SessionBuilder {
+  private settings = new Settings();
+  private readonly variables = new Map<string, string>();
+  private readonly facts: TableFact[] = [];
+  private readonly extensions: [name: string, extension: Extension][] = [];
+  private replacements: PartReplacements = {};
+  private infers = false;
+  private clock = DEFAULT_NOW;
+
+  /** A Spark setting. A value that does not suit a known setting throws. */
+  config(key: string, value: string | number | boolean): this {
+    this.settings = withSetting(this.settings, key, String(value));
+    return this;
+  }
+
+  /** Fills `${name}` and `:name`. */
+  variable(name: string, value: string): this {
+    this.variables.set(name, value);
+    return this;
+  }
+
+  /** States a table's size, over what the schema says. */
+  size(table: string, bytes: number | bigint): this {
+    this.facts.push({ table: parseName(table), sizeInBytes: BigInt(bytes) });
+    return this;
+  }
+
+  partitionedBy(table: string, columns: readonly string[]): this {
+    this.facts.push({ table: parseName(table), partitionColumns: columns });
+    return this;
+  }
+
+  /** Guesses the tables and functions that the catalog lacks. */
+  infer(enabled = true): this {
+    this.infers = enabled;
+    return this;
+  }
+
+  /** The moment that `current_date()` sees. */
+  now(moment: Date): this {
+    this.clock = BigInt(moment.getTime()) * 1000n;
+    return this;
+  }
+
+  /** `name` identifies the extension when it fails. */
+  withExtensions(extension: Extension, name: string = extension.name || '(unnamed)'): this {
+    this.extensions.push([name, extension]);
+    return this;
+  }
+
+  /** Puts other parts in the place of standard ones. */
+  withParts(replacements: PartReplacements): this {
+    this.replacements = { ...this.replacements, ...replacements };
+    return this;
+  }
+
+  build(): Session {
+    const injected = new Injected();
+    for (const [name, extension] of this.extensions) new Extensions(injected, name).apply(extension);
+    return new Session(
+      { standard: standardParts(this.settings, injected), replacements: this.replacements },
+      {
+        placeholders: new Placeholders(new Map(this.variables)),
+        cache: new Cache(),
+        facts: [...this.facts],
+        infers: this.infers,
+        now: this.clock,
+      },
+    );
+  }
+}
