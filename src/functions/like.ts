@@ -1,4 +1,4 @@
-import { and, not, or } from '../ir/build.js';
+import { and, not, or, stringLiteral } from '../ir/build.js';
 import type { Call, Expression } from '../ir/expression.js';
 import { isFoldable } from '../ir/properties.js';
 import { typeOf } from '../ir/schema.js';
@@ -49,9 +49,7 @@ export function resolveLike(
   escapeCharacter: string | undefined,
   context: Context,
 ): Expression {
-  const call = callFunction(operator, [value, pattern], context);
-  if (call.kind !== 'Call') return call;
-  return { ...call, options: { ...call.options, escape: escapeCharacter ?? DEFAULT_ESCAPE } };
+  return callFunction(operator, [value, pattern, stringLiteral(escapeCharacter ?? DEFAULT_ESCAPE)], context);
 }
 
 export function resolveQuantifiedLike(

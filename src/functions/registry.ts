@@ -1,14 +1,12 @@
 import type { Call, Expression } from '../ir/expression.js';
 import type { FunctionDef } from '../ir/function-def.js';
-import { typeOf } from '../ir/schema.js';
 import { internalError } from '../support/errors.js';
 import { ANSI } from '../support/settings/general.js';
-import { NULL } from '../types/data-type.js';
 import type { FunctionBuilder, FunctionContext } from './builder.js';
 import { TABLES } from './builtin/tables.js';
 import { aggregateCall, aggregateDefinition, scalarCall, scalarDefinition } from './table/definitions.js';
 import type { Args, CallScope, Row, Scope, WindowRequirement } from './table/row.js';
-import { argumentBinder } from './table/signature.js';
+import { bindArguments, lambdaInputs, readParameters } from './table/signature.js';
 
 interface Entry {
   readonly name: string;
@@ -25,7 +23,7 @@ function allEntries(): Map<string, Entry> {
   entries = new Map();
   for (const [name, row] of TABLES.flatMap((table) => Object.entries(table))) {
     const entry = { name, row };
-    for (const spelling of [name, ...(row.aliases ?? [])]) entries.set(spelling, entry);
+    for (const spelling of [name, ...(row.aliases ?? []), ...(row.synonyms ?? [])]) entries.set(spelling, entry);
   }
   return entries;
 }
@@ -56,20 +54,18 @@ function callMaker({ name, row }: Entry): (args: Args, scope: CallScope) => Expr
 }
 
 function createBuilder(entry: Entry): FunctionBuilder {
-  const [bind, make, { lambda }] = [argumentBinder(entry.row), callMaker(entry), entry.row];
+  const [{ name, row }, make] = [entry, callMaker(entry)];
+  const parameters = readParameters(row.takes);
+  const { lambda } = row;
   return {
     resolve(invocation, context) {
       const scope = { ...scopeOf(context), invocation };
-      return make(bind(scope), scope);
+      return make(bindArguments(row, parameters, scope), scope);
     },
     lambdaParameters:
       lambda &&
-      ((args, index, arity) =>
-        lambda(
-          args.map((arg) => (arg ? typeOf(arg) : NULL)),
-          arity,
-          index,
-        )),
+      ((args, index, arity, context) =>
+        lambda(lambdaInputs(name, parameters, args, context), arity, index, scopeOf(context))),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Call } from '../../ir/expression.js';
+import type { Call, EvalMode } from '../../ir/expression.js';
 import type { Evaluator } from '../../ir/function-def.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
@@ -22,6 +22,10 @@ export class CallValues {
   get ansi(): boolean {
     const stated = this.call.options?.ansi;
     return stated === undefined ? this.evaluator.context.settings.get(ANSI) : stated === true;
+  }
+
+  get mode(): EvalMode {
+    return this.ansi ? 'ansi' : 'legacy';
   }
 
   get timeZone(): string {

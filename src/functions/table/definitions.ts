@@ -40,10 +40,11 @@ function evaluation({ value, valueWithNulls }: ScalarRow): FunctionDef['evaluate
   };
 }
 
-export function scalarDefinition(name: string, row: ScalarRow, scopeOf: ScopeOf): FunctionDef {
+/** `scopeOf` is needed only for a row that is replaced. */
+export function scalarDefinition(name: string, row: ScalarRow, scopeOf?: ScopeOf): FunctionDef {
   const { replace } = row;
   const replacement: FunctionDef['replacement'] =
-    replace && ((call, context) => replace(call.args, scopeOf(inModeOf(call, context)), call));
+    replace && scopeOf && ((call, context) => replace(call.args, scopeOf(inModeOf(call, context)), call));
   const role = row.window ? 'window' : row.generator ? 'generator' : 'scalar';
   return {
     name,
@@ -97,7 +98,7 @@ function optionsOf(row: ScalarRow | AggregateRow, args: Args, scope: CallScope):
 }
 
 function spellingOf(row: ScalarRow | AggregateRow, { invocation }: CallScope): string | undefined {
-  return row.shown === undefined && row.aliases?.includes(invocation.name) ? invocation.name : undefined;
+  return row.aliases?.includes(invocation.name) ? invocation.name : undefined;
 }
 
 export function scalarCall(fn: FunctionDef, row: ScalarRow, args: Args, scope: CallScope): Call {

@@ -3,10 +3,11 @@ import { sqlText } from '../../ir/expression-text.js';
 import { typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
 import { typeSql } from '../../types/type-text.js';
+import { mismatch as typeMismatch } from '../core/mismatch.js';
 
 /** `problem` completes a sentence that starts with the function's name. */
 export function mismatch(subcondition: string, name: string, problem: string): SqlError {
-  return new SqlError(`DATATYPE_MISMATCH.${subcondition}`, `\`${name}\` ${problem}.`);
+  return typeMismatch(subcondition, `\`${name}\` ${problem}.`);
 }
 
 export function wrongType(name: string, expected: string, arg: Expression): SqlError {

@@ -3,7 +3,7 @@ import type { AggregateCall, Call, CallOptions, Expression, Literal, WindowFrame
 import type { AggregateDef, Printer } from '../../ir/function-def.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
-import type { DataType, Field } from '../../types/data-type.js';
+import { type DataType, type Field, STRING } from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
 import type { FunctionContext, Invocation, LambdaParameter } from '../builder.js';
 import type { CallValues } from './call-values.js';
@@ -36,7 +36,10 @@ export interface Signature {
    * `const` demands a constant, `?` marks an optional parameter, and `...` stands for zero or more.
    */
   readonly takes: string;
+  /** Other names, which are printed as they were called. */
   readonly aliases?: readonly string[];
+  /** Other names, which leave no trace. */
+  readonly synonyms?: readonly string[];
   /** What Spark fills in for the optional parameters. A number is an INT. */
   readonly defaults?: readonly (Expression | string | number | boolean)[];
   /** The parameters' names, for the functions that accept named arguments. */
@@ -45,14 +48,14 @@ export interface Signature {
   readonly exact?: boolean;
   /** Further checks and casts, after those that `takes` implies. */
   prepare?(args: Args, scope: CallScope): Args;
-  /** The types and nullability of the parameters of the lambda at `index`. */
-  lambda?(types: readonly DataType[], arity: number, index: number): readonly LambdaParameter[];
+  /** The parameters of the lambda at `index`, which declares `arity` of them. In `args`, NULL stands for each lambda. */
+  lambda?(args: Args, arity: number, index: number, scope: Scope): readonly LambdaParameter[];
   /** The modifiers that the row's own code reads from the invocation. */
   readonly modifiers?: readonly ('ignoreNulls' | 'withinGroup')[];
 }
 
 export interface Printing<C> {
-  /** The name that is printed, whichever name the function was called by. */
+  /** What is printed for the row's own name. */
   readonly shown?: string;
   /** What plans print after the arguments. */
   readonly extra?: string;
@@ -146,3 +149,6 @@ export const argumentType = (args: Args, index: number): DataType => typeOf(at(a
 
 /** The result type of a function that returns what it is given. */
 export const FIRST = (args: Args): DataType => argumentType(args, 0);
+
+/** A string in the collation of the first argument that is one. */
+export const TEXT = (args: Args): DataType => args.map(typeOf).find((type) => type.kind === 'string') ?? STRING;

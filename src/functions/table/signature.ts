@@ -1,17 +1,20 @@
-import { FALSE, intLiteral, stringLiteral, TRUE } from '../../ir/build.js';
+import { FALSE, intLiteral, nullLiteral, stringLiteral, TRUE } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import { sqlText } from '../../ir/expression-text.js';
 import { isFoldable } from '../../ir/properties.js';
+import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
-import { internalError, SqlError } from '../../support/errors.js';
+import type { Context } from '../../support/context.js';
+import { internalError, SqlError, unsupported } from '../../support/errors.js';
 import { didYouMean } from '../../support/suggest.js';
-import { arrayType, type DataType, type SimpleKind, STRING } from '../../types/data-type.js';
+import { arrayType, type DataType, NULL, type SimpleKind, STRING } from '../../types/data-type.js';
 import type { Invocation } from '../builder.js';
 import { coerceArguments, type Expected } from '../core/coercion.js';
+import { unifyCollations } from '../core/collation.js';
 import { mismatch, unsupportedSyntax, wrongCount } from './errors.js';
 import type { Args, CallScope, Row, Signature } from './row.js';
 
-interface Parameter {
+export interface Parameter {
   readonly expected: Expected;
   readonly constant: boolean;
   readonly lambda: boolean;
@@ -75,6 +78,14 @@ function readParameter(text: string): Parameter {
   };
 }
 
+export function readParameters(takes: string): Parameter[] {
+  return takes === '' ? [] : takes.split(', ').map(readParameter);
+}
+
+const parameterAt = (parameters: readonly Parameter[], index: number): Parameter =>
+  parameters[index] ?? at(parameters, -1);
+const expectedBy = (parameters: readonly Parameter[]): Expected[] => parameters.map((parameter) => parameter.expected);
+
 function toExpression(value: Expression | string | number | boolean): Expression {
   if (typeof value === 'boolean') return value ? TRUE : FALSE;
   if (typeof value === 'number') return intLiteral(value);
@@ -121,7 +132,11 @@ function checkModifiers(row: Row, { name, distinct, filter, ignoreNulls, withinG
 }
 
 /** One argument for each parameter that has one, in order, with defaults filled in. */
-function placeArguments(signature: Signature, parameters: readonly Parameter[], invocation: Invocation): Args {
+function placeArguments(
+  signature: Pick<Signature, 'names' | 'defaults'>,
+  parameters: readonly Parameter[],
+  invocation: Invocation,
+): Args {
   const { name, args } = invocation;
   const least = parameters.filter((parameter) => !parameter.optional).length;
   const most = parameters.at(-1)?.repeated ? Number.POSITIVE_INFINITY : parameters.length;
@@ -142,21 +157,39 @@ function checkForm(arg: Expression, parameter: Parameter, name: string): void {
   if (arg.kind === 'Lambda' && !parameter.lambda) {
     throw new SqlError('INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION', `\`${name}\` takes no lambda there.`);
   }
+  if (arg.kind !== 'Lambda' && parameter.lambda) throw unsupported(`\`${name}\` with a plain value for its lambda`);
   if (parameter.constant && !isFoldable(arg)) {
     throw mismatch('NON_FOLDABLE_INPUT', name, `needs a constant in place of ${sqlText(arg)}`);
   }
 }
 
-/** Reads a row's signature. The result checks a call against it, and gives the coerced arguments. */
-export function argumentBinder(row: Row): (scope: CallScope) => Args {
-  const parameters = row.takes === '' ? [] : row.takes.split(', ').map(readParameter);
-  const expected = parameters.map((parameter) => parameter.expected);
-  return (scope) => {
-    const { name } = scope.invocation;
-    const placed = placeArguments(row, parameters, scope.invocation);
-    checkModifiers(row, scope.invocation);
-    const args = coerceArguments(name, placed, expected, scope, row.exact ? 'exact' : 'implicit');
-    for (const [index, arg] of args.entries()) checkForm(arg, parameters[index] ?? at(parameters, -1), name);
-    return row.prepare ? row.prepare(args, scope) : args;
-  };
+/** The arguments that stand for string parameters must agree on a collation. */
+function withOneCollation(args: Args, parameters: readonly Parameter[], context: Context): Args {
+  const isText = (arg: Expression, index: number): boolean =>
+    typeOf(arg).kind === 'string' && parameterAt(parameters, index).expected !== 'any';
+  const unified = unifyCollations(args.filter(isText), context).values();
+  return args.map((arg, index) => (isText(arg, index) ? (unified.next().value ?? arg) : arg));
+}
+
+/** Checks a call against its row, and gives the coerced arguments. */
+export function bindArguments(row: Row, parameters: readonly Parameter[], scope: CallScope): Args {
+  const { name } = scope.invocation;
+  const placed = placeArguments(row, parameters, scope.invocation);
+  checkModifiers(row, scope.invocation);
+  const coerced = coerceArguments(name, placed, expectedBy(parameters), scope, row.exact ? 'exact' : 'implicit');
+  for (const [index, arg] of coerced.entries()) checkForm(arg, parameterAt(parameters, index), name);
+  const args = withOneCollation(coerced, parameters, scope);
+  return row.prepare ? row.prepare(args, scope) : args;
+}
+
+/** The checked arguments of a higher-order function whose lambdas, undefined in `args`, are yet to be resolved. */
+export function lambdaInputs(
+  name: string,
+  parameters: readonly Parameter[],
+  args: readonly (Expression | undefined)[],
+  context: Context,
+): Args {
+  const inputs = args.map((arg) => arg ?? nullLiteral(NULL));
+  const placed = placeArguments({}, parameters, { name, args: inputs });
+  return coerceArguments(name, placed, expectedBy(parameters), context);
 }

@@ -53,3 +53,17 @@ export function rowText<C extends AnyCall>(name: string, row: Printing<C>): (cal
 export function printsMode({ extra, plan }: Printing<never>): boolean {
   return /\$(ansi|mode)/.test(`${extra}${typeof plan === 'string' ? plan : ''}`);
 }
+
+/** Fills a template from inside a row's own text function. */
+export function fill(template: string, call: AnyCall, printer: Printer): string {
+  return compile(template, call.fn.name)(call, printer);
+}
+
+/** A template for a function whose last parameter, at `index`, Spark holds as an option: `trim(s, None)`. */
+export function optionalLast(index: number, extra?: string): Template<AnyCall> {
+  return (call, printer) => {
+    const required = Array.from({ length: index }, (_, position) => `$${position}`);
+    const last = call.args.length > index ? `Some($${index})` : 'None';
+    return fill(`$name(${[...required, last, ...(extra ? [extra] : [])].join(', ')})`, call, printer);
+  };
+}

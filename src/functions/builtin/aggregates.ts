@@ -1,0 +1,167 @@
+import { FALSE, literal, longLiteral } from '../../ir/build.js';
+import type { AggregateCall, CallOptions, Expression } from '../../ir/expression.js';
+import { typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import {
+  arrayType,
+  BOOLEAN,
+  containsType,
+  DAY_TIME,
+  type DataType,
+  DOUBLE,
+  type Field,
+  isFloating,
+  isIntegral,
+  LONG,
+  YEAR_MONTH,
+} from '../../types/data-type.js';
+import { boundedDecimal } from '../../types/decimal.js';
+import { comparing } from '../table/checks.js';
+import { mismatch } from '../table/errors.js';
+import {
+  type AggregateRow,
+  type AggregateTraits,
+  type Args,
+  aggregate,
+  argumentType,
+  type CallScope,
+  FIRST,
+  type Table,
+} from '../table/row.js';
+
+export function buffer(name: string, type: DataType, nullable = true): Field {
+  return { name, type, nullable };
+}
+
+/** An aggregate whose state is a JVM object. Plans show the two offsets of its buffer, which are always zero there. */
+export const OBJECT_STATE: AggregateTraits = { style: 'object', extra: '0, 0' };
+
+export const COUNTING: AggregateTraits = { nullable: false, empty: () => longLiteral(0n) };
+
+const SUMMABLE = 'numeric|yearMonth|dayTime';
+
+/** Floating-point addition depends on the order of its terms. */
+const isExact = (call: AggregateCall): boolean => !isFloating(FIRST(call.args));
+
+function sumType(args: Args): DataType {
+  const type = FIRST(args);
+  if (type.kind === 'decimal') return boundedDecimal(type.precision + 10, type.scale);
+  return isIntegral(type) ? LONG : isFloating(type) ? DOUBLE : type;
+}
+
+/** Where overflow makes the sum null, a flag tells that from a sum of no rows. */
+function sum(overflowsToNull: (type: DataType) => boolean): AggregateRow {
+  return aggregate(SUMMABLE, sumType, {
+    orderIrrelevant: isExact,
+    buffers: ({ type }) => [buffer('sum', type), ...(overflowsToNull(type) ? [buffer('isEmpty', BOOLEAN, false)] : [])],
+  });
+}
+
+export function averageType(type: DataType): DataType {
+  if (type.kind === 'decimal') return boundedDecimal(type.precision + 4, type.scale + 4);
+  return type.kind === 'yearMonth' ? YEAR_MONTH : type.kind === 'dayTime' ? DAY_TIME : DOUBLE;
+}
+
+function average(aliases: readonly string[]): AggregateRow {
+  return aggregate(SUMMABLE, (args) => averageType(FIRST(args)), {
+    aliases,
+    orderIrrelevant: isExact,
+    buffers: ({ type, args }) => [buffer('sum', type.kind === 'decimal' ? sumType(args) : type), buffer('count', LONG)],
+  });
+}
+
+/** Its only state is the result so far. */
+function running(takes: string, traits: AggregateTraits): AggregateRow {
+  return aggregate(takes, FIRST, {
+    orderIrrelevant: () => true,
+    buffers: ({ fn, type }) => [buffer(fn.name, type)],
+    ...traits,
+  });
+}
+
+const extremeBy = (): AggregateRow =>
+  aggregate('any, any', FIRST, {
+    prepare: comparing(1),
+    buffers: ({ type, args }) => [
+      buffer('valueWithExtremumOrdering', type),
+      buffer('extremumOrdering', argumentType(args, 1)),
+    ],
+  });
+
+function ignoresNulls(_: Args, { invocation }: CallScope): CallOptions {
+  const flag = invocation.args[1] ?? FALSE;
+  if (flag.kind !== 'Literal' || typeof flag.value !== 'boolean') {
+    throw new SqlError(
+      '_LEGACY_ERROR_TEMP_1210',
+      `The second argument of \`${invocation.name}\` must be TRUE or FALSE.`,
+    );
+  }
+  return { ignoreNulls: flag.value || invocation.ignoreNulls === true };
+}
+
+function pick(traits: AggregateTraits): AggregateRow {
+  return aggregate('any, any?', FIRST, {
+    modifiers: ['ignoreNulls'],
+    prepare: (args) => args.slice(0, 1),
+    options: ignoresNulls,
+    extra: '$ignoreNulls',
+    duplicateAgnostic: true,
+    buffers: ({ fn, type }) => [buffer(fn.name, type), buffer('valueSet', BOOLEAN)],
+    ...traits,
+  });
+}
+
+function logical(extreme: string, aliases: readonly string[]): AggregateRow {
+  return aggregate('boolean', BOOLEAN, { aliases, replace: (args, scope) => scope.call(extreme, ...args) });
+}
+
+function collect(traits: AggregateTraits): AggregateRow {
+  return aggregate('any', (args) => arrayType(FIRST(args), false), {
+    ...OBJECT_STATE,
+    nullable: false,
+    empty: ({ type }) => literal([], type),
+    ...traits,
+  });
+}
+
+function withoutMaps(args: Args): Args {
+  if (!containsType(typeOf(at(args, 0)), ({ kind }) => kind === 'map')) return args;
+  throw mismatch('UNSUPPORTED_INPUT_TYPE', 'collect_set', 'cannot compare maps');
+}
+
+export const AGGREGATES: Table = {
+  count: aggregate('any...', LONG, {
+    ...COUNTING,
+    prepare(args) {
+      if (args.length > 0) return args;
+      throw new SqlError('WRONG_NUM_ARGS.WITH_SUGGESTION', '`count` needs an argument. Did you mean count(*)?');
+    },
+    orderIrrelevant: () => true,
+    buffers: () => [buffer('count', LONG, false)],
+  }),
+  count_if: aggregate('boolean', LONG, {
+    ...COUNTING,
+    replace: (args, scope): Expression => scope.call('count', scope.call('nullif', ...args, FALSE)),
+  }),
+  sum: sum((type) => type.kind === 'decimal'),
+  try_sum: sum((type) => type.kind !== 'double'),
+  avg: average(['mean']),
+  try_avg: average([]),
+  min: running('any', { prepare: comparing(0), duplicateAgnostic: true }),
+  max: running('any', { prepare: comparing(0), duplicateAgnostic: true }),
+  min_by: extremeBy(),
+  max_by: extremeBy(),
+  bit_and: running('integral', { exact: true, duplicateAgnostic: true }),
+  bit_or: running('integral', { exact: true, duplicateAgnostic: true }),
+  bit_xor: running('integral', { exact: true }),
+  bool_and: logical('min', ['every']),
+  bool_or: logical('max', ['any', 'some']),
+  first: pick({ aliases: ['first_value'] }),
+  last: pick({ aliases: ['last_value'] }),
+  any_value: pick({
+    replace: (args, scope, call) => scope.call('first', ...args, literal(call.options?.ignoreNulls === true, BOOLEAN)),
+  }),
+  collect_list: collect({ synonyms: ['array_agg'] }),
+  collect_set: collect({ prepare: withoutMaps, duplicateAgnostic: true }),
+};

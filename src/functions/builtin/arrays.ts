@@ -1,0 +1,255 @@
+import { intLiteral } from '../../ir/build.js';
+import type { CallOptions, Expression } from '../../ir/expression.js';
+import { isNullable, typeOf } from '../../ir/schema.js';
+import { at, distinctBy } from '../../support/collections.js';
+import { internalError, SqlError } from '../../support/errors.js';
+import { compareValues } from '../../types/compare.js';
+import {
+  type ArrayType,
+  arrayType,
+  BOOLEAN,
+  type DataType,
+  INT,
+  LONG,
+  NULL,
+  structType,
+} from '../../types/data-type.js';
+import { typeSql } from '../../types/type-text.js';
+import { asList, type Value, valueKey } from '../../types/value.js';
+import { guardSize } from '../core/budget.js';
+import { castIfDifferent, unify, widerType } from '../core/coercion.js';
+import type { CallValues } from '../table/call-values.js';
+import { allOfKind, requireOrderable } from '../table/checks.js';
+import { mismatch, wrongType } from '../table/errors.js';
+import {
+  type Args,
+  argumentType,
+  type CallScope,
+  FIRST,
+  replaced,
+  type ScalarRow,
+  scalar,
+  type Table,
+} from '../table/row.js';
+import { COMMON } from './conditional.js';
+import { ownName } from './structs.js';
+
+/** The type of an argument that its signature has shown to be an array. */
+export function arrayAt(args: Args, index: number): ArrayType {
+  const type = argumentType(args, index);
+  if (type.kind !== 'array') throw internalError(`An argument of type ${type.kind} was taken for an array.`);
+  return type;
+}
+
+const elementType = (args: Args): DataType => arrayAt(args, 0).element;
+const holdsNull = (args: Args): boolean => args.map(typeOf).some((type) => type.kind === 'array' && type.containsNull);
+
+function comparingElements(args: Args, scope: CallScope): Args {
+  requireOrderable(elementType(args), scope);
+  return args;
+}
+
+/** Casts the array, which is first, and the value, which is last, to an element type that holds both. */
+function withElement(args: Args, scope: CallScope): Args {
+  const [array, given] = [arrayAt(args, 0), argumentType(args, -1)];
+  const element = widerType([array.element, given], scope, false);
+  if (!element) {
+    const problem = `needs a value of the array's element type, ${typeSql(array.element)}, not ${typeSql(given)}`;
+    throw mismatch('ARRAY_FUNCTION_DIFF_TYPES', scope.invocation.name, problem);
+  }
+  return args
+    .with(0, castIfDifferent(at(args, 0), { ...array, element }, scope))
+    .with(-1, castIfDifferent(at(args, -1), element, scope));
+}
+
+const searching = (args: Args, scope: CallScope): Args => comparingElements(withElement(args, scope), scope);
+
+export function refuseNullType(args: Args, { invocation }: CallScope): void {
+  if (args.some((arg) => typeOf(arg).kind === 'null'))
+    throw mismatch('NULL_TYPE', invocation.name, 'takes no bare NULL');
+}
+
+const isSought = (a: CallValues) => (item: Value) => compareValues(item, a.value(1), a.type(1)) === 0;
+
+function twoArrays(args: Args, scope: CallScope): Args {
+  const element = allOfKind(args, 'array') && widerType([elementType(args), arrayAt(args, 1).element], scope, false);
+  if (!element)
+    throw mismatch('BINARY_ARRAY_DIFF_TYPES', scope.invocation.name, 'takes two arrays of one element type');
+  requireOrderable(element, scope);
+  return args.map((arg, index) => castIfDifferent(arg, { ...arrayAt(args, index), element }, scope));
+}
+
+function setOperation(gives: (args: Args) => DataType, pick: (a: CallValues) => readonly Value[]): ScalarRow {
+  return scalar('any, any', gives, { prepare: twoArrays, value: (a) => distinctBy(pick(a), valueKey) });
+}
+
+function sharedItems(a: CallValues, shared: boolean): Value[] {
+  const others = new Set(a.list(1).map(valueKey));
+  return a.list(0).filter((item) => others.has(valueKey(item)) === shared);
+}
+
+function overlaps(a: CallValues): Value {
+  if (sharedItems(a, true).some((item) => item !== null)) return true;
+  const lists = [a.list(0), a.list(1)];
+  return lists.every((list) => list.length > 0) && lists.some((list) => list.includes(null)) ? null : false;
+}
+
+/** In ascending order, with nulls first. */
+function sorted(a: CallValues): Value[] {
+  const element = elementType(a.call.args);
+  return a.list(0).toSorted((x, y) => compareValues(x, y, element));
+}
+
+function extreme(position: 0 | -1): ScalarRow {
+  return scalar('array', elementType, {
+    prepare: comparingElements,
+    nullable: true,
+    value: (a) =>
+      sorted(a)
+        .filter((item) => item !== null)
+        .at(position) ?? null,
+  });
+}
+
+function inserted(a: CallValues): Value {
+  if (a.value(0) === null || a.value(1) === null) return null;
+  const [items, position] = [a.list(0), a.number(1)];
+  if (position === 0) throw new SqlError('INVALID_INDEX_OF_ZERO', '`array_insert` counts from 1, not 0.');
+  guardSize(Math.abs(position));
+  const gap = Array.from({ length: Math.abs(position) - 1 - items.length }, (): Value => null);
+  const filled = position > 0 ? items.concat(gap) : gap.concat(items);
+  return filled.toSpliced(position > 0 ? position - 1 : filled.length + position + 1, 0, a.value(2));
+}
+
+const adding = (position: number): ScalarRow =>
+  replaced('array, any', (args, scope) => scope.call('array_insert', at(args, 0), intLiteral(position), at(args, 1)), {
+    prepare: withElement,
+  });
+
+function slice(a: CallValues): Value {
+  const [items, start, length] = [a.list(0), a.number(1), a.number(2)];
+  if (start === 0) throw new SqlError('INVALID_PARAMETER_VALUE.START', '`slice` counts from 1, not 0.');
+  if (length < 0) throw new SqlError('INVALID_PARAMETER_VALUE.LENGTH', '`slice` takes no negative length.');
+  const from = start > 0 ? start - 1 : items.length + start;
+  return from < 0 ? [] : items.slice(from, from + length);
+}
+
+/** Plans print the names of the fields after the arrays, so the call keeps them. */
+function zippedNames(args: Args): CallOptions {
+  return { names: args.map((arg, index) => `, ${ownName(arg) ?? index}`).join('') };
+}
+
+function zippedType(args: Args): DataType {
+  const fields = args.map((arg, index) => ({
+    name: ownName(arg) ?? `${index}`,
+    type: arrayAt(args, index).element,
+    nullable: true,
+  }));
+  return arrayType(structType(fields), false);
+}
+
+function zipped(a: CallValues): Value {
+  const lists = a.all().map(asList);
+  const length = lists.reduce((most, list) => Math.max(most, list.length), 0);
+  guardSize(length * lists.length);
+  return Array.from({ length }, (_, index) => lists.map((list) => list[index] ?? null));
+}
+
+function flattenedType(args: Args): DataType {
+  if (elementType(args).kind === 'array') return elementType(args);
+  throw wrongType('flatten', 'an array of arrays', at(args, 0));
+}
+
+export const ARRAYS: Table = {
+  array: scalar('any...', (args) => arrayType(args.length > 0 ? COMMON(args) : NULL, args.some(isNullable)), {
+    prepare: (args, scope) => (args.length > 0 ? unify('array', args, scope) : args),
+    nullable: false,
+    nullTolerant: true,
+    valueWithNulls: (a) => a.all(),
+  }),
+  size: scalar('array|map|null', INT, {
+    aliases: ['cardinality'],
+    exact: true,
+    options: (_, { ansi }) => ({ legacy: !ansi }),
+    extra: '$legacy',
+    nullable: ({ args, options }) => !options?.legacy && args.some(isNullable),
+    nullTolerant: true,
+    valueWithNulls(a) {
+      if (a.value(0) === null) return a.call.options?.legacy ? -1 : null;
+      return a.type(0).kind === 'map' ? a.map(0).keys.length : a.list(0).length;
+    },
+  }),
+  array_size: replaced('array|null', (args, scope): Expression => {
+    const size = scope.call('size', ...args);
+    return size.kind === 'Call' ? { ...size, options: { legacy: false } } : size;
+  }),
+  array_contains: scalar('array|null, any', BOOLEAN, {
+    prepare(args, scope) {
+      refuseNullType(args, scope);
+      return searching(args, scope);
+    },
+    nullable: ({ args }) => args.some(isNullable) || holdsNull(args.slice(0, 1)),
+    value: (a) => a.list(0).some(isSought(a)) || (a.list(0).includes(null) ? null : false),
+  }),
+  array_position: scalar('array, any', LONG, {
+    prepare: searching,
+    value: (a) => BigInt(a.list(0).findIndex(isSought(a)) + 1),
+  }),
+  array_remove: scalar('array, any', FIRST, {
+    prepare: searching,
+    value: (a) => a.list(0).filter((item) => !isSought(a)(item)),
+  }),
+  array_insert: scalar('array, int, any', (args) => arrayType(elementType(args)), {
+    prepare(args, scope) {
+      if (argumentType(scope.invocation.args, 1).kind !== 'long') return withElement(args, scope);
+      throw wrongType('array_insert', 'an INT position', at(scope.invocation.args, 1));
+    },
+    extra: 'false',
+    nullable: ({ args }) => args.slice(0, 2).some(isNullable),
+    nullTolerant: true,
+    valueWithNulls: inserted,
+  }),
+  array_append: adding(-1),
+  array_prepend: adding(1),
+  array_repeat: scalar('any, int', (args) => arrayType(FIRST(args), isNullable(at(args, 0))), {
+    exact: true,
+    nullable: ({ args }) => isNullable(at(args, 1)),
+    nullTolerant: true,
+    valueWithNulls(a) {
+      if (a.value(1) === null) return null;
+      guardSize(a.number(1) * valueKey(a.value(0)).length);
+      return Array.from({ length: a.number(1) }, () => a.value(0));
+    },
+  }),
+  array_distinct: scalar('array', FIRST, { prepare: comparingElements, value: (a) => distinctBy(a.list(0), valueKey) }),
+  array_union: setOperation(COMMON, (a) => a.list(0).concat(a.list(1))),
+  array_except: setOperation(FIRST, (a) => sharedItems(a, false)),
+  array_intersect: setOperation(
+    (args) => arrayType(elementType(args), arrayAt(args, 0).containsNull && arrayAt(args, 1).containsNull),
+    (a) => sharedItems(a, true),
+  ),
+  arrays_overlap: scalar('any, any', BOOLEAN, {
+    prepare: twoArrays,
+    nullable: ({ args }) => args.some(isNullable) || holdsNull(args),
+    value: overlaps,
+  }),
+  array_min: extreme(0),
+  array_max: extreme(-1),
+  sort_array: scalar('array, const boolean?', FIRST, {
+    exact: true,
+    defaults: [true],
+    prepare: comparingElements,
+    value: (a) => (a.value(1) ? sorted(a) : sorted(a).reverse()),
+  }),
+  slice: scalar('array, int, int', FIRST, { value: slice }),
+  flatten: scalar('array', flattenedType, {
+    nullable: ({ args }) => args.some(isNullable) || holdsNull(args),
+    value: (a) => (a.list(0).includes(null) ? null : a.list(0).flatMap(asList)),
+  }),
+  arrays_zip: scalar('array...', zippedType, {
+    options: zippedNames,
+    plan: '$name($*$names)',
+    nullTolerant: true,
+    value: zipped,
+  }),
+};

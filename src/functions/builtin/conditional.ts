@@ -1,0 +1,121 @@
+import { and, ifElse, intLiteral, isNotNull, isNull, nullLiteral, stringLiteral } from '../../ir/build.js';
+import type { Branch, Expression } from '../../ir/expression.js';
+import { planText } from '../../ir/expression-text.js';
+import { isNullable, typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { compareValues } from '../../types/compare.js';
+import { BOOLEAN, type DataType, DOUBLE, FLOAT, mergeNullability, NULL } from '../../types/data-type.js';
+import { asString, type Value } from '../../types/value.js';
+import { castTo } from '../core/cast.js';
+import { unify } from '../core/coercion.js';
+import { resolveBinary, resolveCase, resolveIf } from '../core/operators.js';
+import { comparing, pairs } from '../table/checks.js';
+import { type Args, dispatch, FIRST, replaced, type ScalarRow, type Scope, scalar, type Table } from '../table/row.js';
+
+/** The type of arguments that differ in nested nullability only. */
+export const COMMON = (args: Args): DataType => args.map(typeOf).reduce(mergeNullability);
+
+/** Lets `body` use `definition` several times; the optimizer then decides whether to compute it only once. */
+function sharing(definition: Expression, scope: Scope, body: (shared: Expression) => Expression): Expression {
+  const id = scope.nextId();
+  const child = body({ kind: 'CommonRef', id, type: typeOf(definition), nullable: isNullable(definition) });
+  return { kind: 'With', child, id, definition };
+}
+
+function extreme(sign: 1 | -1): ScalarRow {
+  return scalar('any, any, any...', COMMON, {
+    prepare: (args, scope) => comparing(0)(unify(scope.invocation.name, args, scope, false), scope),
+    nullable: 'all',
+    nullTolerant: true,
+    commutative: true,
+    valueWithNulls: (a) =>
+      a.all().reduce<Value>((best, value) => {
+        const better = value !== null && (best === null || sign * compareValues(value, best, a.call.type) > 0);
+        return better ? value : best;
+      }, null),
+  });
+}
+
+/** Conditions and values in turn, then perhaps the value for all other cases. */
+function caseOf(args: Args, conditionOf: (test: Expression) => Expression, scope: Scope): Expression {
+  const branches = pairs(args).map(([test, value]): Branch => ({ condition: conditionOf(test), value }));
+  return resolveCase(branches, args.length % 2 === 1 ? args.at(-1) : undefined, scope);
+}
+
+const conditional = (args: Args, scope: Scope): Expression => resolveIf(at(args, 0), at(args, 1), at(args, 2), scope);
+
+export const CONDITIONAL: Table = {
+  coalesce: scalar('any, any...', COMMON, {
+    prepare: (args, scope) => unify('coalesce', args, scope),
+    nullable: 'all',
+    nullTolerant: true,
+    valueWithNulls(a) {
+      const index = a.call.args.findIndex((_, position) => a.value(position) !== null);
+      return index < 0 ? null : a.value(index);
+    },
+  }),
+  nvl: replaced('any, any', (args, scope) => scope.call('coalesce', ...args), { aliases: ['ifnull'] }),
+  nvl2: replaced('any, any, any', (args, scope) => conditional(args.with(0, isNotNull(at(args, 0))), scope)),
+  nullif: replaced('any, any', (args, scope) =>
+    sharing(at(args, 0), scope, (value) =>
+      ifElse(resolveBinary('=', value, at(args, 1), scope), nullLiteral(typeOf(value)), value),
+    ),
+  ),
+  nullifzero: replaced('any', (args, scope) => scope.call('nullif', ...args, intLiteral(0))),
+  zeroifnull: replaced('any', (args, scope) => scope.call('coalesce', ...args, intLiteral(0))),
+  equal_null: replaced('any, any', (args, scope) => resolveBinary('<=>', at(args, 0), at(args, 1), scope)),
+  between: replaced('any, any, any', (args, scope) =>
+    sharing(at(args, 0), scope, (value) =>
+      and(resolveBinary('>=', value, at(args, 1), scope), resolveBinary('<=', value, at(args, 2), scope)),
+    ),
+  ),
+  if: dispatch('any, any, any', conditional),
+  iff: dispatch('any, any, any', (args, scope) => {
+    scope.assume('`iff` is a Databricks function, and is planned as `if`.');
+    return conditional(args, scope);
+  }),
+  when: dispatch('any, any, any...', (args, scope) => caseOf(args, (test) => test, scope)),
+  decode: replaced('any, any, any...', (args, scope) => {
+    if (args.length === 2) return scope.call('StringDecode', ...args);
+    return caseOf(args.slice(1), (test) => resolveBinary('<=>', at(args, 0), test, scope), scope);
+  }),
+  isnull: dispatch('any', (args) => isNull(at(args, 0))),
+  isnotnull: dispatch('any', (args) => isNotNull(at(args, 0))),
+  greatest: extreme(1),
+  least: extreme(-1),
+  isnan: scalar('double|float', BOOLEAN, {
+    nullable: false,
+    nullTolerant: true,
+    valueWithNulls: (a) => Number.isNaN(a.value(0)),
+  }),
+  nanvl: scalar('double|float|null, double|float|null', FIRST, {
+    prepare(args, scope) {
+      const kinds = args.map((arg) => typeOf(arg).kind);
+      const type = kinds[0] === 'float' && kinds[1] !== 'double' ? FLOAT : DOUBLE;
+      return args.map((arg) => castTo(arg, type, scope));
+    },
+    nullTolerant: true,
+    valueWithNulls: (a) => a.value(Number.isNaN(a.value(0)) ? 1 : 0),
+  }),
+  raise_error: scalar('any', NULL, {
+    prepare: (args, scope) => [
+      stringLiteral('USER_RAISED_EXCEPTION'),
+      scope.call('map', stringLiteral('errorMessage'), ...args),
+    ],
+    extra: 'NullType',
+    nullable: true,
+    nullTolerant: true,
+    foldable: false,
+    valueWithNulls(a) {
+      throw new SqlError(a.text(0), asString(a.map(1).values[0] ?? ''));
+    },
+  }),
+  assert_true: replaced(
+    'any, any?',
+    (args, scope) => resolveIf(at(args, 0), nullLiteral(NULL), scope.call('raise_error', at(args, 1)), scope),
+    {
+      prepare: (args) => (args.length > 1 ? args : [...args, stringLiteral(`'${planText(at(args, 0))}' is not true!`)]),
+    },
+  ),
+};

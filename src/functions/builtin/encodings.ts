@@ -1,0 +1,148 @@
+// Between strings and bytes.
+import { FALSE, nullLiteral, stringLiteral, TRUE } from '../../ir/build.js';
+import type { CallOptions, Expression } from '../../ir/expression.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { BINARY, BOOLEAN, STRING } from '../../types/data-type.js';
+import type { Value } from '../../types/value.js';
+import { EvaluationLimit } from '../core/budget.js';
+import type { CallValues } from '../table/call-values.js';
+import { constantAt } from '../table/checks.js';
+import { mismatch } from '../table/errors.js';
+import { invoked, staticInvoke } from '../table/invoke.js';
+import { type Args, FIRST, replaced, type ScalarTraits, type Scope, scalar, type Table } from '../table/row.js';
+import { optionalLast } from '../table/template.js';
+
+const CHARSETS = new Map<string, BufferEncoding>([
+  ['utf-8', 'utf8'],
+  ['us-ascii', 'ascii'],
+  ['iso-8859-1', 'latin1'],
+  ['utf-16le', 'utf16le'],
+]);
+
+function charsetOf(a: CallValues): BufferEncoding {
+  const name = a.text(1).toLowerCase();
+  const charset = CHARSETS.get(name);
+  if (charset) return charset;
+  if (['utf-16', 'utf-16be', 'utf-32'].includes(name)) throw new EvaluationLimit(`it converts text in ${name}`);
+  throw new SqlError('INVALID_PARAMETER_VALUE.CHARSET', `'${a.text(1)}' is not a character set that Spark supports.`);
+}
+
+/** The conversion loses nothing exactly when it can be undone. */
+function requireLossless(text: string, bytes: Buffer, charset: BufferEncoding): void {
+  if (bytes.toString(charset) === text && Buffer.from(text, charset).equals(bytes)) return;
+  throw new SqlError('MALFORMED_CHARACTER_CODING', 'The text does not fit its character set.');
+}
+
+function encode(a: CallValues): Value {
+  const bytes = Buffer.from(a.text(0), charsetOf(a));
+  requireLossless(a.text(0), bytes, charsetOf(a));
+  return bytes;
+}
+
+function decode(a: CallValues): Value {
+  const text = a.bytes(0).toString(charsetOf(a));
+  requireLossless(text, a.bytes(0), charsetOf(a));
+  return text;
+}
+
+function malformed(a: CallValues, format: string): null {
+  if (!a.call.options?.strict) return null;
+  throw new SqlError('CONVERSION_INVALID_INPUT', `'${a.text(0)}' is not valid ${format}.`);
+}
+
+const LENIENT: ScalarTraits = { options: (): CallOptions => ({ strict: false }), extra: '$strict' };
+
+function strictly(name: string, text: Expression, scope: Scope): Expression {
+  const call = scope.call(name, text);
+  return call.kind === 'Call' ? { ...call, options: { strict: true } } : call;
+}
+
+/** Undefined for a format that does not exist. */
+function toBinary(args: Args, scope: Scope): Expression | undefined {
+  const format = args.length > 1 ? constantAt(args, 1, scope) : 'hex';
+  if (typeof format !== 'string') return nullLiteral(BINARY);
+  const [text, name] = [at(args, 0), format.toLowerCase()];
+  if (name === 'hex' || name === 'base64') return strictly(`un${name}`, text, scope);
+  return name === 'utf-8' || name === 'utf8' ? scope.call('encode', text, stringLiteral('UTF-8')) : undefined;
+}
+
+function isLuhnNumber(text: string): boolean {
+  const weighted = [...text].reverse().map((digit, index) => Number(digit) * (1 + (index % 2)));
+  return /^\d+$/.test(text) && weighted.reduce((sum, term) => sum + (term > 9 ? term - 9 : term), 0) % 10 === 0;
+}
+
+const NO_LEGACY_FLAGS = (args: Args): Args => [...args, FALSE, FALSE];
+/** Constant strings are always well formed here. */
+const UNCHANGED = (a: CallValues): Value => a.value(0);
+const DECRYPT = 'binary, binary, string?, string?, binary?';
+
+export const ENCODINGS: Table = {
+  hex: scalar('long|binary|string', STRING, {
+    value: (a) =>
+      (a.type(0).kind === 'long'
+        ? BigInt.asUintN(64, a.long(0)).toString(16)
+        : a.bytes(0).toString('hex')
+      ).toUpperCase(),
+  }),
+  unhex: scalar('string', BINARY, {
+    ...LENIENT,
+    nullable: true,
+    value: (a) =>
+      /^[0-9a-f]*$/i.test(a.text(0))
+        ? Buffer.from('0'.repeat(a.text(0).length % 2) + a.text(0), 'hex')
+        : malformed(a, 'hex'),
+  }),
+  base64: staticInvoke('binary', STRING, 'Base64.encode', {
+    passes: (args) => [...args, TRUE],
+    total: true,
+    value: (a) =>
+      a
+        .bytes(0)
+        .toString('base64')
+        .replace(/.{76}(?=.)/g, '$&\r\n'),
+  }),
+  unbase64: scalar('string', BINARY, {
+    ...LENIENT,
+    value(a) {
+      if (!/^[A-Za-z0-9+/\s]*=?=?$/.test(a.text(0))) malformed(a, 'base64');
+      return Buffer.from(a.text(0).replace(/[-_]/g, ''), 'base64');
+    },
+  }),
+  encode: staticInvoke('string, string', BINARY, 'Encode.encode', { passes: NO_LEGACY_FLAGS, value: encode }),
+  StringDecode: staticInvoke('binary, string', STRING, 'StringDecode.decode', {
+    shown: 'decode',
+    passes: NO_LEGACY_FLAGS,
+    value: decode,
+  }),
+  to_binary: replaced(
+    'string, const string?',
+    (args, scope) => {
+      const conversion = toBinary(args, scope);
+      if (conversion) return conversion;
+      throw mismatch('INVALID_ARG_VALUE', 'to_binary', "reads the formats 'hex', 'base64' and 'utf-8'");
+    },
+    { plan: optionalLast(1, 'false') },
+  ),
+  try_to_binary: replaced('string, const string?', (args, scope) =>
+    scope.call('TryEval', toBinary(args, scope) ?? nullLiteral(BINARY)),
+  ),
+
+  is_valid_utf8: invoked('string', BOOLEAN, 'invoke($0.isValid())', { value: () => true }),
+  make_valid_utf8: invoked('string', FIRST, 'invoke($0.makeValid())', { value: UNCHANGED }),
+  validate_utf8: staticInvoke('string', FIRST, 'ExpressionImplUtils.validateUTF8String', { value: UNCHANGED }),
+  try_validate_utf8: staticInvoke('string', FIRST, 'ExpressionImplUtils.tryValidateUTF8String', { value: UNCHANGED }),
+  luhn_check: staticInvoke('string', BOOLEAN, 'ExpressionImplUtils.isLuhnNumber', {
+    value: (a) => isLuhnNumber(a.text(0)),
+  }),
+
+  aes_encrypt: staticInvoke(`${DECRYPT}, binary?`, BINARY, 'ExpressionImplUtils.aesEncrypt', {
+    defaults: ['GCM', 'DEFAULT', '', ''],
+  }),
+  aes_decrypt: staticInvoke(DECRYPT, BINARY, 'ExpressionImplUtils.aesDecrypt', { defaults: ['GCM', 'DEFAULT', ''] }),
+  try_aes_decrypt: replaced(
+    'any, any, any?, any?, any?',
+    (args, scope) => scope.call('TryEval', scope.call('aes_decrypt', ...args)),
+    { defaults: ['GCM', 'DEFAULT', ''] },
+  ),
+};

@@ -1,0 +1,88 @@
+// Runs Java regular expressions on JavaScript's engine, for constant folding.
+import { type Context, createContext, Script } from 'node:vm';
+import { isRecord } from '../../support/collections.js';
+import { EvaluationLimit } from '../core/budget.js';
+
+const TIME_LIMIT_MS = 500;
+
+/** The insides of a character class, for the escapes that differ between the two dialects. */
+const CLASSES = new Map([
+  ['\\s', ' \\t-\\r'],
+  ['\\p{Space}', ' \\t-\\r'],
+  ['\\p{Blank}', ' \\t'],
+  ['\\p{Alpha}', 'a-zA-Z'],
+  ['\\p{Alnum}', 'a-zA-Z0-9'],
+  ['\\p{Digit}', '0-9'],
+  ['\\p{XDigit}', '0-9a-fA-F'],
+  ['\\p{Lower}', 'a-z'],
+  ['\\p{Upper}', 'A-Z'],
+  ['\\p{Punct}', '!-/:-@\\[-`{-~'],
+]);
+/** Without the `m` flag, Java's `$` also matches before a final line break. */
+const END = '(?=(?:\\r?\\n)?(?![^]))';
+const ANCHORS = new Map([
+  ['\\A', '(?<![^])'],
+  ['\\z', '(?![^])'],
+  ['\\Z', END],
+]);
+
+const quoted = (text: string): string => Array.from(text, (c) => `\\u{${c.codePointAt(0)?.toString(16)}}`).join('');
+
+function translateEscape(token: string, inClass: boolean): string {
+  if (token.startsWith('\\Q')) return quoted(token.slice(2).replace(/\\E$/, ''));
+  const members = CLASSES.get(token);
+  if (members) return inClass ? members : `[${members}]`;
+  return ANCHORS.get(token) ?? (/^\\[^a-zA-Z0-9]/.test(token) ? quoted(token.slice(1)) : token);
+}
+
+function translate(pattern: string): RegExp {
+  const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  let inClass = false;
+  const source = pattern.slice(prefix.length).replace(/\\Q.*?(?:\\E|$)|\\p\{\w+\}|\\.|&&|[[\]$]/gsu, (token) => {
+    if (token.startsWith('\\')) return translateEscape(token, inClass);
+    if (inClass && (token === '[' || token === '&&')) throw new SyntaxError('Classes do not nest in JavaScript.');
+    if (token === '$') return inClass || flags.includes('m') ? token : END;
+    if (token === ']' && !inClass) return quoted(token);
+    inClass = token === '[';
+    return token;
+  });
+  return new RegExp(source, `gu${flags}`);
+}
+
+let sandbox: { readonly script: Script; readonly context: Context } | undefined;
+/** The optimizer asks again in each round, and must not wait each time. */
+const tooSlow = new Set<string>();
+
+/** Every match. A script's timeout is the only way to stop a pattern that backtracks without end. */
+export function javaMatches(text: string, pattern: string): RegExpExecArray[] {
+  const key = JSON.stringify([pattern, text]);
+  if (!tooSlow.has(key)) {
+    try {
+      let matches: RegExpExecArray[] = [];
+      const regex = translate(pattern);
+      sandbox ??= { script: new Script('search()'), context: createContext() };
+      sandbox.context.search = (): void => {
+        matches = [...text.matchAll(regex)];
+      };
+      sandbox.script.runInContext(sandbox.context, { timeout: TIME_LIMIT_MS });
+      return matches;
+    } catch (error) {
+      if (error instanceof SyntaxError) throw new EvaluationLimit(`the pattern '${pattern}' is not understood`);
+      if (!isRecord(error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+      tooSlow.add(key);
+    }
+  }
+  throw new EvaluationLimit(`the pattern '${pattern}' takes too long to match`);
+}
+
+/** As Java's `String.split`, where a limit above zero caps the number of parts. */
+export function javaSplit(text: string, pattern: string, limit: number): string[] {
+  const separators = javaMatches(text, pattern).filter((match) => match.index > 0 || match[0] !== '');
+  const parts: string[] = [];
+  let start = 0;
+  for (const match of limit > 0 ? separators.slice(0, limit - 1) : separators) {
+    parts.push(text.slice(start, match.index));
+    start = match.index + match[0].length;
+  }
+  return [...parts, text.slice(start)];
+}

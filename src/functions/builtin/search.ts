@@ -1,0 +1,144 @@
+// Finding one string in another, with no regular expressions.
+import { distance } from 'fastest-levenshtein';
+import { stringLiteral } from '../../ir/build.js';
+import type { Call, CallOptions } from '../../ir/expression.js';
+import type { Printer } from '../../ir/function-def.js';
+import { isNullable } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { BOOLEAN, INT } from '../../types/data-type.js';
+import type { Value } from '../../types/value.js';
+import { guardSize } from '../core/budget.js';
+import type { CallValues } from '../table/call-values.js';
+import { allOfKind } from '../table/checks.js';
+import { staticInvoke } from '../table/invoke.js';
+import {
+  type Args,
+  type CallScope,
+  dispatch,
+  FIRST,
+  replaced,
+  type ScalarRow,
+  type ScalarTraits,
+  scalar,
+  type Table,
+} from '../table/row.js';
+import { fill, optionalLast } from '../table/template.js';
+import { DEFAULT_ESCAPE, matchesLike, patternsOf } from './like-patterns.js';
+
+/** One SQL name, with a function for strings and another for binaries. */
+function containment(
+  method: 'contains' | 'startsWith' | 'endsWith',
+  test: (whole: string, part: string) => boolean,
+): Table {
+  const [name, forStrings] = [method.toLowerCase(), method.charAt(0).toUpperCase() + method.slice(1)];
+  const value = (a: CallValues): boolean => test(a.bytes(0).toString('latin1'), a.bytes(1).toString('latin1'));
+  return {
+    [name]: dispatch('any, any', (args, scope) =>
+      scope.call(allOfKind(args, 'binary') ? `Binary${forStrings}` : forStrings, ...args),
+    ),
+    [forStrings]: scalar('string, string', BOOLEAN, { sql: `${name}($*)`, value }),
+    [`Binary${forStrings}`]: staticInvoke('binary, binary', BOOLEAN, `ByteArrayMethods.${method}`, {
+      shown: name,
+      plan: `${name}(${name}, $*)`,
+      value,
+    }),
+  };
+}
+
+function escapeOption(_: Args, { invocation }: CallScope): CallOptions {
+  const given = invocation.args[2];
+  if (!given) return { escape: DEFAULT_ESCAPE };
+  if (given.kind === 'Literal' && typeof given.value === 'string' && given.value.length === 1) {
+    return { escape: given.value };
+  }
+  throw new SqlError('INVALID_ESCAPE_CHAR', 'The escape of LIKE must be a literal of one character.');
+}
+
+const ESCAPED: ScalarTraits = { prepare: (args) => args.slice(0, 2), options: escapeOption };
+
+const likeText = (call: Call, printer: Printer): string =>
+  fill(`$0 LIKE $1${call.options?.escape === DEFAULT_ESCAPE ? '' : " ESCAPE '$escape'"}`, call, printer);
+
+function isLike(text: string, pattern: string, escapeCharacter?: string): boolean {
+  guardSize(Math.floor((text.length * pattern.length) / 16));
+  return matchesLike(text, pattern, escapeCharacter);
+}
+
+/** `deciding` is the result of a single match that settles the whole. */
+function quantified(shown: string, deciding: boolean, negated: boolean): ScalarRow {
+  return scalar('string', BOOLEAN, {
+    plan: (call, printer) =>
+      `${shown}(${[printer.print(at(call.args, 0)), ...patternsOf(call).map(String)].join(', ')})`,
+    sql: `${shown}($0)`,
+    nullable: true,
+    value(a) {
+      const results = patternsOf(a.call).map((pattern) =>
+        pattern === null ? null : isLike(a.text(0), pattern) !== negated,
+      );
+      return results.includes(deciding) ? deciding : results.includes(null) ? null : !deciding;
+    },
+  });
+}
+
+/** The position of `part`, counted in characters from 1, at or after `from`; 0 if it is not there. */
+function positionOf(part: string, text: string, from: number): number {
+  if (from < 1) return 0;
+  if (part === '') return 1;
+  const index = text.indexOf(part, [...text].slice(0, from - 1).join('').length);
+  return index < 0 ? 0 : [...text.slice(0, index)].length + 1;
+}
+
+function editDistance(a: CallValues): Value {
+  guardSize(Math.floor((a.text(0).length * a.text(1).length) / 32));
+  // The library counts UTF-16 units, so each character is first given a unit of its own.
+  const units = new Map([...new Set(a.text(0) + a.text(1))].map((c, index) => [c, String.fromCharCode(index)]));
+  const narrow = (text: string): string => Array.from(text, (character) => units.get(character)).join('');
+  const edits = distance(narrow(a.text(0)), narrow(a.text(1)));
+  return a.count > 2 && edits > a.number(2) ? -1 : edits;
+}
+
+/** The digit of each letter from A to Z. A vowel, 0, parts equal digits; H and W, 7, do not. */
+const SOUNDEX_DIGITS = '01230127022455012623017202';
+
+function soundex(text: string): string {
+  if (!/^[a-z]/i.test(text)) return text;
+  const digits = Array.from(text.toUpperCase(), (letter) => SOUNDEX_DIGITS[letter.charCodeAt(0) - 65] ?? '0');
+  const runs = `${digits[0]}${digits.slice(1).join('').replaceAll('7', '')}`.replace(/(.)\1+/g, '$1');
+  return `${text.charAt(0).toUpperCase()}${runs.slice(1).replaceAll('0', '')}000`.slice(0, 4);
+}
+
+export const SEARCH: Table = {
+  ...containment('contains', (whole, part) => whole.includes(part)),
+  ...containment('startsWith', (whole, part) => whole.startsWith(part)),
+  ...containment('endsWith', (whole, part) => whole.endsWith(part)),
+  like: scalar('string, string, any?', BOOLEAN, {
+    ...ESCAPED,
+    plan: likeText,
+    sql: likeText,
+    value: (a) => isLike(a.text(0), a.text(1), `${a.call.options?.escape}`),
+  }),
+  ilike: replaced(
+    'string, string, any?',
+    (args, scope, call) =>
+      scope.call('like', ...args.map((arg) => scope.call('lower', arg)), stringLiteral(`${call.options?.escape}`)),
+    { ...ESCAPED, extra: '$escape' },
+  ),
+  LikeAll: quantified('likeall', false, false),
+  NotLikeAll: quantified('notlikeall', false, true),
+  LikeAny: quantified('likeany', true, false),
+  NotLikeAny: quantified('notlikeany', true, true),
+
+  instr: scalar('string, string', INT, { value: (a) => positionOf(a.text(1), a.text(0), 1) }),
+  locate: scalar('string, string, int?', INT, {
+    aliases: ['position'],
+    defaults: [1],
+    nullable: ({ args }) => args.slice(0, 2).some(isNullable),
+    nullTolerant: true,
+    valueWithNulls: (a) =>
+      a.value(2) === null ? 0 : a.hasNull() ? null : positionOf(a.text(0), a.text(1), a.number(2)),
+  }),
+  find_in_set: scalar('string, string', INT, { value: (a) => a.text(1).split(',').indexOf(a.text(0)) + 1 }),
+  levenshtein: scalar('string, string, int?', INT, { plan: optionalLast(2), value: editDistance }),
+  soundex: scalar('string', FIRST, { value: (a) => soundex(a.text(0)) }),
+};

@@ -1,0 +1,34 @@
+// Spark replaces many functions by a call to a JVM method, and its plans print that call.
+import type { FunctionDef } from '../../ir/function-def.js';
+import { makeCall } from '../define.js';
+import { scalarDefinition } from './definitions.js';
+import { type Args, type ResultType, type ScalarRow, type ScalarTraits, type Scope, scalar } from './row.js';
+
+/** `nullable`, `nullTolerant` and the evaluators describe the method. Unless told otherwise, it may return null. */
+export interface InvokeTraits extends ScalarTraits {
+  /** The method's arguments, where they are not the function's. */
+  passes?(args: Args, scope: Scope): Args;
+  /** The method never returns null, though a null argument still gives null. */
+  readonly total?: boolean;
+}
+
+/** A function that becomes the expression which `text` prints. The call's options carry over to it. */
+export function invoked(takes: string, gives: ResultType, text: string, traits: InvokeTraits = {}): ScalarRow {
+  let method: FunctionDef | undefined;
+  const { passes, total, nullable = total ? undefined : true, nullTolerant, value, valueWithNulls, ...own } = traits;
+  return scalar(takes, gives, {
+    ...own,
+    replace(args, scope, { type, options }) {
+      method ??= scalarDefinition(
+        text,
+        scalar('', type, { plan: text, sql: text, nullable, nullTolerant, value, valueWithNulls }),
+      );
+      return makeCall(method, passes?.(args, scope) ?? args, type, options);
+    },
+  });
+}
+
+/** A function that becomes `static_invoke(Class.method(…))`. */
+export function staticInvoke(takes: string, gives: ResultType, method: string, traits?: InvokeTraits): ScalarRow {
+  return invoked(takes, gives, `static_invoke(${method}($*))`, traits);
+}
