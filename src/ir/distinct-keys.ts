@@ -5,6 +5,7 @@ import { equiJoinKeys } from './equi-join.js';
 import type { Attribute, Expression, NamedExpression } from './expression.js';
 import { ExpressionSet } from './expression-set.js';
 import { expressionTree } from './expression-tree.js';
+import { isAtMost, maxRows } from './max-rows.js';
 import { isDeterministic } from './patterns.js';
 import { isLeftExistence, type Join, type LogicalPlan } from './plan.js';
 import { outputOf, toAttribute } from './schema.js';
@@ -69,7 +70,7 @@ export const distinctKeysOf: (plan: LogicalPlan) => Keys = memoize((plan: Logica
       return joinKeys(plan);
     case 'GlobalLimit':
     case 'Offset':
-      return plan.kind === 'GlobalLimit' && plan.count.kind === 'Literal' && Number(plan.count.value) <= 1
+      return isAtMost(maxRows(plan), 1)
         ? outputOf(plan).map((column) => ExpressionSet.from([column]))
         : distinctKeysOf(plan.child);
     case 'Filter':

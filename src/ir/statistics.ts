@@ -3,8 +3,10 @@ import { memoize } from '../tree/memo.js';
 import { defaultSize } from '../types/data-type.js';
 import { isUniqueOnJoinKeys } from './distinct-keys.js';
 import type { Expression } from './expression.js';
-import type { Join, LogicalPlan, Range, Sample } from './plan.js';
+import { literalCount } from './max-rows.js';
+import type { Join, LogicalPlan, Sample } from './plan.js';
 import { planTree } from './plan-tree.js';
+import { rangeLength } from './range-length.js';
 import { outputOf } from './schema.js';
 import { UNKNOWN_SIZE } from './table.js';
 
@@ -20,7 +22,8 @@ const rowWidth = memoize((plan: LogicalPlan): bigint =>
 );
 
 const atLeastOne = (size: bigint): bigint => (size > 0n ? size : 1n);
-const countOf = (e: Expression): bigint => (e.kind === 'Literal' && typeof e.value === 'number' ? BigInt(e.value) : 0n);
+const smaller = (a: bigint, b: bigint): bigint => (a - b < 0n ? a : b);
+const countOf = (e: Expression): bigint => BigInt(literalCount(e) ?? 0);
 
 export const sizeOf = (plan: LogicalPlan): bigint => statisticsOf(plan).sizeInBytes;
 
@@ -36,10 +39,7 @@ function productOfChildren(plan: LogicalPlan): Statistics {
   return { sizeInBytes: planTree.children(plan).reduce((size, child) => size * atLeastOne(sizeOf(child)), 1n) };
 }
 
-export function rangeLength({ start, end, step }: Range): bigint {
-  const [distance, stride] = step > 0n ? [end - start, step] : [start - end, -step];
-  return distance > 0n ? (distance + stride - 1n) / stride : 0n;
-}
+export { rangeLength };
 
 function sampled({ child, fraction }: Sample): Statistics {
   const scale = 10n ** 18n;
@@ -93,7 +93,7 @@ export const statisticsOf: (plan: LogicalPlan) => Statistics = memoize((plan: Lo
     case 'GlobalLimit': {
       const limit = countOf(plan.count);
       const rows = statisticsOf(plan.child).rowCount ?? limit;
-      return ofRows(plan, rows < limit ? rows : limit);
+      return ofRows(plan, smaller(rows, limit));
     }
     case 'LocalLimit':
       return countOf(plan.count) === 0n ? ofRows(plan, 0n) : statisticsOf(plan.child);
@@ -108,7 +108,7 @@ export const statisticsOf: (plan: LogicalPlan) => Statistics = memoize((plan: Lo
     case 'Union':
       return { sizeInBytes: plan.children.reduce((size, child) => size + sizeOf(child), 0n) };
     case 'Intersect':
-      return { sizeInBytes: sizeOf(sizeOf(plan.left) < sizeOf(plan.right) ? plan.left : plan.right) };
+      return { sizeInBytes: smaller(sizeOf(plan.left), sizeOf(plan.right)) };
     case 'Except':
       return statisticsOf(plan.left);
     case 'Sort':

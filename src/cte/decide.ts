@@ -1,0 +1,132 @@
+// The half of InlineCTE that decides. It visits each definition once and expands nothing.
+import type { Expression } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import { isDeterministic } from '../ir/patterns.js';
+import type { CTERelationDef, LogicalPlan } from '../ir/plan.js';
+import { expressionsOf, planTree } from '../ir/plan-tree.js';
+import { isBareOuterReference } from '../ir/renew.js';
+import { hasSubquery, subqueriesOf } from '../ir/subqueries.js';
+import { internalError } from '../support/errors.js';
+import type { CteDecision, CteReason } from './decision.js';
+import { isAnchor } from './origin.js';
+import { escapingReference } from './outer-reference.js';
+import { countReferences, type Usage } from './references.js';
+
+/** What a plan will be like once its references are replaced. */
+export interface Summary {
+  /** Operators, with materialized CTEs expanded too, since each reference gets a copy before reuse removes it. */
+  readonly operators: bigint;
+  readonly sites: bigint;
+  readonly deterministic: boolean;
+  /** Some operator has an outer column as one whole expression, which is all the correlation that Spark notices. */
+  readonly correlated: boolean;
+}
+
+export interface DecidedCte {
+  readonly definition: CTERelationDef;
+  readonly decision: CteDecision;
+  readonly body: Summary;
+}
+
+export interface CtePlanning {
+  readonly ctes: ReadonlyMap<number, DecidedCte>;
+  /** Of the whole plan, once it is expanded. */
+  readonly operators: bigint;
+}
+
+export function decidedCte(ctes: CtePlanning['ctes'], id: number): DecidedCte {
+  const cte = ctes.get(id);
+  if (!cte) throw internalError(`There is no CTE with id ${id}.`);
+  return cte;
+}
+
+/** Leaves subquery plans out, because unused definitions in them do not count. */
+function isDeterministicItself(root: Expression): boolean {
+  if (isDeterministic(root) || !hasSubquery(root)) return isDeterministic(root);
+  return !expressionTree.some(root, (e) =>
+    e.kind === 'Call' || e.kind === 'AggregateCall' ? !e.fn.deterministic : e.kind === 'PythonUdf' && !e.deterministic,
+  );
+}
+
+function combined(parts: readonly Summary[]): Summary {
+  return {
+    operators: parts.reduce((sum, part) => sum + part.operators, 0n),
+    sites: parts.reduce((sum, part) => sum + part.sites, 0n),
+    deterministic: parts.every((part) => part.deterministic),
+    correlated: parts.some((part) => part.correlated),
+  };
+}
+
+function summarize(plan: LogicalPlan, ctes: CtePlanning['ctes']): Summary {
+  if (plan.kind === 'CTERelationRef') {
+    const { decision, body } = decidedCte(ctes, plan.cteId);
+    if (decision.decision !== 'materialized') return body;
+    return { operators: body.operators + 1n, sites: body.sites + 1n, deterministic: true, correlated: false };
+  }
+  if (plan.kind === 'WithCTE') {
+    const kept = plan.definitions
+      .map(({ id }) => decidedCte(ctes, id))
+      .filter(({ decision }) => decision.decision === 'materialized');
+    return combined([summarize(plan.child, ctes), ...kept.map(({ body }) => ({ ...body, operators: 0n, sites: 0n }))]);
+  }
+  const expressions = expressionsOf(plan);
+  const own: Summary = {
+    operators: 1n,
+    sites: isAnchor(plan) ? 1n : 0n,
+    deterministic: expressions.every(isDeterministicItself),
+    correlated: expressions.some((e) => e.kind === 'OuterReference' || isBareOuterReference(e)),
+  };
+  return combined([
+    own,
+    ...planTree.children(plan).map((child) => summarize(child, ctes)),
+    ...subqueriesOf(plan).map((subquery) => ({ ...summarize(subquery.plan, ctes), correlated: false })),
+  ]);
+}
+
+function reasonFor({ definition, references }: Usage, body: Summary, alwaysInline: boolean): CteReason {
+  if (references === 0) return 'unreferenced';
+  if (definition.forceSkipInline) return 'forced';
+  if (alwaysInline) return 'always-inline';
+  if (definition.option === 'MATERIALIZED') return 'materialized-option';
+  if (definition.option === 'NOT MATERIALIZED') return 'not-materialized-option';
+  if (references === 1) return 'single-reference';
+  if (body.deterministic) return 'deterministic';
+  return body.correlated ? 'correlated' : 'non-deterministic';
+}
+
+const OUTCOMES: Readonly<Record<CteReason, CteDecision['decision']>> = {
+  unreferenced: 'unused',
+  forced: 'materialized',
+  'materialized-option': 'materialized',
+  'non-deterministic': 'materialized',
+  'always-inline': 'inlined',
+  'not-materialized-option': 'inlined',
+  'single-reference': 'inlined',
+  deterministic: 'inlined',
+  correlated: 'inlined',
+};
+
+function checkSelfContained(definition: CTERelationDef, ctes: CtePlanning['ctes']): void {
+  const outer = escapingReference(definition.child, (id) => ctes.get(id)?.definition.child);
+  if (!outer) return;
+  throw internalError(
+    `The CTE \`${definition.name}\` is marked forceSkipInline, but reads \`${outer.attribute.name}\` from an outer ` +
+      'query, so it cannot be computed on its own.',
+    outer.span ?? definition.span,
+  );
+}
+
+/** `alwaysInline` overrides MATERIALIZED, but not `forceSkipInline`. */
+export function decideCtes(plan: LogicalPlan, alwaysInline = false): CtePlanning {
+  const ctes = new Map<number, DecidedCte>();
+  for (const usage of countReferences(plan)) {
+    const { definition, references, copies } = usage;
+    const body = summarize(definition.child, ctes);
+    const reason = reasonFor(usage, body, alwaysInline);
+    if (reason === 'forced') checkSelfContained(definition, ctes);
+    const { id } = definition;
+    const decision = { id, decision: OUTCOMES[reason], reason, references, copies, deterministic: body.deterministic };
+    ctes.set(id, { definition, decision, body });
+  }
+  return { ctes, operators: summarize(plan, ctes).operators };
+}

@@ -1,0 +1,107 @@
+// The half of InlineCTE that rewrites. It works from the top down, so that each operator of the result is built once,
+// however many CTEs enclose it.
+
+import { AttributeSet } from '../ir/attribute-set.js';
+import { aliasAs, project } from '../ir/build.js';
+import type { Attribute } from '../ir/expression.js';
+import { planHas } from '../ir/patterns.js';
+import type { CTERelationRef, LogicalPlan, Project, WithCTE } from '../ir/plan.js';
+import { planTree } from '../ir/plan-tree.js';
+import { renewColumns, renewProduced, replaceChildren, replaceSubqueryPlans } from '../ir/renew.js';
+import { outputOf, outputSet } from '../ir/schema.js';
+import { zip } from '../support/collections.js';
+import type { Context } from '../support/context.js';
+import { SqlError } from '../support/errors.js';
+import { type CtePlanning, decidedCte } from './decide.js';
+import { type Copy, isAnchor, originWithin } from './origin.js';
+
+/** The most operators that expanding CTEs may give. */
+export const MAX_PLAN_OPERATORS = 100_000;
+const NO_ROW_LIMIT = -1;
+
+/** Whether a reference uses the very ids of the body's columns, so that the body can stand in its place. */
+export function sharesColumns(reference: CTERelationRef, body: LogicalPlan): boolean {
+  const [own, theirs] = [AttributeSet.from(reference.output), outputSet(body)];
+  return own.size === theirs.size && own.subsetOf(theirs);
+}
+
+/** Gives a copy's columns the ids by which a reference's parents know them. */
+export function renamedTo(columns: readonly Attribute[], copy: LogicalPlan): Project {
+  const list = zip(columns, outputOf(copy)).map(([target, source]) =>
+    source.id === target.id ? target : aliasAs(source, target),
+  );
+  return project(list, copy);
+}
+
+function withoutRowLimit(body: LogicalPlan): LogicalPlan {
+  return planTree.transformDown(
+    body,
+    (plan) => (plan.kind === 'UnionLoop' ? { ...plan, limit: NO_ROW_LIMIT } : plan),
+    (plan) => plan.kind !== 'CTERelationDef',
+  );
+}
+
+function checkSize({ ctes, operators }: CtePlanning): void {
+  if (operators <= MAX_PLAN_OPERATORS || ctes.size === 0) return;
+  const { definition, decision } = [...ctes.values()].reduce((most, cte) =>
+    cte.decision.copies > most.decision.copies ? cte : most,
+  );
+  throw new SqlError(
+    'LIMIT_EXCEEDED.PLAN_SIZE',
+    `With its CTEs expanded the plan has ${operators} operators, and the limit is ${MAX_PLAN_OPERATORS}. ` +
+      `\`${definition.name}\` is copied ${decision.copies} times.`,
+    definition.span,
+  );
+}
+
+/** Puts a copy of each inlined CTE at each of its references, and drops the definitions that are not materialized. */
+export function inlineCtes(root: LogicalPlan, planning: CtePlanning, context: Context): LogicalPlan {
+  checkSize(planning);
+  let sites = 0;
+
+  /** `fresh` says that `plan` lies in a copy that needs ids of its own. */
+  function expand(plan: LogicalPlan, copy: Copy | undefined, fresh: boolean): LogicalPlan {
+    if (!copy && !planHas(plan, 'WithCTE') && !planHas(plan, 'CTERelationRef')) return plan;
+    if (plan.kind === 'WithCTE') return expandWith(plan, copy, fresh);
+    if (plan.kind === 'CTERelationRef') return expandReference(plan, copy, fresh);
+    return rebuild(plan, copy, fresh);
+  }
+
+  function rebuild(plan: LogicalPlan, copy: Copy | undefined, fresh: boolean): LogicalPlan {
+    const stamped =
+      copy && isAnchor(plan) ? { ...plan, origin: (plan.origin ?? []).concat(originWithin(copy, sites++)) } : plan;
+    const inner = (part: LogicalPlan): LogicalPlan => expand(part, copy, fresh);
+    // Subqueries go first, so that outer references in the bodies that they gain follow the children's new ids.
+    const expanded = replaceChildren(replaceSubqueryPlans(stamped, inner), inner);
+    return fresh ? renewProduced(expanded, context) : expanded;
+  }
+
+  function expandReference(reference: CTERelationRef, enclosing: Copy | undefined, fresh: boolean): LogicalPlan {
+    const { definition, decision, body: summary } = decidedCte(planning.ctes, reference.cteId);
+    if (decision.decision === 'materialized') {
+      const kept = rebuild(reference, enclosing, fresh);
+      sites += Number(summary.sites);
+      return kept;
+    }
+    const body = reference.unlimited ? withoutRowLimit(definition.child) : definition.child;
+    const copy = { cte: definition.id, reference: reference.span, firstSite: sites, enclosing };
+    if (sharesColumns(reference, body)) return expand(body, copy, fresh);
+    const columns = fresh ? renewColumns(reference.output, context) : reference.output;
+    return renamedTo(columns, expand(body, copy, true));
+  }
+
+  function expandWith(plan: WithCTE, copy: Copy | undefined, fresh: boolean): LogicalPlan {
+    const firstSite = sites;
+    const definitions = plan.definitions
+      .filter(({ id }) => decidedCte(planning.ctes, id).decision.decision === 'materialized')
+      .map((definition) => {
+        const child = expand(definition.child, { cte: definition.id, firstSite }, fresh);
+        sites = firstSite;
+        return { ...definition, child };
+      });
+    const child = expand(plan.child, copy, fresh);
+    return definitions.length > 0 ? { ...plan, definitions, child } : child;
+  }
+
+  return expand(root, undefined, false);
+}

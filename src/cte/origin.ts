@@ -1,0 +1,97 @@
+// Provenance: which CTE each operator was copied from, so that the report can count copies in the final plan.
+import type { CTERelationRef, LogicalPlan, Origin, OriginEntry } from '../ir/plan.js';
+import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
+import { transformDownWithSubqueries } from '../ir/subqueries.js';
+import { at, distinctBy } from '../support/collections.js';
+import type { Span } from '../support/source.js';
+
+type WithOrigin<P> = P extends unknown ? ('origin' extends keyof P ? P : never) : never;
+type AnchorPlan = WithOrigin<LogicalPlan>;
+
+const ANCHOR_KINDS: ReadonlySet<string> = new Set<AnchorPlan['kind']>([
+  'Relation',
+  'LocalRelation',
+  'OneRowRelation',
+  'Range',
+  'InMemoryRelation',
+  'CTERelationRef',
+  'UnionLoopRef',
+  'UnionLoop',
+  'Join',
+  'LateralJoin',
+  'Intersect',
+  'Except',
+  'Aggregate',
+  'Distinct',
+  'Window',
+  'Generate',
+  'Repartition',
+  'RepartitionByExpression',
+  'RebalancePartitions',
+  'BatchEvalPython',
+  'BatchEvalPythonUDTF',
+]);
+
+export function isAnchor(plan: LogicalPlan): plan is AnchorPlan {
+  return ANCHOR_KINDS.has(plan.kind);
+}
+
+/** One copy of a CTE's body while it is being made. `firstSite` is the running count of anchors at its start. */
+export interface Copy {
+  readonly cte: number;
+  readonly reference?: Span | undefined;
+  readonly firstSite: number;
+  readonly enclosing?: Copy | undefined;
+}
+
+/** The origin of the anchor that is number `count` overall, inside `innermost` and the copies that enclose it. */
+export function originWithin(innermost: Copy | undefined, count: number): Origin {
+  const origin: OriginEntry[] = [];
+  for (let copy = innermost; copy; copy = copy.enclosing) {
+    origin.push({ cte: copy.cte, site: count - copy.firstSite, reference: copy.reference });
+  }
+  return origin;
+}
+
+/** Marks a body as a copy of a CTE, for substitution during analysis. */
+export function stampOrigins(body: LogicalPlan, cte: number, reference: Span | undefined): LogicalPlan {
+  let site = 0;
+  return transformDownWithSubqueries(body, (plan) =>
+    isAnchor(plan) ? { ...plan, origin: [...(plan.origin ?? []), { cte, site: site++, reference }] } : plan,
+  );
+}
+
+/**
+ * Marks a materialized CTE's body as the copy for one reference. In each CTE that encloses the reference, the sites
+ * that follow the reference's own were left free for these anchors.
+ */
+export function placeAtReference(body: LogicalPlan, reference: CTERelationRef): LogicalPlan {
+  const enclosing = reference.origin ?? [];
+  const place = (entry: OriginEntry): Origin =>
+    entry.cte === reference.cteId
+      ? [
+          { ...entry, reference: reference.span },
+          ...enclosing.map((outer) => ({ ...outer, site: outer.site + 1 + entry.site })),
+        ]
+      : [entry];
+  return transformDownWithSubqueries(body, (plan) =>
+    isAnchor(plan) && plan.origin ? { ...plan, origin: plan.origin.flatMap(place) } : plan,
+  );
+}
+
+/** `kept`, marked as also doing the work of `dropped`. */
+export function withOriginOf(kept: LogicalPlan, dropped: LogicalPlan): LogicalPlan {
+  if (!isAnchor(kept) || !isAnchor(dropped) || !dropped.origin) return kept;
+  const entries = [...(kept.origin ?? []), ...dropped.origin];
+  return { ...kept, origin: distinctBy(entries, ({ cte, site }) => `${cte} ${site}`) };
+}
+
+/** Like `withOriginOf`, for every operator of two plans that have the same shape. */
+export function withOriginsOf(kept: LogicalPlan, dropped: LogicalPlan): LogicalPlan {
+  const others = planTree.children(dropped);
+  let index = 0;
+  return withOriginOf(
+    mapPlanChildren(kept, (child) => withOriginsOf(child, at(others, index++))),
+    dropped,
+  );
+}

@@ -1,0 +1,52 @@
+import { renamedTo, sharesColumns } from '../../cte/inline.js';
+import { placeAtReference } from '../../cte/origin.js';
+import { planHas } from '../../ir/patterns.js';
+import type { CTERelationDef, CTERelationRef, LogicalPlan } from '../../ir/plan.js';
+import { mapPlanChildren } from '../../ir/plan-tree.js';
+import { renewIds } from '../../ir/renew.js';
+import { outputOf } from '../../ir/schema.js';
+import { mapSubqueryPlans } from '../../ir/subqueries.js';
+import { at } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import { internalError } from '../../support/errors.js';
+import type { Rule } from '../rule.js';
+
+/** The body under the shuffle through which exchange reuse will share it. */
+function shared({ child, underSubquery, partitionBy }: CTERelationDef, { origin }: CTERelationRef): LogicalPlan {
+  const repartitions =
+    child.kind === 'Repartition' || child.kind === 'RepartitionByExpression' || child.kind === 'RebalancePartitions';
+  if (underSubquery || (repartitions && !partitionBy)) return child;
+  const keys = (partitionBy ?? []).map((position) => at(outputOf(child), position));
+  return { kind: 'RepartitionByExpression', keys, child, origin };
+}
+
+function copyFor(reference: CTERelationRef, definition: CTERelationDef, context: Context): LogicalPlan {
+  const body = shared({ ...definition, child: placeAtReference(definition.child, reference) }, reference);
+  return sharesColumns(reference, body) ? body : renamedTo(reference.output, renewIds(body, context));
+}
+
+/** Every reference to a materialized CTE gets its own copy of the body. */
+export const replaceCteRefWithRepartition: Rule = {
+  name: 'ReplaceCTERefWithRepartition',
+  order: 'root',
+  needs: ['WithCTE'],
+  rewrite(root, context) {
+    const definitions = new Map<number, CTERelationDef>();
+    const replace = (plan: LogicalPlan): LogicalPlan => {
+      if (plan.kind === 'WithCTE') {
+        for (const definition of plan.definitions) {
+          definitions.set(definition.id, { ...definition, child: replace(definition.child) });
+        }
+        return replace(plan.child);
+      }
+      if (plan.kind === 'CTERelationRef') {
+        const definition = definitions.get(plan.cteId);
+        if (!definition) throw internalError(`There is no CTE with id ${plan.cteId}.`, plan.span);
+        return copyFor(plan, definition, context);
+      }
+      const holdsCtes = planHas(plan, 'CTERelationRef') || planHas(plan, 'WithCTE');
+      return holdsCtes ? mapSubqueryPlans(mapPlanChildren(plan, replace), replace) : plan;
+    };
+    return root.kind === 'Subquery' ? root : replace(root);
+  },
+};

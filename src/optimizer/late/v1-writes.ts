@@ -1,0 +1,68 @@
+import { defineFunction, makeCall } from '../../functions/define.js';
+import { callFunction } from '../../functions/registry.js';
+import { AttributeSet } from '../../ir/attribute-set.js';
+import { ascending, intLiteral, newAlias, project } from '../../ir/build.js';
+import { semanticEquals } from '../../ir/canonical.js';
+import type { Attribute, Expression } from '../../ir/expression.js';
+import type { InsertIntoFiles, LogicalPlan } from '../../ir/plan.js';
+import { outputOf } from '../../ir/schema.js';
+import { byPosition, substitute } from '../../ir/substitute.js';
+import { at, zip } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import { PLANNED_WRITE } from '../../support/settings/subqueries.js';
+import { outputOrdering } from '../ordering.js';
+import type { Rule } from '../rule.js';
+
+const EMPTY_TO_NULL = defineFunction('empty2null', { nullIntolerant: false, foldable: false, nullable: () => true });
+
+/** An empty string cannot name a partition's folder, so it is written as null. */
+function withEmptyAsNull({ child, partitionColumns }: InsertIntoFiles, context: Context): LogicalPlan {
+  const strings = AttributeSet.from(
+    partitionColumns.filter(({ type, nullable }) => type.kind === 'string' && nullable),
+  );
+  if (strings.size === 0) return child;
+  const columns = outputOf(child).map((column) =>
+    strings.has(column) ? newAlias(makeCall(EMPTY_TO_NULL, [column], column.type), column.name, context) : column,
+  );
+  return project(columns, child);
+}
+
+/** The order that lets a task keep one file open at a time. */
+function fileOrder(write: InsertIntoFiles, context: Context): Expression[] {
+  const dynamic = write.partitionColumns.slice(write.staticPartitions.length);
+  const { bucketing } = write.table;
+  if (!bucketing) return dynamic;
+  const column = (name: string): Attribute =>
+    at(
+      outputOf(write.child),
+      write.columnNames.findIndex((other) => other.toLowerCase() === name.toLowerCase()),
+    );
+  const hash = callFunction('hash', bucketing.columns.map(column), context);
+  const bucket = callFunction('pmod', [hash, intLiteral(bucketing.count)], context);
+  return [...dynamic, bucket, ...bucketing.sortColumns.map(column)];
+}
+
+function isSortedBy(plan: LogicalPlan, keys: readonly Expression[]): boolean {
+  const order = outputOrdering(plan);
+  return order.length >= keys.length && zip(keys, order).every(([key, { child }]) => semanticEquals(key, child));
+}
+
+/** Puts what a write to files does to its input into the plan. */
+export const v1Writes: Rule = {
+  name: 'V1Writes',
+  order: 'topDown',
+  needs: ['InsertIntoFiles'],
+  rewrite(plan, context) {
+    if (plan.kind !== 'InsertIntoFiles' || plan.child.kind === 'WriteFiles') return plan;
+    if (!context.settings.get(PLANNED_WRITE)) return plan;
+    const input = withEmptyAsNull(plan, context);
+    const renamed = byPosition(outputOf(plan.child), outputOf(input));
+    const keys = fileOrder(plan, context);
+    const order = keys.map((key) => ascending(substitute(key, renamed)));
+    const child: LogicalPlan = isSortedBy(plan.child, keys)
+      ? input
+      : { kind: 'Sort', order, global: false, child: input };
+    const partitionColumns = plan.partitionColumns.map((column) => renamed.get(column.id) ?? column);
+    return { ...plan, partitionColumns, child: { kind: 'WriteFiles', child } };
+  },
+};

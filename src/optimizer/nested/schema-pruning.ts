@@ -1,0 +1,142 @@
+import { andAll, filter, project } from '../../ir/build.js';
+import { type Attribute, type Call, type Expression, isSubquery } from '../../ir/expression.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import type { LogicalPlan, Relation } from '../../ir/plan.js';
+import { mapNamed } from '../../ir/plan-tree.js';
+import { isFoldable, referencesOf } from '../../ir/properties.js';
+import { fieldOf, typeOf } from '../../ir/schema.js';
+import { at, groupBy, partition, zip } from '../../support/collections.js';
+import { NESTED_SCHEMA_PRUNING } from '../../support/settings/subqueries.js';
+import { arrayType, type DataType, structType } from '../../types/data-type.js';
+import type { Rule } from '../rule.js';
+import { scanOperation } from '../scan-operation.js';
+import { countLeaves, isFieldAccess } from './nested-fields.js';
+
+/** A use of a column, which needs only the fields in `type`. */
+interface Read {
+  readonly id: number;
+  readonly type: DataType;
+  /** A null test, for which any one field will do. */
+  readonly optional?: boolean;
+}
+
+const LOOKUPS: readonly string[] = ['GetArrayItem', 'GetMapValue', 'element_at'];
+
+/** Takes an element, an entry, the keys or the values, in a way that does not depend on the row. */
+function takesPart({ fn, args }: Call): boolean {
+  return LOOKUPS.includes(fn.name) ? isFoldable(at(args, 1)) : fn.name === 'map_values' || fn.name === 'map_keys';
+}
+
+const elementOf = (type: DataType): DataType => (type.kind === 'array' ? type.element : type);
+
+/** What is needed of the array or map that `call` looks into, if `needed` is what is needed of its result. */
+function neededOfContainer(call: Call, needed: DataType): DataType {
+  const container = typeOf(at(call.args, 0));
+  if (container.kind === 'array') return { ...container, element: needed };
+  if (container.kind !== 'map') return container;
+  if (call.fn.name === 'map_keys') return { ...container, key: elementOf(needed) };
+  return { ...container, value: call.fn.name === 'map_values' ? elementOf(needed) : needed };
+}
+
+/** Follows a chain of extractions down to its column. */
+function readThrough(e: Expression, needed: DataType): Read | undefined {
+  if (e.kind === 'Attribute') return { id: e.id, type: needed };
+  if (e.kind === 'Call') return takesPart(e) ? readThrough(at(e.args, 0), neededOfContainer(e, needed)) : undefined;
+  if (e.kind === 'GetStructField') return readThrough(e.child, structType([{ ...fieldOf(e), type: needed }]));
+  if (e.kind !== 'GetArrayStructFields') return undefined;
+  return readThrough(e.child, arrayType(structType([{ ...fieldOf(e), type: elementOf(needed) }])));
+}
+
+function readsOf(e: Expression): Read[] {
+  const tested = e.kind === 'IsNull' || e.kind === 'IsNotNull' ? e.child : e;
+  const read = readThrough(tested, typeOf(tested));
+  if (read) return [{ ...read, optional: tested !== e }];
+  return (isSubquery(e) ? [...referencesOf(e)] : expressionTree.children(e)).flatMap(readsOf);
+}
+
+/** `whole` with only the fields that occur in one of `parts`, in their original order. */
+function narrowed(whole: DataType, parts: readonly DataType[]): DataType {
+  if (whole.kind === 'array') return { ...whole, element: narrowed(whole.element, parts.map(elementOf)) };
+  if (whole.kind === 'map') {
+    const maps = parts.filter((part) => part.kind === 'map');
+    const [keys, values] = [maps.map(({ key }) => key), maps.map(({ value }) => value)];
+    return { ...whole, key: narrowed(whole.key, keys), value: narrowed(whole.value, values) };
+  }
+  if (whole.kind !== 'struct') return whole;
+  const used = groupBy(
+    parts.flatMap((part) => (part.kind === 'struct' ? part.fields : [])),
+    ({ name }) => name,
+  );
+  return structType(
+    whole.fields.flatMap((field) => {
+      const types = used.get(field.name)?.map(({ type }) => type);
+      return types ? [{ ...field, type: narrowed(field.type, types) }] : [];
+    }),
+  );
+}
+
+function narrowedColumn(column: Attribute, reads: readonly Read[] | undefined): Attribute {
+  if (!reads) return column;
+  const [optional, required] = partition(reads, (read) => read.optional === true);
+  const isAnswered = (test: Read): boolean =>
+    required.some(({ type }) => countLeaves(narrowed(column.type, [test.type, type])) === countLeaves(test.type));
+  const needed = [...required, ...optional.filter((test) => !isAnswered(test))];
+  const type = narrowed(
+    column.type,
+    needed.map((read) => read.type),
+  );
+  return countLeaves(type) < countLeaves(column.type) ? { ...column, type } : column;
+}
+
+function partType({ fn, args, type }: Call): DataType {
+  const container = typeOf(at(args, 0));
+  if (container.kind !== 'map') return elementOf(container);
+  if (LOOKUPS.includes(fn.name) || type.kind !== 'array') return container.value;
+  return { ...type, element: fn.name === 'map_keys' ? container.key : container.value };
+}
+
+/** Adapts field positions and types to the narrowed columns. Names take the table's spelling. */
+function overNarrowed(root: Expression, columns: ReadonlyMap<number, Attribute>): Expression {
+  const walk = (e: Expression): Expression => {
+    if (e.kind === 'Attribute') {
+      const column = columns.get(e.id);
+      return column ? { ...e, name: column.name, type: column.type } : e;
+    }
+    const next = mapExpressionChildren(e, walk);
+    if (next.kind === 'Call' && takesPart(next)) return { ...next, type: partType(next) };
+    if (!isFieldAccess(e) || !isFieldAccess(next) || !readThrough(e, typeOf(e))) return next;
+    const struct = elementOf(typeOf(next.child));
+    const ordinal = struct.kind === 'struct' ? struct.fields.findIndex(({ name }) => name === fieldOf(e).name) : -1;
+    return { ...next, ordinal, name: next.kind === 'GetStructField' ? undefined : next.name };
+  };
+  return walk(root);
+}
+
+const isColumnar = (leaf: LogicalPlan): leaf is Relation =>
+  leaf.kind === 'Relation' && (leaf.table.format === 'parquet' || leaf.table.format === 'orc');
+
+/** A Parquet or ORC scan reads only the struct fields that the projections and filters above it use. */
+export const schemaPruning: Rule = {
+  name: 'SchemaPruning',
+  order: 'topDown',
+  needs: ['GetStructField', 'GetArrayStructFields'],
+  rewrite(plan, context) {
+    const { projects, filters, stayUpFilters, leaf } = scanOperation(plan);
+    if (!isColumnar(leaf) || !context.settings.get(NESTED_SCHEMA_PRUNING)) return plan;
+    const lowest = andAll(filters);
+    const conditions = lowest ? [lowest, ...stayUpFilters] : stayUpFilters;
+    const reads = groupBy([...projects, ...conditions].flatMap(readsOf), ({ id }) => id);
+    const output = leaf.output.map((column) => narrowedColumn(column, reads.get(column.id)));
+    if (zip(output, leaf.output).every(([a, b]) => a === b)) return plan;
+    const columns = new Map(output.map((column) => [column.id, column]));
+    const input = conditions.reduce<LogicalPlan>((child, e) => filter(overNarrowed(e, columns), child), {
+      ...leaf,
+      output,
+    });
+    const list = mapNamed(projects, (e) => overNarrowed(e, columns));
+    return project(
+      zip(list, projects).map(([column, { name }]) => ({ ...column, name })),
+      input,
+    );
+  },
+};

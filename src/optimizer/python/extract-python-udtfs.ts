@@ -1,0 +1,18 @@
+import type { LogicalPlan } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { requiredChildOutput } from '../../ir/schema.js';
+import type { Rule } from '../rule.js';
+
+function extract(plan: LogicalPlan): LogicalPlan {
+  if (plan.kind !== 'Generate' || plan.generator.kind !== 'PythonUdf') return plan;
+  const { generator: udtf, generatorOutput: results, child, origin, span } = plan;
+  return { kind: 'BatchEvalPythonUDTF', udtf, required: requiredChildOutput(plan), results, child, origin, span };
+}
+
+/** A Python table function runs in an operator of its own, in place of Generate. */
+export const extractPythonUdtfs: Rule = {
+  name: 'ExtractPythonUDTFs',
+  order: 'root',
+  needs: ['PythonUdf'],
+  rewrite: (root) => (root.kind === 'Subquery' && root.correlated ? root : planTree.transformUp(root, extract)),
+};

@@ -1,0 +1,152 @@
+import { AttributeSet } from '../../ir/attribute-set.js';
+import { filter } from '../../ir/build.js';
+import { semanticEquals } from '../../ir/canonical.js';
+import { type Expression, holdsPlan } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import type { Join, LogicalPlan } from '../../ir/plan.js';
+import { expressionsOf, planTree } from '../../ir/plan-tree.js';
+import { referencesOf, referencesOfAll } from '../../ir/properties.js';
+import { outputSet } from '../../ir/schema.js';
+import { sizeOf } from '../../ir/statistics.js';
+import { UNKNOWN_SIZE } from '../../ir/table.js';
+import { zip } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import {
+  BLOOM_FILTERS,
+  BLOOM_SCAN_THRESHOLD,
+  BLOOM_SOURCE_THRESHOLD,
+  MAX_RUNTIME_FILTERS,
+} from '../../support/settings/subqueries.js';
+import { equals } from '../../tree/equality.js';
+import { canBroadcastBySize, hashJoinKeys } from '../join-selection.js';
+import type { OptimizerContext, Rule } from '../rule.js';
+import { bloomFilterTest, hasBloomFilter } from './bloom-filter.js';
+import {
+  canPrune,
+  isLikelySelective,
+  LIKE_FUNCTIONS,
+  leafSizes,
+  opposite,
+  type Side,
+  traceToLeaf,
+} from './pruning-conditions.js';
+
+type Keys = Readonly<Record<Side, Expression>>;
+
+const SIDES = ['left', 'right'] as const;
+const COSTLY_FUNCTIONS: readonly string[] = [
+  ...LIKE_FUNCTIONS,
+  'regexp_extract',
+  'regexp_extract_all',
+  'regexp_instr',
+  'regexp_replace',
+  'from_json',
+  'Invoke',
+];
+
+/** Cheap enough to be evaluated a second time for the filter's sake. */
+function isSimple(root: Expression): boolean {
+  return !expressionTree.some(root, (e) => {
+    if (!holdsPlan(e)) return e.kind === 'PythonUdf' || (e.kind === 'Call' && COSTLY_FUNCTIONS.includes(e.fn.name));
+    return planTree.some(e.plan, (plan) => !expressionsOf(plan).every(isSimple));
+  });
+}
+
+function keyPairs(join: Join): Keys[] {
+  const keys = hashJoinKeys(join);
+  return keys ? zip(keys.leftKeys, keys.rightKeys).map(([left, right]) => ({ left, right })) : [];
+}
+
+interface Source {
+  readonly key: Expression;
+  readonly plan: LogicalPlan;
+}
+
+function sourceInJoin(join: Join, key: Expression): Source | undefined {
+  const pairs = keyPairs(join);
+  const side = SIDES.find((candidate) => key.kind === 'Attribute' && outputSet(join[candidate]).has(key));
+  if (!side || pairs.length === 0) return undefined;
+  const direct = selectiveSource(join[side], key);
+  if (direct || !canPrune(join.joinType, side)) return direct;
+  // The other side has every key that survives the join.
+  const other = opposite(side);
+  const equal = pairs.find((pair) => semanticEquals(pair[side], key));
+  return equal && selectiveSource(join[other], equal[other]);
+}
+
+/** A selectively filtered scan in `root` that yields every value of `key`. */
+function selectiveSource(root: LogicalPlan, key: Expression): Source | undefined {
+  let filtered = AttributeSet.EMPTY;
+  let isSelective = false;
+  let plan = root;
+  while (plan.kind === 'Project' || plan.kind === 'Filter') {
+    if (plan.kind === 'Filter') {
+      if (!isSimple(plan.condition)) return undefined;
+      filtered = filtered.union(referencesOf(plan.condition));
+      isSelective ||= isLikelySelective(plan.condition);
+    } else {
+      const inputs = plan.projectList.filter((column) => filtered.has(column));
+      if (!inputs.every(isSimple)) return undefined;
+      filtered = referencesOfAll(inputs);
+    }
+    plan = plan.child;
+  }
+  if (plan.kind === 'Join') return sourceInJoin(plan, key);
+  return isSelective && planTree.children(plan).length === 0 ? { key, plan: root } : undefined;
+}
+
+function isShuffleJoin(join: Join, context: Context): boolean {
+  return SIDES.every((side) => join.hint?.[side] !== 'broadcast' && !canBroadcastBySize(join[side], context));
+}
+
+function hasShuffle(root: LogicalPlan, context: Context): boolean {
+  return planTree.some(root, (plan) =>
+    plan.kind === 'Join' ? isShuffleJoin(plan, context) : plan.kind === 'Aggregate' || plan.kind === 'Window',
+  );
+}
+
+function hasPruningFilter(plan: LogicalPlan, key: Expression): boolean {
+  if (plan.kind !== 'Filter' || plan.condition.kind !== 'DynamicPruningSubquery') return false;
+  return equals(plan.condition.pruningKey, key) || hasPruningFilter(plan.child, key);
+}
+
+/** The source of a bloom filter on one side's key, if that side is worth filtering. */
+function worthwhileSource(join: Join, keys: Keys, side: Side, context: Context): Source | undefined {
+  const source = canPrune(join.joinType, side) && selectiveSource(join[opposite(side)], keys[opposite(side)]);
+  if (!source || sizeOf(source.plan) > context.settings.get(BLOOM_SOURCE_THRESHOLD)) return undefined;
+  const target = join[side];
+  const least = context.settings.get(BLOOM_SCAN_THRESHOLD);
+  const isLarge = leafSizes(target).some((size) => (size === UNKNOWN_SIZE ? 0n : size) >= least);
+  const savesShuffling = isShuffleJoin(join, context) || hasShuffle(target, context);
+  return isLarge && savesShuffling && traceToLeaf(keys[side], target) ? source : undefined;
+}
+
+/** `current` is `join` with the filters for its earlier keys. */
+function withBloomFilter(current: Join, join: Join, keys: Keys, context: OptimizerContext): Join {
+  if (SIDES.some((side) => hasPruningFilter(join[side], keys[side]) || !isSimple(keys[side]))) return current;
+  for (const side of SIDES) {
+    const source = worthwhileSource(join, keys, side, context);
+    if (!source || hasBloomFilter(current[side], keys[side])) continue;
+    return { ...current, [side]: filter(bloomFilterTest(keys[side], source.key, source.plan, context), current[side]) };
+  }
+  return current;
+}
+
+/** Before a large join side is shuffled, a bloom filter of the other side's keys drops most rows that cannot match. */
+export const injectRuntimeFilter: Rule = {
+  name: 'InjectRuntimeFilter',
+  order: 'root',
+  needs: ['Join'],
+  rewrite(root, context) {
+    if ((root.kind === 'Subquery' && root.correlated) || !context.settings.get(BLOOM_FILTERS)) return root;
+    let remaining = context.settings.get(MAX_RUNTIME_FILTERS);
+    return planTree.transformUp(root, (plan) => {
+      if (plan.kind !== 'Join') return plan;
+      return keyPairs(plan).reduce((current, keys) => {
+        const next = remaining > 0 ? withBloomFilter(current, plan, keys, context) : current;
+        if (next !== current) remaining--;
+        return next;
+      }, plan);
+    });
+  },
+};

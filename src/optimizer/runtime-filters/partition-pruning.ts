@@ -1,0 +1,85 @@
+import { AttributeSet } from '../../ir/attribute-set.js';
+import { filter } from '../../ir/build.js';
+import { equiJoinKeys, type KeyPair } from '../../ir/equi-join.js';
+import type { DynamicPruningSubquery, Expression } from '../../ir/expression.js';
+import type { Join, LogicalPlan, Relation } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { referencesOf } from '../../ir/properties.js';
+import { sizeOf } from '../../ir/statistics.js';
+import type { Context } from '../../support/context.js';
+import { EXCHANGE_REUSE } from '../../support/settings/general.js';
+import { DYNAMIC_PRUNING, PRUNING_FILTER_RATIO, PRUNING_ONLY_IN_BROADCAST } from '../../support/settings/subqueries.js';
+import { equals } from '../../tree/equality.js';
+import { hashJoinKeys } from '../join-selection.js';
+import type { Rule } from '../rule.js';
+import { canPrune, isLikelySelective, leafSizes, opposite, type Side, traceToLeaf } from './pruning-conditions.js';
+
+/** The table whose partition columns alone decide a key. */
+function partitionedSource(key: Expression, plan: LogicalPlan): Relation | undefined {
+  const source = traceToLeaf(key, plan);
+  if (source?.leaf.kind !== 'Relation') return undefined;
+  const { output, table } = source.leaf;
+  const partitionColumns = AttributeSet.from(output.slice(output.length - table.partitionColumns.length));
+  return referencesOf(source.key).subsetOf(partitionColumns) ? source.leaf : undefined;
+}
+
+const hasSelectiveFilter = (root: LogicalPlan): boolean =>
+  planTree.some(root, (plan) => plan.kind === 'Filter' && isLikelySelective(plan.condition));
+
+/** Whether pruning is expected to save more than it costs to compute the other side again. */
+function pays(table: Relation, other: LogicalPlan, context: Context): boolean {
+  const cost = leafSizes(other).reduce((sum, size) => sum + size, 0n);
+  return context.settings.get(PRUNING_FILTER_RATIO) * Number(sizeOf(table)) > Number(cost);
+}
+
+function pruningFilter(
+  join: Join,
+  pair: KeyPair,
+  side: Side,
+  table: Relation,
+  context: Context,
+): Expression | undefined {
+  const other = opposite(side);
+  const worthRepeating = pays(table, join[other], context);
+  if (!worthRepeating && !context.settings.get(EXCHANGE_REUSE)) return undefined;
+  const buildKeys = hashJoinKeys(join)?.[`${other}Keys`] ?? [];
+  const subquery: DynamicPruningSubquery = {
+    kind: 'DynamicPruningSubquery',
+    pruningKey: pair[side],
+    plan: join[other],
+    buildKeys,
+    keyIndex: buildKeys.findIndex((key) => equals(key, pair[other])),
+    onlyInBroadcast: context.settings.get(PRUNING_ONLY_IN_BROADCAST) || !worthRepeating,
+    id: context.nextId(),
+  };
+  return subquery;
+}
+
+const isPruned = (plan: LogicalPlan): boolean =>
+  plan.kind === 'Filter' && plan.condition.kind === 'DynamicPruningSubquery';
+
+function pruneJoin(join: Join, context: Context): Join {
+  if (isPruned(join.left) || isPruned(join.right)) return join;
+  let pruned = join;
+  for (const pair of equiJoinKeys(join).pairs.filter(({ nullSafe }) => !nullSafe)) {
+    for (const side of ['left', 'right'] as const) {
+      const table = canPrune(join.joinType, side) ? partitionedSource(pair[side], join[side]) : undefined;
+      if (!table || !hasSelectiveFilter(join[opposite(side)])) continue;
+      const condition = pruningFilter(join, pair, side, table, context);
+      if (condition) pruned = { ...pruned, [side]: filter(condition, pruned[side]) };
+      break;
+    }
+  }
+  return pruned;
+}
+
+/** A table that is joined on a partition column reads only the partitions whose key the filtered other side has. */
+export const partitionPruning: Rule = {
+  name: 'PartitionPruning',
+  order: 'root',
+  needs: ['Join'],
+  rewrite(root, context) {
+    if ((root.kind === 'Subquery' && root.correlated) || !context.settings.get(DYNAMIC_PRUNING)) return root;
+    return planTree.transformUp(root, (plan) => (plan.kind === 'Join' ? pruneJoin(plan, context) : plan));
+  },
+};

@@ -1,0 +1,69 @@
+// The tests that partition pruning and bloom filters have in common.
+import type { Expression } from '../../ir/expression.js';
+import type { JoinType, LogicalPlan } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { canEvaluate, referencesOf } from '../../ir/properties.js';
+import { outputOf } from '../../ir/schema.js';
+import { sizeOf } from '../../ir/statistics.js';
+import { aliasesOf, inlineAliases } from '../../ir/substitute.js';
+import { at } from '../../support/collections.js';
+import { groupingAliases } from '../inlining.js';
+
+export type Side = 'left' | 'right';
+
+export const opposite = (side: Side): Side => (side === 'left' ? 'right' : 'left');
+
+/** Whether the join drops the rows of this side that have no match. */
+export function canPrune(joinType: JoinType, side: Side): boolean {
+  return joinType === 'Inner' || joinType === 'LeftSemi' || joinType === (side === 'left' ? 'RightOuter' : 'LeftOuter');
+}
+
+export const LIKE_FUNCTIONS: readonly string[] = ['like', 'rlike', 'LikeAll', 'NotLikeAll', 'LikeAny', 'NotLikeAny'];
+const SELECTIVE_FUNCTIONS: readonly string[] = [...LIKE_FUNCTIONS, 'StartsWith', 'EndsWith', 'Contains'];
+
+export function isLikelySelective(e: Expression): boolean {
+  switch (e.kind) {
+    case 'Not':
+      return isLikelySelective(e.child);
+    case 'And':
+      return isLikelySelective(e.left) || isLikelySelective(e.right);
+    case 'Or':
+      return isLikelySelective(e.left) && isLikelySelective(e.right);
+    case 'Call':
+      return SELECTIVE_FUNCTIONS.includes(e.fn.name);
+    default:
+      return e.kind === 'Comparison' || e.kind === 'In' || e.kind === 'InSet';
+  }
+}
+
+export interface KeySource {
+  /** In terms of the leaf's columns. */
+  readonly key: Expression;
+  readonly leaf: LogicalPlan;
+}
+
+/** Follows a join key down to the first leaf from which it can be computed. */
+export function traceToLeaf(key: Expression, plan: LogicalPlan): KeySource | undefined {
+  if (referencesOf(key).size === 0) return undefined;
+  if (plan.kind === 'Project') return traceToLeaf(inlineAliases(key, aliasesOf(plan.projectList)), plan.child);
+  if (plan.kind === 'Aggregate') return traceToLeaf(inlineAliases(key, groupingAliases(plan.aggregates)), plan.child);
+  const children = planTree.children(plan);
+  if (children.length === 0) return canEvaluate(key, plan) ? { key, leaf: plan } : undefined;
+  const position =
+    plan.kind === 'Union' && key.kind === 'Attribute' ? outputOf(plan).findIndex(({ id }) => id === key.id) : -1;
+  if (plan.kind === 'Union' && position < 0) return undefined;
+  for (const child of children) {
+    const inChild = position < 0 ? key : at(outputOf(child), position);
+    const source = canEvaluate(inChild, child) ? traceToLeaf(inChild, child) : undefined;
+    if (source) return source;
+  }
+  return undefined;
+}
+
+export function leafSizes(plan: LogicalPlan): bigint[] {
+  const sizes: bigint[] = [];
+  planTree.forEach(plan, (operator) => {
+    if (planTree.children(operator).length === 0) sizes.push(sizeOf(operator));
+  });
+  return sizes;
+}

@@ -1,0 +1,43 @@
+import { newAlias, project } from '../../ir/build.js';
+import { expressionKey } from '../../ir/canonical.js';
+import { type Alias, type Expression, isCall, isSubquery } from '../../ir/expression.js';
+import { columnName } from '../../ir/expression-text.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { expressionHas, planHas } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mapExpressions, mapPlanChildren, planTree } from '../../ir/plan-tree.js';
+import { outputOf, toAttribute } from '../../ir/schema.js';
+import { subqueriesOf } from '../../ir/subqueries.js';
+import type { Rule } from '../rule.js';
+import { containsAttribute, containsOuter, outerMentionsInPlan, stripOuter } from './correlation.js';
+
+const holdsOuter = (e: Expression): boolean => expressionHas(e, 'OuterReference');
+
+/** Maps cannot be join keys, so a lookup in an outer map is made in the outer query, and its result is correlated. */
+export const pullOutNestedDataOuterRefExpressions: Rule = {
+  name: 'PullOutNestedDataOuterRefExpressions',
+  order: 'bottomUp',
+  needs: ['OuterReference'],
+  rewrite(host, context) {
+    if (subqueriesOf(host).length === 0 || planTree.children(host).length !== 1) return host;
+    const lookups = new Map<number, Alias>();
+    const pullOut = (e: Expression): Expression => {
+      if (!isCall(e, 'GetMapValue') || !containsOuter(e) || containsAttribute(e)) return e;
+      const lookup = stripOuter(e);
+      const alias = lookups.get(expressionKey(lookup)) ?? newAlias(lookup, columnName(lookup), context);
+      lookups.set(expressionKey(lookup), alias);
+      return { kind: 'OuterReference', attribute: toAttribute(alias) };
+    };
+    const inOperator = (plan: LogicalPlan): LogicalPlan =>
+      mapExpressions(plan, (e) => expressionTree.transformDown(e, pullOut, holdsOuter));
+    const inSubquery = (e: Expression): Expression => {
+      if (!isSubquery(e)) return e;
+      const plan = planTree.transformDown(e.plan, inOperator, (inner) => planHas(inner, 'OuterReference'));
+      return plan === e.plan ? e : { ...e, plan, outer: outerMentionsInPlan(plan) };
+    };
+    const rewritten = mapExpressions(host, (e) => expressionTree.transformDown(e, inSubquery, holdsOuter));
+    if (lookups.size === 0) return host;
+    const plan = mapPlanChildren(rewritten, (child) => project([...outputOf(child), ...lookups.values()], child));
+    return outputOf(plan).length === outputOf(host).length ? plan : project(outputOf(host), plan);
+  },
+};

@@ -1,0 +1,57 @@
+import { project } from '../../ir/build.js';
+import { type Expression, isSubquery, type ScalarSubquery, type SubqueryExpression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mapExpressions, planTree } from '../../ir/plan-tree.js';
+import { outputOf } from '../../ir/schema.js';
+import { hasSubquery } from '../../ir/subqueries.js';
+import { atSpan } from '../../support/errors.js';
+import type { OptimizerContext, Rule } from '../rule.js';
+import { decorrelateInnerQuery } from './decorrelate-inner-query.js';
+import { givesAtMostOneRow } from './single-row.js';
+
+function hasValueOverNoRows(plan: LogicalPlan): boolean {
+  if (plan.kind !== 'Aggregate' || plan.grouping.length > 0) return false;
+  const hasDefault = (e: Expression): boolean => e.kind === 'AggregateCall' && e.fn.defaultResult?.(e) !== undefined;
+  return plan.aggregates.some((column) => expressionTree.some(column, hasDefault));
+}
+
+function pulledUp<S extends SubqueryExpression>(
+  subquery: S,
+  host: LogicalPlan,
+  fixesCountBug: boolean,
+  context: OptimizerContext,
+): S {
+  const { plan, conditions } = atSpan(subquery.span, () =>
+    decorrelateInnerQuery(subquery.plan, host, fixesCountBug, context),
+  );
+  return { ...subquery, plan, joinCondition: conditions.length > 0 ? conditions : subquery.joinCondition };
+}
+
+function pulledUpScalar(subquery: ScalarSubquery, host: LogicalPlan, context: OptimizerContext): ScalarSubquery {
+  const { plan } = subquery;
+  // A count bug at the root alone is left to the outer join that the subquery becomes, which saves a second join.
+  const fixesLater = plan.kind === 'Aggregate' && !planTree.some(plan.child, hasValueOverNoRows);
+  return {
+    ...pulledUp(subquery, host, !fixesLater, context),
+    mayHaveCountBug: subquery.mayHaveCountBug ?? (fixesLater && plan.grouping.length === 0),
+    needSingleJoin: subquery.needSingleJoin ?? !givesAtMostOneRow(plan),
+  };
+}
+
+/** Moves each subquery's correlated predicates out of its plan, to become the condition of a join. */
+export const pullupCorrelatedPredicates: Rule = {
+  name: 'PullupCorrelatedPredicates',
+  order: 'bottomUp',
+  needs: ['ScalarSubquery', 'Exists', 'ListQuery', 'LateralSubquery'],
+  rewrite(host, context) {
+    const pull = (e: Expression): Expression => {
+      if (!isSubquery(e) || e.outer.length === 0) return e;
+      return e.kind === 'ScalarSubquery' ? pulledUpScalar(e, host, context) : pulledUp(e, host, true, context);
+    };
+    const plan = mapExpressions(host, (e) => expressionTree.transformDown(e, pull, hasSubquery));
+    // A lateral join would otherwise pass on the columns that decorrelation added.
+    const widened = plan.kind === 'LateralJoin' && outputOf(plan).length !== outputOf(host).length;
+    return widened ? project(outputOf(host), plan) : plan;
+  },
+};

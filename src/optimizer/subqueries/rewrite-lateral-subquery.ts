@@ -1,0 +1,18 @@
+import { andAll } from '../../ir/build.js';
+import type { Rule } from '../rule.js';
+import { joinWithSubquery } from './correlation.js';
+import { supplyDomains } from './domain-joins.js';
+
+/** A decorrelated lateral join is an ordinary one. */
+export const rewriteLateralSubquery: Rule = {
+  name: 'RewriteLateralSubquery',
+  order: 'bottomUp',
+  needs: ['LateralJoin'],
+  rewrite(plan) {
+    if (plan.kind !== 'LateralJoin') return plan;
+    const { child, right, joinType, origin } = plan;
+    const condition = andAll(plan.condition ? [plan.condition, ...right.joinCondition] : right.joinCondition);
+    const inner = supplyDomains(child, right.plan, right.joinCondition);
+    return { ...joinWithSubquery(child, inner, joinType, condition, right), origin };
+  },
+};

@@ -1,0 +1,51 @@
+import { conjuncts } from '../../ir/build.js';
+import type { Expression } from '../../ir/expression.js';
+import { ExpressionSet } from '../../ir/expression-set.js';
+import { isAtMost, maxRows } from '../../ir/max-rows.js';
+import type { Aggregate, LogicalPlan } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { referencesOf } from '../../ir/properties.js';
+import { hasAggregate } from '../inlining.js';
+import { containsAttribute } from './correlation.js';
+
+function pinnedBy(condition: Expression): Expression[] {
+  if (condition.kind !== 'Comparison' || condition.operator !== '=') return [];
+  if (!containsAttribute(condition.right)) return [condition.left];
+  return containsAttribute(condition.left) ? [] : [condition.right];
+}
+
+/** The expressions that filters tie to one value for each outer row. */
+function pinnedExpressions(plan: LogicalPlan): Expression[] {
+  switch (plan.kind) {
+    case 'Filter':
+      return [...conjuncts(plan.condition).flatMap(pinnedBy), ...pinnedExpressions(plan.child)];
+    case 'Join':
+      if (plan.joinType === 'FullOuter') return [];
+      if (plan.joinType === 'Inner' || plan.joinType === 'Cross') break;
+      return pinnedExpressions(plan.joinType === 'RightOuter' ? plan.right : plan.left);
+    case 'Except':
+      return pinnedExpressions(plan.left);
+    case 'Union':
+    case 'UnionLoop':
+    case 'Expand':
+    case 'Generate':
+    case 'LateralJoin':
+      return [];
+  }
+  return planTree.children(plan).flatMap(pinnedExpressions);
+}
+
+function topAggregate(plan: LogicalPlan): Aggregate | undefined {
+  const limited = plan.kind === 'GlobalLimit' && plan.child.kind === 'LocalLimit' ? plan.child.child : plan;
+  const top = plan.kind === 'Filter' || plan.kind === 'Project' ? plan.child : limited;
+  return top.kind === 'Aggregate' ? top : undefined;
+}
+
+/** Whether Spark can see that a correlated subquery gives at most one row for each outer row. */
+export function givesAtMostOneRow(plan: LogicalPlan): boolean {
+  if (isAtMost(maxRows(plan), 1)) return true;
+  const aggregate = topAggregate(plan);
+  if (!aggregate?.aggregates.some(hasAggregate)) return false;
+  const pinned = ExpressionSet.from(pinnedExpressions(plan));
+  return aggregate.grouping.every((key) => referencesOf(key).size === 0 || pinned.has(key));
+}

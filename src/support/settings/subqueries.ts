@@ -1,0 +1,62 @@
+import { booleanSetting, bytesSetting, integerSetting, numberSetting, positiveSetting } from './setting.js';
+
+export const DYNAMIC_PRUNING = booleanSetting(
+  'spark.sql.optimizer.dynamicPartitionPruning.enabled',
+  'true',
+  'Skips partitions whose key the other side of a join lacks.',
+);
+export const PRUNING_ONLY_IN_BROADCAST = booleanSetting(
+  'spark.sql.optimizer.dynamicPartitionPruning.reuseBroadcastOnly',
+  'true',
+  "Prunes partitions only where a join's broadcast can supply the keys.",
+);
+export const PRUNING_FILTER_RATIO = numberSetting(
+  'spark.sql.optimizer.dynamicPartitionPruning.fallbackFilterRatio',
+  '0.5',
+  'The share of a table that pruning is expected to skip, when judging whether an extra subquery pays.',
+);
+export const BLOOM_FILTERS = booleanSetting(
+  'spark.sql.optimizer.runtime.bloomFilter.enabled',
+  'true',
+  "Filters a large join side by a bloom filter of the other side's keys.",
+);
+export const BLOOM_SOURCE_THRESHOLD = bytesSetting(
+  'spark.sql.optimizer.runtime.bloomFilter.creationSideThreshold',
+  '10MB',
+  'The largest input from which a bloom filter is built.',
+);
+export const BLOOM_SCAN_THRESHOLD = bytesSetting(
+  'spark.sql.optimizer.runtime.bloomFilter.applicationSideScanSizeThreshold',
+  '10GB',
+  'The smallest scan that is worth a bloom filter.',
+);
+export const BLOOM_EXPECTED_ITEMS = positiveSetting(
+  'spark.sql.optimizer.runtime.bloomFilter.expectedNumItems',
+  '1000000',
+  'The number of keys that a bloom filter is sized for.',
+);
+export const BLOOM_BITS = positiveSetting(
+  'spark.sql.optimizer.runtime.bloomFilter.numBits',
+  '8388608',
+  'The size of a bloom filter in bits.',
+);
+export const MAX_RUNTIME_FILTERS = integerSetting(
+  'spark.sql.optimizer.runtimeFilter.number.threshold',
+  '10',
+  'The most bloom filters in one query.',
+);
+export const ONE_ROW_SUBQUERIES = booleanSetting(
+  'spark.sql.optimizer.optimizeOneRowRelationSubquery',
+  'true',
+  'Inlines subqueries that have no FROM clause.',
+);
+export const NESTED_SCHEMA_PRUNING = booleanSetting(
+  'spark.sql.optimizer.nestedSchemaPruning.enabled',
+  'true',
+  'Reads only the struct fields that a query uses from Parquet and ORC.',
+);
+export const PLANNED_WRITE = booleanSetting(
+  'spark.sql.optimizer.plannedWrite.enabled',
+  'true',
+  'Shows the sort and the WriteFiles operator of a write.',
+);
