@@ -5,8 +5,9 @@ import { mapExpressionChildren } from './expression-tree.js';
 import type { LogicalPlan } from './plan.js';
 import { mapExpressions, mapPlanChildren } from './plan-tree.js';
 
-/** A kind of node, or a trait of a call. */
-export type Pattern = Expression['kind'] | LogicalPlan['kind'] | 'Nondeterministic' | 'Replaceable';
+/** A kind of node, or a trait of a call or literal. */
+export type Pattern =
+  Expression['kind'] | LogicalPlan['kind'] | 'Nondeterministic' | 'Replaceable' | 'NullLiteral' | 'BooleanLiteral';
 
 const bits = new Map<Pattern, Mask>();
 
@@ -24,6 +25,7 @@ export function maskOf(...patterns: readonly Pattern[]): Mask {
 }
 
 const [ATTRIBUTE, LITERAL] = [bitOf('Attribute'), bitOf('Literal')];
+const [NULL, BOOLEAN] = [maskOf('Literal', 'NullLiteral'), maskOf('Literal', 'BooleanLiteral')];
 const [NONDETERMINISTIC, REPLACEABLE] = [bitOf('Nondeterministic'), bitOf('Replaceable')];
 
 const innerMask = memoize((e: Expression): Mask => {
@@ -42,7 +44,8 @@ const innerMask = memoize((e: Expression): Mask => {
 
 /** The patterns that occur in an expression, subquery plans included. */
 export function expressionMask(e: Expression): Mask {
-  return e.kind === 'Attribute' ? ATTRIBUTE : e.kind === 'Literal' ? LITERAL : innerMask(e);
+  if (e.kind === 'Literal') return e.value === null ? NULL : typeof e.value === 'boolean' ? BOOLEAN : LITERAL;
+  return e.kind === 'Attribute' ? ATTRIBUTE : innerMask(e);
 }
 
 /** The patterns in one operator's own expressions. */

@@ -24,37 +24,52 @@ export function runStatement(statement: Statement, execution: Execution): void {
     forgetCached(statement.name, execution);
   switch (statement.kind) {
     case 'CreateTable':
-      return createTable(statement, execution);
+      createTable(statement, execution);
+      return;
     case 'CreateFileView':
-      return createFileView(statement, execution);
+      createFileView(statement, execution);
+      return;
     case 'CreateView':
-      return createView(statement, execution.context.settings, execution);
+      createView(statement, execution.context.settings, execution);
+      return;
     case 'CreateFunction':
-      return createFunction(statement, execution);
+      createFunction(statement, execution);
+      return;
     case 'CreateDatabase':
-      return createDatabase(statement, execution);
+      createDatabase(statement, execution);
+      return;
     case 'Drop':
-      return drop(statement, execution);
+      drop(statement, execution);
+      return;
     case 'Alter':
-      return alter(statement, execution);
+      alter(statement, execution);
+      return;
     case 'SetConfig':
-      return parts.conf.set(statement.key, statement.value);
+      parts.conf.set(statement.key, statement.value);
+      return;
     case 'ResetConfig':
-      return parts.conf.reset(statement.key);
+      parts.conf.reset(statement.key);
+      return;
     case 'Use':
-      return use(statement, execution);
+      use(statement, execution);
+      return;
     case 'DeclareVariables':
-      return declareVariables(statement, execution);
+      declareVariables(statement, execution);
+      return;
     case 'SetVariables':
-      return setVariables(statement, execution);
+      setVariables(statement, execution);
+      return;
     case 'CreateWidget': {
       const value = stringLiteral(statement.defaultValue);
-      return placeholders.widgets.set([statement.name], { name: statement.name, value, initial: value });
+      placeholders.widgets.set([statement.name], { name: statement.name, value, initial: value });
+      return;
     }
     case 'CacheTable':
-      return cacheTable(statement, execution);
+      cacheTable(statement, execution);
+      return;
     case 'UncacheTable':
-      return uncacheTable(statement, execution);
+      uncacheTable(statement, execution);
+      return;
     case 'QueryStatement':
     case 'Explain':
     case 'Skipped':

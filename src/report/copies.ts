@@ -1,0 +1,94 @@
+import type { Origin } from '../ir/plan.js';
+import { isExchange, isPhysical } from '../physical/operator.js';
+import { positionOf, type Span } from '../support/source.js';
+import { ancestorsOf, feedersOf, type Operator, originOf, type Run, workOf } from './executed.js';
+
+/** One copy of a CTE, from a repeated operator up to the first point at which Spark could have shared it. */
+export interface Copy {
+  /** Such as `line 12`: the reference that it was made for. */
+  readonly label: string;
+  readonly line: number | undefined;
+  readonly top: Run;
+  /** False when the rows reach other work, or the result, without passing an exchange. */
+  readonly shareable: boolean;
+  readonly operators: readonly Operator[];
+}
+
+export const belongsTo = (operator: Operator, cte: number): boolean =>
+  originOf(operator).some((entry) => entry.cte === cte);
+
+/** It does work of its own, which stands in the SQL outside the CTE. */
+export function isForeign(operator: Operator, cte: number): boolean {
+  const work = workOf(operator);
+  // Only an aggregate's first phase has an origin or a span, and UDFs get their operators after CTEs are copied.
+  const marked =
+    work === 'aggregate' || work === 'UDF'
+      ? originOf(operator).length > 0 || ('span' in operator && !!operator.span)
+      : work !== undefined;
+  return marked && !belongsTo(operator, cte);
+}
+
+const isShareable = (operator: Operator): boolean =>
+  isPhysical(operator) && (isExchange(operator) || operator.kind === 'SubqueryExec');
+
+function topOf(run: Run, cte: number): Run {
+  let top = run;
+  for (const above of ancestorsOf(run)) {
+    const { operator } = above;
+    if (isShareable(top.operator) || isForeign(operator, cte)) break;
+    // A union of the CTE's own has each of its anchors below it once at most.
+    if ('children' in operator && !isOwnUnion(operator, cte)) break;
+    top = above;
+  }
+  return top;
+}
+
+function isOwnUnion(union: Operator, cte: number): boolean {
+  const operators = feedersOf(union);
+  const sites = operators.flatMap((operator) =>
+    originOf(operator)
+      .filter((entry) => entry.cte === cte)
+      .map((entry) => entry.site),
+  );
+  return new Set(sites).size === sites.length && !operators.some((operator) => isForeign(operator, cte));
+}
+
+/** The CTE's own reference, then those through which that one was reached. */
+function referencesOf(origin: Origin, cte: number): Span[] {
+  const entries = origin.slice(origin.findIndex((entry) => entry.cte === cte));
+  return entries.flatMap(({ reference }) => (reference ? [reference] : []));
+}
+
+/** The shortest labels that tell the copies apart: by line, then by an enclosing reference, then by column. */
+function labelsOf(chains: readonly (readonly Span[])[]): string[] {
+  const place = (span: Span, exact: boolean): string => {
+    const { line, column } = positionOf(span);
+    return exact ? `line ${line}:${column}` : `line ${line}`;
+  };
+  const attempt = (exact: boolean): string[] => {
+    const places = chains.map((chain) => chain.map((span) => place(span, exact)));
+    return places.map(([own = 'a reference', ...outer], index) => {
+      const twins = places.filter((other, at) => at !== index && other[0] === own);
+      const via = outer.find((text, depth) => twins.some((twin) => twin[depth + 1] !== text));
+      return via ? `${own} via ${via}` : own;
+    });
+  };
+  const [short, exact] = [attempt(false), attempt(true)];
+  return new Set(short).size < new Set(exact).size ? exact : short;
+}
+
+export function copiesOf(runs: readonly Run[], cte: number): Copy[] {
+  const chains = runs.map((run) => referencesOf(originOf(run.operator), cte));
+  const labels = labelsOf(chains);
+  return runs.map((run, index) => {
+    const top = topOf(run, cte);
+    const reference = chains[index]?.[0];
+    return {
+      label: labels[index] ?? '',
+      line: reference && positionOf(reference).line,
+      top,
+      shareable: isShareable(top.operator),
+      operators: feedersOf(top.operator),
+    };
+  });
+}

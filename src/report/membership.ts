@@ -1,0 +1,46 @@
+import type { PhysicalPlan } from '../physical/operator.js';
+import { childrenOf, type Operator, originOf, subqueryRootsOf, workOf } from './executed.js';
+
+/** Operators that are plainly the reader's, or join several inputs, even when they stand right above a CTE. */
+const NOT_INHERITING: ReadonlySet<Operator['kind']> = new Set([
+  'AdaptiveSparkPlanExec',
+  'CollectLimitExec',
+  'DataWritingCommandExec',
+  'ExpandExec',
+  'SubqueryExec',
+  'TakeOrderedAndProjectExec',
+  'WriteFilesExec',
+]);
+
+function isAnchor(operator: Operator): boolean {
+  const work = workOf(operator);
+  return (
+    originOf(operator).length > 0 ||
+    ('span' in operator && !!operator.span) ||
+    (!!work && work !== 'aggregate' && work !== 'UDF')
+  );
+}
+
+/**
+ * The ids of the CTEs that each operator belongs to, innermost first. Only anchors know theirs. Filters, projections
+ * and exchanges move and merge, so they are counted with their input, or else with the operator that reads them.
+ */
+export function membershipOf(root: PhysicalPlan): Map<Operator, readonly number[]> {
+  const members = new Map<Operator, readonly number[]>();
+  const fromBelow = (operator: Operator): readonly number[] => {
+    const inputs = (operator.kind === 'ReusedExchangeExec' ? [operator.replaced] : childrenOf(operator)).map(fromBelow);
+    for (const subquery of subqueryRootsOf(operator)) fromBelow(subquery);
+    const inherited = inputs.length === 1 && !NOT_INHERITING.has(operator.kind) ? (inputs[0] ?? []) : [];
+    const ctes = isAnchor(operator) ? [...new Set(originOf(operator).map((entry) => entry.cte))] : inherited;
+    members.set(operator, ctes);
+    return ctes;
+  };
+  const fromAbove = (operator: Operator, reader: readonly number[]): void => {
+    if (!isAnchor(operator) && members.get(operator)?.length === 0) members.set(operator, reader);
+    for (const child of childrenOf(operator)) fromAbove(child, members.get(operator) ?? []);
+    for (const subquery of subqueryRootsOf(operator)) fromAbove(subquery, []);
+  };
+  fromBelow(root);
+  fromAbove(root, []);
+  return members;
+}

@@ -1,0 +1,84 @@
+import { groupBy } from '../support/collections.js';
+import { listed } from '../support/text.js';
+import { type Operator, type Run, tableName, tableOf } from './executed.js';
+import type { Measurement } from './measurement.js';
+import { leafPaths, runtimeFiltersIn } from './traits.js';
+
+/** Something good that one plan of a statement may have and another lack. */
+export interface Quality {
+  readonly text: string;
+  /** Losing it can cost more than any number of recomputations, or changes the result. */
+  readonly vital: boolean;
+}
+
+export const shortName = (table: string): string => (table.includes('/') ? table : (table.split('.').at(-1) ?? table));
+
+export function countOf({ runs }: Measurement, kind: Operator['kind']): number {
+  return runs.filter((run) => run.operator.kind === kind).length;
+}
+
+function scansByTable({ runs }: Measurement): Map<string, Run[]> {
+  const scans = runs.filter((run) => !run.forBloomFilter && tableOf(run.operator));
+  return groupBy(scans, ({ operator }) => {
+    const table = tableOf(operator);
+    return table ? tableName(table) : '';
+  });
+}
+
+const hasStaticPruning = (operator: Operator): boolean =>
+  operator.kind === 'FileScanExec' &&
+  operator.partitionFilters.some((e) => e.kind !== 'DynamicPruning' && e.kind !== 'IsNotNull');
+const hasDynamicPruning = (operator: Operator): boolean => runtimeFiltersIn(operator).length > 0;
+
+/** The nested fields that any scan of a table reads. */
+function fieldsRead(scans: readonly Run[]): Set<string> {
+  const columns = scans.flatMap(({ operator }) => ('output' in operator ? operator.output : []));
+  return new Set(columns.flatMap(({ name, type }) => leafPaths(name, type).filter((path) => path !== name)));
+}
+
+/** Pruning counts only where every scan has it, since one scan of the whole table costs what the others saved. */
+function scanQualities(table: string, scans: readonly Run[], others: readonly Run[]): Quality[] {
+  const all = (list: readonly Run[], test: (operator: Operator) => boolean): boolean =>
+    list.every((run) => test(run.operator));
+  const only = (test: (operator: Operator) => boolean): boolean => all(scans, test) && !all(others, test);
+  const [ours, theirs] = [fieldsRead(scans), fieldsRead(others)];
+  const parents = new Set([...ours].map((path) => path.split('.')[0]));
+  const spared = [...theirs].filter((path) => !ours.has(path) && parents.has(path.split('.')[0]));
+  return [
+    ...(only(hasDynamicPruning) ? [{ text: `dynamic partition pruning of ${shortName(table)}`, vital: true }] : []),
+    ...(only(hasStaticPruning) ? [{ text: `partition pruning of ${shortName(table)}`, vital: true }] : []),
+    ...(spared.length > 0
+      ? [{ text: `struct pruning of ${shortName(table)} (${listed(spared, 3)})`, vital: false }]
+      : []),
+  ];
+}
+
+function hasGlobalSortOnTop(operator: Operator): boolean {
+  if (operator.kind === 'TakeOrderedAndProjectExec' || (operator.kind === 'SortExec' && operator.global)) return true;
+  const keepsOrder = ['ProjectExec', 'FilterExec', 'CollectLimitExec', 'BatchEvalPythonExec', 'GenerateExec'].includes(
+    operator.kind,
+  );
+  return keepsOrder && 'child' in operator && hasGlobalSortOnTop(operator.child);
+}
+
+const limitedLoops = ({ runs }: Measurement): number =>
+  runs.filter(({ operator }) => operator.kind === 'UnionLoopExec' && operator.loop.limit !== undefined).length;
+
+/** What `plan` has and `other` lacks. */
+export function advantages(plan: Measurement, other: Measurement): Quality[] {
+  const others = scansByTable(other);
+  const sortMerges = (measurement: Measurement): number => countOf(measurement, 'SortMergeJoinExec');
+  return [
+    ...[...scansByTable(plan)].flatMap(([table, scans]) => scanQualities(table, scans, others.get(table) ?? [])),
+    ...(hasGlobalSortOnTop(plan.staticPlan) && !hasGlobalSortOnTop(other.staticPlan)
+      ? [{ text: 'the ordering of the result', vital: true }]
+      : []),
+    ...(limitedLoops(plan) > 0 && limitedLoops(other) === 0
+      ? [{ text: 'the LIMIT that ends the recursion', vital: true }]
+      : []),
+    ...(countOf(plan, 'BroadcastHashJoinExec') > countOf(other, 'BroadcastHashJoinExec') &&
+    sortMerges(plan) < sortMerges(other)
+      ? [{ text: 'a broadcast join', vital: false }]
+      : []),
+  ];
+}

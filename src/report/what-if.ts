@@ -1,0 +1,129 @@
+import type { CteDeclaration } from '../cte/decision.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import { planHas } from '../ir/patterns.js';
+import type { LogicalPlan } from '../ir/plan.js';
+import { expressionsOf, planTree } from '../ir/plan-tree.js';
+import { forEachWithSubqueries, transformDownWithSubqueries } from '../ir/subqueries.js';
+import { SqlError } from '../support/errors.js';
+import { counted, listed, times } from '../support/text.js';
+import { type CteFinding, findingsOf, placeOf } from './findings.js';
+import { type Measurement, measure, type Planned } from './measurement.js';
+import { advantages, countOf, shortName } from './plan-qualities.js';
+import type { Change, FindingRule, WhatIf } from './result.js';
+
+/** A statement as it was planned, and the means to plan it again. */
+export interface Trial {
+  readonly ctes: readonly CteDeclaration[];
+  readonly analyzed: LogicalPlan;
+  readonly measurement: Measurement;
+  readonly findings: readonly CteFinding[];
+  replan(analyzed: LogicalPlan): Planned;
+}
+
+/** Findings that make results wrong, in words that fit after "but". */
+const HARMS: ReadonlyMap<FindingRule, string> = new Map([
+  ['inconsistent-rows', 'readers may then see different rows'],
+  ['filter-applied-twice', 'a random filter is then applied twice'],
+]);
+
+/** Whether a CTE reads an outer query, itself or through another CTE; MATERIALIZED is then an error. */
+function isCorrelated(cte: CteDeclaration, ctes: readonly CteDeclaration[], seen = new Set<number>()): boolean {
+  seen.add(cte.id);
+  let found = false;
+  for (const body of cte.bodies) {
+    found ||=
+      planHas(body, 'OuterReference') &&
+      planTree.some(body, (node) =>
+        expressionsOf(node).some((e) => expressionTree.some(e, ({ kind }) => kind === 'OuterReference')),
+      );
+    forEachWithSubqueries(body, (node) => {
+      const read = node.kind === 'CTERelationRef' && !seen.has(node.cteId) && ctes.find(({ id }) => id === node.cteId);
+      found ||= !!read && isCorrelated(read, ctes, seen);
+    });
+  }
+  return found;
+}
+
+function withOption(trial: Trial, cte: CteDeclaration, option: WhatIf['option']): LogicalPlan {
+  const ids = new Set(trial.ctes.filter((other) => placeOf(other) === placeOf(cte)).map(({ id }) => id));
+  return transformDownWithSubqueries(
+    trial.analyzed,
+    (plan) =>
+      plan.kind === 'CTERelationDef' && ids.has(plan.id)
+        ? { ...plan, option: option === 'none' ? undefined : option }
+        : plan,
+    (plan) => planHas(plan, 'CTERelationDef'),
+  );
+}
+
+function changeText({ before, after }: Change, noun: string): string[] {
+  const gap = Math.abs(after - before);
+  return gap === 0 ? [] : [counted(gap, `${after > before ? 'more' : 'fewer'} ${noun}`)];
+}
+
+function refusal(option: WhatIf['option'], message: string): WhatIf {
+  return { option, gains: [], costs: [message], recommended: false, message };
+}
+
+function judge(
+  trial: Trial,
+  cte: CteDeclaration,
+  option: WhatIf['option'],
+  analyzed: LogicalPlan,
+  other: Measurement,
+): WhatIf {
+  const now = trial.measurement;
+  const [before, after] = [now.countsOf(cte.id), other.countsOf(cte.id)];
+  const change = (kind: 'FileScanExec' | 'ShuffleExchangeExec'): Change => ({
+    before: countOf(now, kind),
+    after: countOf(other, kind),
+  });
+  const [scans, shuffles] = [change('FileScanExec'), change('ShuffleExchangeExec')];
+  const [gained, lost] = [advantages(other, now), advantages(now, other)];
+  const later = findingsOf(trial.ctes, analyzed, other);
+  const count = (findings: readonly CteFinding[], rule: FindingRule): number =>
+    findings.filter((finding) => finding.rule === rule).length;
+  const harms = [...HARMS].filter(([rule]) => count(later, rule) > count(trial.findings, rule)).map(([, text]) => text);
+  const mended = [...HARMS.keys(), 'spark-fails' as const].filter(
+    (rule) => count(later, rule) < count(trial.findings, rule),
+  );
+  const wasteful = trial.findings.some((finding) => finding.cte === cte && finding.rule === 'recomputed');
+  const helps =
+    option === 'MATERIALIZED'
+      ? wasteful && after.computed < before.computed && scans.after <= scans.before
+      : after.computed <= before.computed &&
+        scans.after <= scans.before &&
+        (shuffles.after < shuffles.before || gained.length > 0);
+  const recommended = harms.length === 0 && (mended.length > 0 || (helps && !lost.some((quality) => quality.vital)));
+  const reread = [...after.tables].filter(([table, runs]) => runs !== before.tables.get(table));
+  const effects = [
+    `computed ${times(after.computed)}`,
+    ...reread.slice(0, 3).map(([table, runs]) => `${shortName(table)} read ${times(runs)}`),
+    ...changeText(scans, 'scan'),
+    ...changeText(shuffles, 'shuffle'),
+  ];
+  const gains = [...gained.map(({ text }) => text), ...mended.map((rule) => `the end of ${rule}`)];
+  const costs = [...lost.map(({ text }) => `it loses ${text}`), ...harms];
+  const message = [effects.join(', '), ...(gains.length > 0 ? [`it gains ${listed(gains)}`] : []), ...costs].join('; ');
+  return { option, computed: after.computed, reads: after.reads, scans, shuffles, gains, costs, recommended, message };
+}
+
+/** Plans the statement again with MATERIALIZED added to a CTE, or taken from it. */
+export function whatIf(trial: Trial, cte: CteDeclaration): WhatIf {
+  const option = cte.option === 'MATERIALIZED' ? 'none' : 'MATERIALIZED';
+  if (option === 'MATERIALIZED' && isCorrelated(cte, trial.ctes))
+    return refusal(option, 'not allowed, because the CTE reads a column of an outer query');
+  const analyzed = withOption(trial, cte, option);
+  try {
+    const other = measure(trial.replan(analyzed));
+    if (other.sparkFailures.size > trial.measurement.sparkFailures.size)
+      return refusal(
+        option,
+        'Spark would fail to plan it, because the shared CTE would hold dynamic partition pruning',
+      );
+    return judge(trial, cte, option, analyzed, other);
+  } catch (error) {
+    if (error instanceof SqlError) return refusal(option, `it cannot be planned (${error.condition})`);
+    throw error;
+  }
+}
