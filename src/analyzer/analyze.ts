@@ -3,9 +3,15 @@ import type { CteDeclaration } from '../cte/decision.js';
 import type { Expression, Literal } from '../ir/expression.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import type { Context } from '../support/context.js';
-import { unsupported } from '../support/errors.js';
+import { INLINE_CTE_IN_COMMANDS } from '../support/settings/analysis.js';
 import type { Expr } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
+import { resolveRoot } from './ctes/placement.js';
+import type { Environment, Substitution } from './environment.js';
+import { resolveExpression } from './expressions/resolve.js';
+import { emptyScope } from './expressions/scope.js';
+import { inlineSqlCalls } from './expressions/sql-function.js';
+import { resolveQuery } from './query.js';
 
 export interface AnalyzeOptions {
   /** Values for `:name`. */
@@ -17,21 +23,55 @@ export interface Analysis {
   readonly ctes: CteDeclaration[];
 }
 
+function newEnvironment(catalog: CatalogReader, context: Context, options: AnalyzeOptions): Environment {
+  return {
+    context: { ...context, currentDatabase: catalog.currentDatabase },
+    catalog,
+    parameters: options.parameters ?? new Map(),
+    state: {
+      declarations: new Map(),
+      correlatedBodies: new Map(),
+      referencedIds: new Set(),
+      charLengths: new Map(),
+      expansions: 0,
+    },
+    enclosing: [],
+    resolveQuery,
+  };
+}
+
+function substitutionFor(query: Query, context: Context): Substitution | undefined {
+  const command = query.kind === 'WithQuery' ? query.child : query;
+  if (command.kind === 'MultiInsert') return 'multi-insert';
+  const writes = command.kind === 'Insert' || command.kind === 'InsertDirectory';
+  return writes && context.settings.get(INLINE_CTE_IN_COMMANDS) ? 'legacy-command' : undefined;
+}
+
+/** A WITH before an INSERT belongs to the query that is written. */
+function withInsideWrite(query: Query): Query {
+  if (query.kind !== 'WithQuery' || query.child.kind !== 'Insert') return query;
+  return { ...query.child, child: { ...query, child: query.child.child } };
+}
+
+/** Resolves names and types, and checks all that Spark's analyzer checks. */
 export function analyze(
   query: Query,
-  _catalog: CatalogReader,
-  _context: Context,
-  _options: AnalyzeOptions = {},
+  catalog: CatalogReader,
+  context: Context,
+  options: AnalyzeOptions = {},
 ): Analysis {
-  throw unsupported('queries', query.span);
+  const env = { ...newEnvironment(catalog, context, options), substitution: substitutionFor(query, context) };
+  const plan = resolveRoot(withInsideWrite(query), env);
+  return { plan, ctes: [...env.state.declarations.values()] };
 }
 
 /** Resolves an expression that reads no table, such as the value of a variable. */
 export function analyzeExpression(
   e: Expr,
-  _catalog: CatalogReader,
-  _context: Context,
-  _options: AnalyzeOptions = {},
+  catalog: CatalogReader,
+  context: Context,
+  options: AnalyzeOptions = {},
 ): Expression {
-  throw unsupported('expressions', e.span);
+  const env = newEnvironment(catalog, context, options);
+  return inlineSqlCalls(resolveExpression(e, emptyScope(env)), env);
 }

@@ -1,3 +1,4 @@
+import type { LogicalPlan } from '../ir/plan.js';
 import type { Span } from '../support/source.js';
 import type { CteOption } from '../syntax/query.js';
 
@@ -9,6 +10,8 @@ export interface CteDeclaration {
   readonly span: Span;
   readonly option?: CteOption | undefined;
   readonly recursive: boolean;
+  /** The analyzed body. A substituted CTE has one for each copy, and so none if it is never read. */
+  readonly bodies: readonly LogicalPlan[];
   /** Present when Spark substitutes the body during analysis, so that InlineCTE never sees it and no option counts. */
   readonly substituted?:
     | { readonly why: 'multi-insert' | 'legacy-command' | 'legacy-precedence'; readonly references: number }

@@ -1,0 +1,40 @@
+import type { Expression } from '../../ir/expression.js';
+import { typeOf } from '../../ir/schema.js';
+import { SqlError } from '../../support/errors.js';
+import type { Span } from '../../support/source.js';
+import { containsType } from '../../types/data-type.js';
+import { typeSql } from '../../types/type-text.js';
+import { aggregatesIn, isGroupingCall, operandsOf } from '../expressions/inspect.js';
+import { quoted } from '../expressions/naming.js';
+import { rejectGenerators } from './clauses.js';
+
+export function checkGroupingKey(key: Expression, span: Span): void {
+  rejectGenerators(key, 'GROUP BY', span);
+  const [aggregate] = aggregatesIn(key);
+  if (aggregate) throw new SqlError('GROUP_BY_AGGREGATE', `Rows cannot be grouped by ${quoted(aggregate)}.`, span);
+  if (containsType(typeOf(key), ({ kind }) => kind === 'variant')) {
+    const message = `Rows cannot be grouped by a value of type ${typeSql(typeOf(key))}.`;
+    throw new SqlError('GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE', message, span);
+  }
+}
+
+/** The first part of `e` that varies within a group. `isKey` says what does not. */
+export function findUngrouped(e: Expression, isKey: (e: Expression) => boolean): Expression | undefined {
+  if (e.kind === 'AggregateCall' || e.kind === 'Literal' || isGroupingCall(e) || isKey(e)) return undefined;
+  if (e.kind === 'Attribute' || (e.kind === 'ScalarSubquery' && e.outer.length > 0)) return e;
+  for (const operand of operandsOf(e)) {
+    const found = findUngrouped(operand, isKey);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+export function ungroupedError(part: Expression, hasKeys: boolean, span: Span): SqlError {
+  if (part.kind === 'ScalarSubquery') {
+    const message = 'A correlated subquery beside aggregates must be in GROUP BY or inside an aggregate.';
+    return new SqlError('SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION', message, part.span ?? span);
+  }
+  return hasKeys
+    ? new SqlError('MISSING_AGGREGATION', `${quoted(part)} is neither in GROUP BY nor inside an aggregate.`, span)
+    : new SqlError('MISSING_GROUP_BY', `${quoted(part)} stands beside an aggregate, and there is no GROUP BY.`, span);
+}

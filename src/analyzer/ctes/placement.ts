@@ -1,0 +1,39 @@
+// Spark lifts every CTE of a statement, subquery or view to one WithCTE: at the first WITH, or at the first operator
+// that has a WITH under more than one of its inputs.
+import type { LogicalPlan } from '../../ir/plan.js';
+import type { Query } from '../../syntax/query.js';
+import { memoize } from '../../tree/memo.js';
+import type { Environment, QueryRoot } from '../environment.js';
+
+function inputsOf(query: Query): readonly Query[] {
+  if (query.kind === 'JoinQuery') return query.lateral ? [query.left] : [query.left, query.right];
+  if (query.kind === 'SetOperation') return [query.left, query.right];
+  return 'child' in query ? [query.child] : [];
+}
+
+const findHost: (query: Query) => Query | null = memoize((query: Query): Query | null => {
+  if (query.kind === 'WithQuery') return query;
+  const [first, second] = inputsOf(query).flatMap((input) => findHost(input) ?? []);
+  return second ? query : (first ?? null);
+});
+
+/** A join hint rebuilds the syntax below it, so a node is known by its place and kind. */
+export function isHost(query: Query, { root }: Environment): boolean {
+  return root?.host?.span === query.span && root.host.kind === query.kind;
+}
+
+export function withDefinitions(child: LogicalPlan, root: QueryRoot | undefined): LogicalPlan {
+  if (!root?.definitions.length) return child;
+  if (child.kind !== 'Distinct' || root.host?.kind !== 'SetOperation') {
+    return { kind: 'WithCTE', definitions: root.definitions, child };
+  }
+  return { ...child, child: withDefinitions(child.child, root) };
+}
+
+export function newRoot(query: Query): QueryRoot {
+  return { host: findHost(query) ?? undefined, definitions: [] };
+}
+
+export function resolveRoot(query: Query, env: Environment): LogicalPlan {
+  return env.resolveQuery(query, { ...env, root: newRoot(query) }).plan;
+}

@@ -1,0 +1,109 @@
+import { withNullability } from '../../ir/build.js';
+import { planHas } from '../../ir/patterns.js';
+import { isInnerLike, type LogicalPlan } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { renewColumns } from '../../ir/renew.js';
+import { outputOf } from '../../ir/schema.js';
+import { forEachWithSubqueries, subqueriesOf } from '../../ir/subqueries.js';
+import { zip } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import type { Span } from '../../support/source.js';
+import type { CteClause, Query, SetOperation } from '../../syntax/query.js';
+import { sameType } from '../../types/data-type.js';
+import { typeSql } from '../../types/type-text.js';
+import { type CteReader, type CteScope, type Environment, foldName, type Resolved } from '../environment.js';
+import { renameColumns } from '../relations/aliases.js';
+import { checkSameWidth, combine } from '../relations/set-operations.js';
+import { isHost, newRoot, withDefinitions } from './placement.js';
+
+function misplaced(name: string, place: string, span: Span | undefined): SqlError {
+  return new SqlError('INVALID_RECURSIVE_REFERENCE.PLACE', `\`${name}\` cannot read itself ${place}.`, span);
+}
+
+/** Each step must depend on the rows of the last in a way that new rows cannot undo. */
+function checkPlaces(root: LogicalPlan, id: number, name: string): void {
+  const reject = (plan: LogicalPlan, place: string): void =>
+    forEachWithSubqueries(plan, (node) => {
+      if (node.kind === 'UnionLoopRef' && node.loopId === id) throw misplaced(name, place, node.span);
+      return planHas(node, 'UnionLoopRef');
+    });
+  planTree.forEach(root, (plan) => {
+    if (plan.kind === 'Aggregate') reject(plan.child, 'under an aggregation');
+    if (plan.kind === 'Join' && !isInnerLike(plan.joinType)) {
+      const place = 'on the side of a join that is not preserved';
+      if (plan.joinType !== 'RightOuter') reject(plan.right, place);
+      if (plan.joinType === 'RightOuter' || plan.joinType === 'FullOuter') reject(plan.left, place);
+    }
+    for (const subquery of subqueriesOf(plan)) reject(subquery.plan, 'in a subquery');
+    return planHas(plan, 'UnionLoopRef');
+  });
+}
+
+function checkTypes(union: SetOperation, anchor: LogicalPlan, step: LogicalPlan): void {
+  checkSameWidth(union, anchor, step);
+  for (const [first, next] of zip(outputOf(anchor), outputOf(step))) {
+    if (sameType(first.type, next.type)) continue;
+    const types = `${typeSql(first.type)} at first and ${typeSql(next.type)} in the recursive step`;
+    const message = `\`${first.name}\` is ${types}; cast one of them.`;
+    throw new SqlError('CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE', message, union.right.span);
+  }
+}
+
+/** Resolves the body of a CTE under WITH RECURSIVE. A body that never reads itself is an ordinary one. */
+export function resolveRecursiveBody(
+  cte: CteClause,
+  id: number,
+  env: Environment,
+): { plan: LogicalPlan; recursive: boolean } {
+  const union = cte.query.kind === 'WithQuery' ? cte.query.child : cte.query;
+  let anchor: LogicalPlan | undefined;
+  let recursive = false;
+
+  const readSelf: CteReader = (span) => {
+    if (!anchor) {
+      const message = `\`${cte.name}\` must be a query that does not read it, then UNION ALL, then one that does.`;
+      throw new SqlError('INVALID_RECURSIVE_CTE', message, span);
+    }
+    recursive = true;
+    const output = renewColumns(outputOf(anchor), env.context).map((column) => withNullability(column, true));
+    return renameColumns({ kind: 'UnionLoopRef', loopId: id, output, span }, cte.columns, cte.span, env);
+  };
+  const ctes: CteScope = {
+    find: (name) => (name === foldName(cte.name, env) ? readSelf : env.ctes?.find(name)),
+    names: () => [cte.name, ...(env.ctes?.names() ?? [])],
+  };
+
+  const resolveLoop = (query: SetOperation, inner: Environment): LogicalPlan => {
+    const first = env.resolveQuery(query.left, inner).plan;
+    anchor = first;
+    const step = env.resolveQuery(query.right, inner).plan;
+    if (!recursive) return combine(query, first, step, inner);
+    if (!query.all) {
+      throw new SqlError(
+        'UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE',
+        'A recursive CTE needs UNION ALL, not UNION.',
+        query.span,
+      );
+    }
+    checkPlaces(step, id, cte.name);
+    checkTypes(query, first, step);
+    const outputIds = outputOf(first).map(() => env.context.nextId());
+    return {
+      kind: 'UnionLoop',
+      id,
+      anchor: first,
+      recursion: step,
+      outputIds,
+      maxDepth: cte.maxRecursion,
+      span: cte.span,
+    };
+  };
+  const resolveQuery = (query: Query, inner: Environment): Resolved => {
+    if (query !== union || query.kind !== 'SetOperation' || query.operator !== 'union')
+      return env.resolveQuery(query, inner);
+    const plan = resolveLoop(query, inner);
+    return { plan: isHost(query, inner) ? withDefinitions(plan, inner.root) : plan };
+  };
+  const { plan } = resolveQuery(cte.query, { ...env, ctes, root: newRoot(cte.query), resolveQuery });
+  return { plan, recursive };
+}

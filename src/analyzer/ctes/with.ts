@@ -1,0 +1,149 @@
+import type { CteDeclaration } from '../../cte/decision.js';
+import { stampOrigins } from '../../cte/origin.js';
+import { escapingReference } from '../../cte/outer-reference.js';
+import { maxRows } from '../../ir/max-rows.js';
+import type { CTERelationDef, LogicalPlan } from '../../ir/plan.js';
+import { renewColumns } from '../../ir/renew.js';
+import { outputOf } from '../../ir/schema.js';
+import { at, groupBy, zip } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { CTE_PRECEDENCE } from '../../support/settings/analysis.js';
+import type { Span } from '../../support/source.js';
+import type { CteClause, WithQuery } from '../../syntax/query.js';
+import {
+  type CteReader,
+  type CteScope,
+  countExpansion,
+  type Environment,
+  foldName,
+  type Resolved,
+  type Substitution,
+} from '../environment.js';
+import { inheritCharLength } from '../expressions/char-padding.js';
+import { renameColumns, subqueryAlias } from '../relations/aliases.js';
+import { resolveRecursiveBody } from './recursion.js';
+
+/** The first reference to a CTE shares the ids of its body, and so does no other reference. */
+export function readerOf({ id, child }: CTERelationDef): CteReader {
+  return (span, env) => {
+    const { referencedIds } = env.state;
+    const columns = outputOf(child);
+    const output = columns.some((column) => referencedIds.has(column.id))
+      ? renewColumns(columns, env.context)
+      : columns;
+    for (const [source, column] of zip(columns, output)) {
+      referencedIds.add(column.id);
+      inheritCharLength(source, column, env);
+    }
+    return {
+      kind: 'CTERelationRef',
+      cteId: id,
+      output,
+      maxRows: maxRows(child),
+      unlimited: env.unlimited || undefined,
+      span,
+    };
+  };
+}
+
+function checkUncorrelated(cte: CteClause, body: LogicalPlan, env: Environment): void {
+  const reference = escapingReference(body, (id) => env.state.correlatedBodies.get(id));
+  if (!reference) return;
+  throw new SqlError(
+    'UNSUPPORTED_FEATURE.MATERIALIZED_CTE_WITH_OUTER_REFERENCE',
+    `\`${cte.name}\` is MATERIALIZED, so it is computed once and cannot read \`${reference.attribute.name}\` of the outer query.`,
+    reference.span ?? cte.span,
+  );
+}
+
+function declare(cte: CteClause, env: Environment): CteDeclaration {
+  const declaration = {
+    id: env.context.nextId(),
+    name: cte.name,
+    span: cte.span,
+    option: cte.option,
+    recursive: false,
+    bodies: [],
+  };
+  env.state.declarations.set(declaration.id, declaration);
+  return declaration;
+}
+
+/** Resolves the body once, and adds its definition to the enclosing root. */
+function define(cte: CteClause, mayRecurse: boolean, env: Environment): CteReader {
+  const { name, span, option } = cte;
+  const declaration = declare(cte, env);
+  const { id } = declaration;
+  const inner = { ...env, lateral: false, unlimited: false };
+  const { plan, recursive } = mayRecurse
+    ? resolveRecursiveBody(cte, id, inner)
+    : { plan: env.resolveQuery(cte.query, inner).plan, recursive: false };
+  const child = subqueryAlias([name], renameColumns(plan, cte.columns, span, env));
+  env.state.declarations.set(id, { ...declaration, recursive, bodies: [child] });
+  if (env.outer) env.state.correlatedBodies.set(id, child);
+  if (option === 'MATERIALIZED' && env.state.correlatedBodies.size > 0) checkUncorrelated(cte, child, env);
+  const definition: CTERelationDef = { kind: 'CTERelationDef', id, name, span, option, child };
+  env.root?.definitions.push(definition);
+  return readerOf(definition);
+}
+
+/** Resolves the body anew at each reference, in that reference's place. */
+function substitute(cte: CteClause, why: Substitution, env: Environment): CteReader {
+  const declaration = declare(cte, env);
+  const bodies: LogicalPlan[] = [];
+  const count = (references: number): void => {
+    env.state.declarations.set(declaration.id, { ...declaration, bodies, substituted: { why, references } });
+  };
+  // A reference inside another CTE is resolved once for each use of that CTE, and counts once.
+  const references = new Set<Span>();
+  count(0);
+  return (span, user) => {
+    countExpansion(span, user);
+    count(references.add(span).size);
+    const { plan } = env.resolveQuery(cte.query, { ...env, outer: user.outer });
+    const body = stampOrigins(renameColumns(plan, cte.columns, cte.span, env), declaration.id, span);
+    bodies.push(body);
+    return body;
+  };
+}
+
+const RECURSION_CONDITIONS: Readonly<Record<Substitution, string>> = {
+  'legacy-precedence': 'RECURSIVE_CTE_IN_LEGACY_MODE',
+  'legacy-command': 'RECURSIVE_CTE_WITH_LEGACY_INLINE_FLAG',
+  'multi-insert': 'RECURSIVE_CTE_WITH_LEGACY_INLINE_FLAG',
+};
+
+function checkShadowing({ ctes }: WithQuery, env: Environment): void {
+  const shadowing = ctes.find(({ name }) => env.ctes?.find(foldName(name, env)));
+  if (!shadowing) return;
+  const message = `\`${shadowing.name}\` is also the name of an outer CTE. Set ${CTE_PRECEDENCE.key} to say which wins.`;
+  throw new SqlError('AMBIGUOUS_ALIAS_IN_NESTED_CTE', message, shadowing.span);
+}
+
+export function resolveWith(query: WithQuery, env: Environment): Resolved {
+  const { ctes, recursive, span } = query;
+  const precedence = env.context.settings.get(CTE_PRECEDENCE);
+  const why = precedence === 'LEGACY' ? 'legacy-precedence' : env.substitution;
+  if (why && recursive) {
+    throw new SqlError(
+      RECURSION_CONDITIONS[why],
+      'WITH RECURSIVE cannot be used where CTEs are substituted in analysis.',
+      span,
+    );
+  }
+  if (precedence === 'EXCEPTION') checkShadowing(query, env);
+  const positions = groupBy(ctes.keys(), (index) => foldName(at(ctes, index).name, env));
+  const readers: CteReader[] = [];
+  const scopeOfFirst = (count: number): CteScope => ({
+    find(name) {
+      const own = readers[positions.get(name)?.findLast((index) => index < count) ?? -1];
+      return precedence === 'LEGACY' ? (env.ctes?.find(name) ?? own) : (own ?? env.ctes?.find(name));
+    },
+    names: () => [...ctes.slice(0, count).map(({ name }) => name), ...(env.ctes?.names() ?? [])],
+  });
+  ctes.forEach((cte, index) => {
+    const inner = { ...env, ctes: scopeOfFirst(index) };
+    readers.push(why ? substitute(cte, why, inner) : define(cte, recursive, inner));
+  });
+  return env.resolveQuery(query.child, { ...env, ctes: scopeOfFirst(ctes.length) });
+}

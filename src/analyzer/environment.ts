@@ -1,0 +1,100 @@
+import type { CatalogReader } from '../catalog/entries.js';
+import type { CteDeclaration } from '../cte/decision.js';
+import type { FunctionContext } from '../functions/builder.js';
+import type { Attribute, Expression, Literal } from '../ir/expression.js';
+import type { CTERelationDef, LogicalPlan } from '../ir/plan.js';
+import { SqlError } from '../support/errors.js';
+import { CASE_SENSITIVE } from '../support/settings/general.js';
+import type { Span } from '../support/source.js';
+import type { Column, Star } from '../syntax/expression.js';
+import type { Query } from '../syntax/query.js';
+
+export interface Resolved {
+  readonly plan: LogicalPlan;
+  /** Columns that are not output but still answer to a qualified name, such as the keys of a USING join. */
+  readonly hidden?: readonly Attribute[] | undefined;
+}
+
+/** The query around a subquery. Spark looks outward by one level only. */
+export interface OuterScope {
+  find(column: Column): Expression | undefined;
+  expand?(star: Star): readonly Expression[] | undefined;
+}
+
+/** Gives the plan that stands for one reference to a CTE. */
+export type CteReader = (span: Span, env: Environment) => LogicalPlan;
+
+export interface CteScope {
+  /** By folded name. */
+  find(name: string): CteReader | undefined;
+  /** For suggestions. */
+  names(): string[];
+}
+
+/** A statement, subquery or view. Spark gathers all the CTEs of one under a single WithCTE, above `host`. */
+export interface QueryRoot {
+  readonly host: Query | undefined;
+  readonly definitions: CTERelationDef[];
+}
+
+/** What accumulates over one statement. */
+export interface AnalysisState {
+  readonly declarations: Map<number, CteDeclaration>;
+  /** The bodies of the CTEs that are defined inside a subquery, and so may be correlated. */
+  readonly correlatedBodies: Map<number, LogicalPlan>;
+  /** The ids that some CTE reference already outputs. */
+  readonly referencedIds: Set<number>;
+  /** The declared length of each column that is a CHAR, by id. */
+  readonly charLengths: Map<number, number>;
+  /** How many bodies of views, SQL functions and substituted CTEs were resolved. */
+  expansions: number;
+}
+
+export type Substitution = NonNullable<CteDeclaration['substituted']>['why'];
+
+export interface Environment {
+  readonly context: FunctionContext;
+  readonly catalog: CatalogReader;
+  readonly parameters: ReadonlyMap<string, Literal>;
+  readonly state: AnalysisState;
+  /** Where unqualified tables are sought, if not in the current database. */
+  readonly database?: string | undefined;
+  readonly ctes?: CteScope | undefined;
+  readonly outer?: OuterScope | undefined;
+  readonly root?: QueryRoot | undefined;
+  /** Why CTEs are substituted at each reference, where they are. */
+  readonly substitution?: Substitution | undefined;
+  /** The views and SQL functions whose bodies enclose this point. */
+  readonly enclosing: readonly object[];
+  /** A selected outer column reaches the output of a lateral join, and so needs an id of its own. */
+  readonly lateral?: boolean | undefined;
+  /** Under LIMIT ALL. */
+  readonly unlimited?: boolean | undefined;
+  /** The way back to the top of the recursion, which spares each clause an import of all the others. */
+  resolveQuery(query: Query, env: Environment): Resolved;
+}
+
+/** The form in which names are compared. */
+export function foldName(name: string, env: Environment): string {
+  return env.context.settings.get(CASE_SENSITIVE) ? name : name.toLowerCase();
+}
+
+export function sameName(a: string, b: string, env: Environment): boolean {
+  return foldName(a, env) === foldName(b, env);
+}
+
+const MAX_EXPANSIONS = 20_000;
+
+/** Bodies that are resolved at each use can double at each level, so their number is capped. */
+export function countExpansion(span: Span, env: Environment): void {
+  if (++env.state.expansions <= MAX_EXPANSIONS) return;
+  const message = `The statement expands views, SQL functions or substituted CTEs over ${MAX_EXPANSIONS} times.`;
+  throw new SqlError('PLAN_TOO_LARGE', message, span);
+}
+
+/** The environment of a stored body, which sees nothing of the query that uses it. */
+export function bodyEnvironment(owner: object, span: Span, env: Environment): Environment {
+  countExpansion(span, env);
+  const { context, catalog, state, resolveQuery } = env;
+  return { context, catalog, state, resolveQuery, parameters: new Map(), enclosing: [...env.enclosing, owner] };
+}

@@ -1,0 +1,142 @@
+import type { ScalarFunction } from '../../catalog/entries.js';
+import type { FunctionBuilder, Invocation } from '../../functions/builder.js';
+import { builtInFunction, builtInNames, isBuiltInAggregate } from '../../functions/registry.js';
+import { intLiteral } from '../../ir/build.js';
+import type { Expression, LambdaVariable, SortOrder } from '../../ir/expression.js';
+import { at } from '../../support/collections.js';
+import { SqlError, unsupported } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { FunctionCall, LambdaExpr, SortItem } from '../../syntax/expression.js';
+import { checkAggregateCall, checkWindowCall } from '../checks/calls.js';
+import { type Environment, foldName } from '../environment.js';
+import { argumentNames, argumentValue, resolveList, sortOrder } from './arguments.js';
+import { withoutCharTypes } from './char-padding.js';
+import type { Resolver, Scope } from './scope.js';
+import { callSqlFunction } from './sql-function.js';
+import { resolveFrame } from './window-frame.js';
+
+const TIME_WINDOW_FUNCTIONS = new Set(['window', 'session_window', 'window_time']);
+
+export function isTimeWindowCall({ name }: FunctionCall): boolean {
+  return name.length === 1 && TIME_WINDOW_FUNCTIONS.has(at(name, 0).toLowerCase());
+}
+
+/** A temporary function hides a built-in of its name, which hides a permanent one. */
+function findFunction({ name, span }: FunctionCall, env: Environment): ScalarFunction {
+  const declared = env.catalog.scalarFunction(name);
+  if (declared?.name.length === 1) return declared;
+  const builder = name.length === 1 ? builtInFunction(at(name, 0)) : undefined;
+  if (builder) return { kind: 'custom', name, builder };
+  if (declared) return declared;
+  const written = qualifiedName(name);
+  if (env.catalog.tableFunction(name)) {
+    throw new SqlError('NOT_A_SCALAR_FUNCTION', `\`${written}\` gives a table, so it belongs in FROM.`, span);
+  }
+  const hint = didYouMean(written, [...builtInNames(), ...env.catalog.functionNames()]);
+  throw new SqlError('UNRESOLVED_ROUTINE', `No function is named \`${written}\`.${hint}`, span);
+}
+
+function resolveLambda(
+  lambda: LambdaExpr,
+  types: ReturnType<NonNullable<FunctionBuilder['lambdaParameters']>>,
+  scope: Scope,
+  resolve: Resolver,
+): Expression {
+  const { env } = scope;
+  if (types.length !== lambda.parameters.length) {
+    const message = `This lambda must have ${types.length} parameter(s), not ${lambda.parameters.length}.`;
+    throw new SqlError('INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH', message, lambda.span);
+  }
+  const parameters = lambda.parameters.map(
+    (name, index): LambdaVariable => ({ kind: 'LambdaVariable', id: env.context.nextId(), name, ...at(types, index) }),
+  );
+  const own = new Map(parameters.map((parameter) => [foldName(parameter.name, env), parameter]));
+  if (own.size < parameters.length) {
+    const message = 'Two parameters of this lambda have the same name.';
+    throw new SqlError('INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES', message, lambda.span);
+  }
+  const lambdaVariables = new Map([...(scope.lambdaVariables ?? []), ...own]);
+  return { kind: 'Lambda', body: resolve(lambda.body, { ...scope, lambdaVariables }), parameters };
+}
+
+function resolveArguments(call: FunctionCall, fn: ScalarFunction, scope: Scope, resolve: Resolver): Expression[] {
+  const args = call.args.map(argumentValue);
+  const [first] = args;
+  if (first?.kind === 'Star' && args.length === 1 && !call.distinct && /^count$/i.test(call.name.join('.'))) {
+    if (first.target.length === 0 && first.except.length === 0) return [intLiteral(1)];
+    if (first.target.length > 0 && scope.columns.qualifiedBy(first.target).length > 0) {
+      throw new SqlError('_LEGACY_ERROR_TEMP_1021', 'Write count(*), or list the columns to count.', first.span);
+    }
+  }
+  const lambdaParameters = fn.kind === 'custom' ? fn.builder.lambdaParameters?.bind(fn.builder) : undefined;
+  if (!lambdaParameters) return resolveList(args, scope, resolve);
+  const values = args.map((arg) => (arg.kind === 'LambdaExpr' ? undefined : resolve(arg, scope)));
+  return args.map((arg, index) => {
+    if (arg.kind !== 'LambdaExpr') return values[index] ?? resolve(arg, scope);
+    const types = lambdaParameters(values, index, arg.parameters.length, scope.env.context);
+    return resolveLambda(arg, types, scope, resolve);
+  });
+}
+
+function rejectModifiers({ name, distinct, filter, ignoreNulls, withinGroup }: Invocation): void {
+  const modifier = (distinct && 'DISTINCT') || (filter && 'FILTER') || (ignoreNulls && 'IGNORE NULLS');
+  if (!modifier && !withinGroup) return;
+  const message = `\`${name}\` does not take ${modifier || 'WITHIN GROUP'}.`;
+  throw new SqlError('INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX', message);
+}
+
+function invoke(
+  fn: ScalarFunction,
+  invocation: Invocation,
+  call: FunctionCall,
+  env: Environment,
+  resolve: Resolver,
+): Expression {
+  if (fn.kind === 'custom') return fn.builder.resolve(invocation, env.context);
+  rejectModifiers(invocation);
+  if (fn.kind === 'sql') return callSqlFunction(fn, invocation, call.span, env, resolve);
+  return {
+    kind: 'PythonUdf',
+    name: at(fn.name, -1),
+    args: invocation.args,
+    argumentNames: invocation.argumentNames,
+    type: withoutCharTypes(fn.returns),
+    deterministic: fn.deterministic,
+    resultId: env.context.nextId(),
+  };
+}
+
+export function resolveCall(call: FunctionCall, outerScope: Scope, resolve: Resolver): Expression {
+  const { env, findInAggregate } = outerScope;
+  const name = at(call.name, -1).toLowerCase();
+  if (isTimeWindowCall(call) && !env.catalog.scalarFunction(call.name)) {
+    if (!outerScope.timeWindow) throw unsupported(`${name}() outside a select list or GROUP BY`, call.span);
+    return outerScope.timeWindow(call, resolveList(call.args, outerScope, resolve));
+  }
+  const fn = findFunction(call, env);
+  const aggregates = findInAggregate && !call.over && isBuiltInAggregate(name);
+  const scope = aggregates ? { ...outerScope, find: findInAggregate, findForSubquery: findInAggregate } : outerScope;
+  const order = (items: readonly SortItem[]): SortOrder[] =>
+    items.map((item) => sortOrder(resolve(item.child, scope), item));
+  const invocation: Invocation = {
+    name,
+    argumentNames: argumentNames(name, call.args),
+    args: resolveArguments(call, fn, scope, resolve),
+    distinct: call.distinct,
+    filter: call.filter && resolve(call.filter, scope),
+    ignoreNulls: call.ignoreNulls,
+    withinGroup: call.withinGroup && order(call.withinGroup),
+    windowOrder: call.over && order(call.over.orderBy),
+  };
+  const resolved = invoke(fn, invocation, call, env, resolve);
+  if (!call.over) {
+    checkAggregateCall(resolved);
+    return resolved;
+  }
+  const partition = call.over.partitionBy.map((key) => resolve(key, scope));
+  checkWindowCall(resolved, partition);
+  const windowOrder = invocation.windowOrder ?? [];
+  const frame = resolveFrame(resolved, call.over, windowOrder, scope, resolve);
+  return { kind: 'WindowExpression', call: resolved, partition, order: windowOrder, frame };
+}

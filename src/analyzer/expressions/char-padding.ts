@@ -1,0 +1,78 @@
+// Expressions see a CHAR(n) column as a string. Spark keeps its length aside, and pads whatever is compared with it.
+import { evaluate, isEvaluable } from '../../functions/core/evaluate.js';
+import { defineFunction, makeCall } from '../../functions/define.js';
+import { callFunction } from '../../functions/registry.js';
+import { intLiteral } from '../../ir/build.js';
+import type { Expression, NamedExpression } from '../../ir/expression.js';
+import type { FunctionDef } from '../../ir/function-def.js';
+import { isFoldable } from '../../ir/properties.js';
+import { typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { type DataType, mapLeafTypes, STRING } from '../../types/data-type.js';
+import { asNumber, asString } from '../../types/value.js';
+import type { Environment } from '../environment.js';
+
+export function withoutCharTypes(type: DataType): DataType {
+  return mapLeafTypes(type, (leaf) => (leaf.kind === 'char' || leaf.kind === 'varchar' ? STRING : leaf));
+}
+
+const characterCount = (text: string): number => [...text].length;
+const padTo = (text: string, length: number): string => text + ' '.repeat(Math.max(0, length - characterCount(text)));
+
+/** Only spaces may be cut off to make a value fit. */
+function fitTo(text: string, length: number): string {
+  const characters = [...text];
+  if (characters.slice(length).every((character) => character === ' ')) return characters.slice(0, length).join('');
+  throw new SqlError('EXCEED_LIMIT_LENGTH', `'${text}' is longer than the column's ${length} characters.`);
+}
+
+function lengthFunction(method: string, apply: (text: string, length: number) => string): FunctionDef {
+  return defineFunction(method, {
+    nullIntolerant: false,
+    text: ({ args }, printer) =>
+      `static_invoke(CharVarcharCodegenUtils.${method}(${args.map((arg) => printer.print(arg)).join(', ')}))`,
+    evaluate({ args }, evaluator) {
+      const text = evaluator.value(at(args, 0));
+      return text === null ? null : apply(asString(text), asNumber(evaluator.value(at(args, 1))));
+    },
+  });
+}
+
+const LENGTH_FUNCTIONS = {
+  read: lengthFunction('readSidePadding', padTo),
+  char: lengthFunction('charTypeWriteSideCheck', (text, length) => padTo(fitTo(text, length), length)),
+  varchar: lengthFunction('varcharTypeWriteSideCheck', fitTo),
+};
+
+/** Pads a CHAR that is read, or checks a CHAR or VARCHAR that is written. */
+export function enforceLength(how: keyof typeof LENGTH_FUNCTIONS, e: Expression, length: number): Expression {
+  return makeCall(LENGTH_FUNCTIONS[how], [e, intLiteral(length)], STRING);
+}
+
+function charLength(e: Expression, env: Environment): number | undefined {
+  const column = e.kind === 'OuterReference' ? e.attribute : e;
+  return column.kind === 'Attribute' ? env.state.charLengths.get(column.id) : undefined;
+}
+
+export function inheritCharLength(source: Expression, column: NamedExpression, env: Environment): void {
+  const length = charLength(source, env);
+  if (length !== undefined) env.state.charLengths.set(column.id, length);
+}
+
+function constantLength(e: Expression, env: Environment): number | undefined {
+  if (typeOf(e).kind !== 'string' || !isFoldable(e) || !isEvaluable(e)) return undefined;
+  const value = evaluate(e, env.context);
+  return typeof value === 'string' ? characterCount(value) : undefined;
+}
+
+/** Brings the operands of a comparison or IN to one length, if they are CHAR columns and string constants. */
+export function padOperands(operands: readonly Expression[], env: Environment): readonly Expression[] {
+  if (env.state.charLengths.size === 0 || !operands.some((e) => charLength(e, env) !== undefined)) return operands;
+  const lengths = operands.flatMap((e) => charLength(e, env) ?? constantLength(e, env) ?? []);
+  if (lengths.length < operands.length) return operands;
+  const longest = lengths.reduce((a, b) => Math.max(a, b));
+  return operands.map((e, index) =>
+    at(lengths, index) < longest ? callFunction('rpad', [e, intLiteral(longest)], env.context) : e,
+  );
+}

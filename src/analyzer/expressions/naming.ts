@@ -1,0 +1,60 @@
+import { aliasAs, newAlias } from '../../ir/build.js';
+import { type Alias, type Expression, isCall, isNamed, type NamedExpression } from '../../ir/expression.js';
+import { columnName, sqlText, type TextOptions } from '../../ir/expression-text.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { expressionHas } from '../../ir/patterns.js';
+import { trimAliases } from '../../ir/substitute.js';
+import { TIME_ZONE } from '../../support/settings/general.js';
+import type { Environment } from '../environment.js';
+import { inheritCharLength } from './char-padding.js';
+
+function textOptions(env: Environment): TextOptions {
+  return { timeZone: env.context.settings.get(TIME_ZONE), showIds: true };
+}
+
+export function generatedName(e: Expression, env: Environment): string {
+  return columnName(e, textOptions(env));
+}
+
+export function sqlName(e: Expression, env: Environment): string {
+  return sqlText(e, textOptions(env));
+}
+
+/** How messages mention an expression. */
+export function quoted(e: Expression): string {
+  return `\`${columnName(e)}\``;
+}
+
+/** Aliases inside an expression only name struct fields, and have done so once it is resolved. */
+export function withoutAliases(e: Expression): Expression {
+  return expressionHas(e, 'Alias') ? trimAliases(e) : e;
+}
+
+export function aliasOf(e: Expression, name: string, env: Environment): Alias {
+  const alias = newAlias(withoutAliases(e), name, env.context);
+  inheritCharLength(e, alias, env);
+  return alias;
+}
+
+function onlyExtracts(e: Expression): boolean {
+  if (e.kind === 'Attribute' || e.kind === 'Literal') return true;
+  const extracts =
+    e.kind === 'GetStructField' ||
+    e.kind === 'GetArrayStructFields' ||
+    isCall(e, 'GetArrayItem') ||
+    isCall(e, 'GetMapValue');
+  return extracts && expressionTree.children(e).every(onlyExtracts);
+}
+
+/** Names an item that the query left unnamed. `shown` is what the name is made from, where that is not `e` itself. */
+export function autoNamed(e: Expression, env: Environment, shown: Expression = e): NamedExpression {
+  if (isNamed(e)) return e;
+  if (e.kind === 'OuterReference') return env.lateral ? aliasOf(e, e.attribute.name, env) : aliasAs(e, e.attribute);
+  if (e.kind === 'Cast' && e.explicit) {
+    const source = e.child.kind === 'OuterReference' ? e.child.attribute : e.child;
+    if (source.kind === 'Attribute') return aliasOf(e, source.name, env);
+  }
+  const alias = aliasOf(e, generatedName(shown, env), env);
+  // Spark marks such a name as generated, in the column's metadata.
+  return onlyExtracts(e) ? alias : { ...alias, hasMetadata: true };
+}

@@ -1,0 +1,136 @@
+// The top of the recursion: sends each kind of clause to the file that resolves it.
+import type { LogicalPlan } from '../ir/plan.js';
+import { atSpan, unsupported } from '../support/errors.js';
+import type { Condition, DistributeBy, Hinted, OrderBy, Query } from '../syntax/query.js';
+import { checkFilterCondition } from './checks/clauses.js';
+import { isHost, withDefinitions } from './ctes/placement.js';
+import { resolveWith } from './ctes/with.js';
+import type { Environment, Resolved } from './environment.js';
+import { withMissingColumns } from './expose.js';
+import { resolveExpression } from './expressions/resolve.js';
+import { scopeOver } from './expressions/scope.js';
+import { filterWithSqlCalls } from './expressions/sql-function.js';
+import { renameColumns, subqueryAlias } from './relations/aliases.js';
+import { applyHint, placeHints } from './relations/hints.js';
+import { resolveJoin } from './relations/joins.js';
+import { applyRowCount } from './relations/limits.js';
+import { applyPivot } from './relations/pivot.js';
+import { combine, distinct } from './relations/set-operations.js';
+import { applyLateralView, resolveTableFunction } from './relations/table-functions.js';
+import { resolveTableName } from './relations/tables.js';
+import { applyUnpivot } from './relations/unpivot.js';
+import { resolveValues } from './relations/values.js';
+import { applyOrder, reachingScope, repartitionBy } from './select/order.js';
+import { resolveSetColumn } from './select/pipe.js';
+import { asSelection, resolveSelection } from './select/selection.js';
+import { resolveInsert } from './writes/insert.js';
+
+function applyWhere({ condition: written }: Condition, input: Resolved, env: Environment): LogicalPlan {
+  const condition = resolveExpression(written, scopeOver(input, env));
+  checkFilterCondition(condition, 'WHERE', written.span);
+  return withMissingColumns(input.plan, [condition], (child) => filterWithSqlCalls(condition, child, env));
+}
+
+function applyDistributeBy({ keys, span }: DistributeBy, input: Resolved, env: Environment): LogicalPlan {
+  const scope = reachingScope(input, env);
+  return repartitionBy(
+    keys.map((key) => resolveExpression(key, scope)),
+    undefined,
+    input.plan,
+    span,
+    env,
+  );
+}
+
+function resolveOrderBy(order: OrderBy, env: Environment): Resolved {
+  const child = placeHints(order.child, env);
+  const selection = asSelection(child);
+  return selection
+    ? resolveSelection({ ...selection, order }, env)
+    : applyOrder(order, env.resolveQuery(child, env), env);
+}
+
+function resolveHinted(query: Hinted, env: Environment): Resolved {
+  const placed = placeHints(query, env);
+  return placed.kind === 'Hinted'
+    ? applyHint(placed, env.resolveQuery(placed.child, env), env)
+    : env.resolveQuery(placed, env);
+}
+
+function resolveClause(query: Query, env: Environment): Resolved {
+  const resolve = (child: Query): Resolved => env.resolveQuery(child, env);
+  /** For clauses that leave hidden columns within reach. */
+  const over = (child: Query, apply: (input: Resolved) => LogicalPlan): Resolved => {
+    const input = resolve(child);
+    return { plan: apply(input), hidden: input.hidden };
+  };
+  const { span } = query;
+  switch (query.kind) {
+    case 'TableName':
+      return { plan: resolveTableName(query, env) };
+    case 'NoTable':
+      return { plan: { kind: 'OneRowRelation', span } };
+    case 'Values':
+      return { plan: resolveValues(query, env) };
+    case 'TableFunction':
+      return { plan: resolveTableFunction(query, env) };
+    case 'AliasedQuery':
+      return { plan: subqueryAlias([query.name], renameColumns(resolve(query.child).plan, query.columns, span, env)) };
+    case 'Select':
+    case 'GroupBy':
+      return resolveSelection({ select: query }, env);
+    case 'Having':
+    case 'Qualify':
+    case 'Where': {
+      const selection = asSelection(query);
+      return selection ? resolveSelection(selection, env) : over(query.child, (input) => applyWhere(query, input, env));
+    }
+    case 'SetColumn':
+      return resolveSetColumn(query, env);
+    case 'SelectDistinct':
+      return { plan: distinct(resolve(query.child).plan, span) };
+    case 'JoinQuery':
+      return resolveJoin(query, env);
+    case 'LateralView':
+      return over(query.child, (input) => applyLateralView(query, input, env));
+    case 'Pivot':
+      return { plan: applyPivot(query, resolve(query.child), env) };
+    case 'Unpivot':
+      return { plan: applyUnpivot(query, resolve(query.child), env) };
+    case 'TableSample': {
+      const { fraction, seed = env.context.nextSeed() } = query;
+      return over(query.child, ({ plan }) => ({ kind: 'Sample', fraction, seed, child: plan }));
+    }
+    case 'SetOperation':
+      return { plan: combine(query, resolve(query.left).plan, resolve(query.right).plan, env) };
+    case 'OrderBy':
+      return resolveOrderBy(query, env);
+    case 'DistributeBy':
+      return over(query.child, (input) => applyDistributeBy(query, input, env));
+    case 'Limit':
+    case 'Skip':
+      return over(query.child, (input) => applyRowCount(query, input, env));
+    case 'LimitAll':
+      return env.resolveQuery(query.child, { ...env, unlimited: true });
+    case 'Hinted':
+      return resolveHinted(query, env);
+    case 'WithQuery':
+      return resolveWith(query, env);
+    case 'Insert':
+      return { plan: resolveInsert(query, env) };
+    case 'MultiInsert':
+      return { plan: { kind: 'Union', children: query.inserts.map((insert) => resolve(insert).plan) } };
+    case 'InsertDirectory':
+      env.context.assume('Spark prints no operators for INSERT OVERWRITE DIRECTORY; this is the plan of its query.');
+      return resolve(query.child);
+    case 'Merge':
+    case 'Update':
+    case 'Delete':
+      throw unsupported(query.kind.toUpperCase(), span);
+  }
+}
+
+export function resolveQuery(query: Query, env: Environment): Resolved {
+  const resolved = atSpan(query.span, () => resolveClause(query, env));
+  return isHost(query, env) ? { ...resolved, plan: withDefinitions(resolved.plan, env.root) } : resolved;
+}

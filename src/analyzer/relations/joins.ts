@@ -1,0 +1,134 @@
+import { callFunction } from '../../functions/registry.js';
+import { andAll, project } from '../../ir/build.js';
+import type { Attribute, Expression, LateralSubquery, NamedExpression } from '../../ir/expression.js';
+import { isAtMost, maxRows } from '../../ir/max-rows.js';
+import { isDeterministic } from '../../ir/patterns.js';
+import { isLeftExistence, type JoinType, type LogicalPlan } from '../../ir/plan.js';
+import { joinOutput, outputOf, outputSet } from '../../ir/schema.js';
+import { distinctBy } from '../../support/collections.js';
+import { atSpan, SqlError } from '../../support/errors.js';
+import type { Span } from '../../support/source.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { JoinQuery } from '../../syntax/query.js';
+import { checkJoinCondition } from '../checks/clauses.js';
+import { Columns } from '../columns.js';
+import { type Environment, foldName, type Resolved } from '../environment.js';
+import { narrowed, withHiddenColumns } from '../expose.js';
+import { aliasOf } from '../expressions/naming.js';
+import { applyBinary, resolveExpression } from '../expressions/resolve.js';
+import { scopeOver } from '../expressions/scope.js';
+import { inlineSqlCalls } from '../expressions/sql-function.js';
+import { resolveLateralQuery } from '../expressions/subquery.js';
+
+function resolveCondition(
+  { on, lateral }: JoinQuery,
+  left: Resolved,
+  right: Resolved,
+  env: Environment,
+): Expression | undefined {
+  if (!on) return undefined;
+  const output = [...outputOf(left.plan), ...outputOf(right.plan)];
+  const columns = new Columns(output, env, [...(left.hidden ?? []), ...(right.hidden ?? [])]);
+  const condition = atSpan(on.span, () => inlineSqlCalls(resolveExpression(on, { env, columns }), env));
+  checkJoinCondition(condition, lateral, on.span);
+  return condition;
+}
+
+function joinedHidden(joinType: JoinType, left: Resolved, right: Resolved): readonly Attribute[] {
+  return joinOutput(joinType, left.hidden ?? [], right.hidden ?? []);
+}
+
+function usingColumn(name: string, side: Resolved, which: string, span: Span, env: Environment): Attribute {
+  const columns = new Columns(outputOf(side.plan), env);
+  const found = columns.find({ kind: 'Column', name: [name], span });
+  if (found?.kind === 'Attribute') return outputSet(side.plan).get(found.id) ?? found;
+  const hint = didYouMean(
+    name,
+    columns.output.map((column) => column.name),
+  );
+  const message = `The ${which} side of the join has no column \`${name}\`.${hint}`;
+  throw new SqlError('UNRESOLVED_USING_COLUMN_FOR_JOIN', message, span);
+}
+
+function commonNames(left: Resolved, right: Resolved, env: Environment): string[] {
+  const others = new Set(outputOf(right.plan).map(({ name }) => foldName(name, env)));
+  const names = outputOf(left.plan).map(({ name }) => name);
+  return distinctBy(names, (name) => foldName(name, env)).filter((name) => others.has(foldName(name, env)));
+}
+
+/** USING and NATURAL output each key once, ahead of the other columns. */
+function joinUsing(query: JoinQuery, left: Resolved, right: Resolved, env: Environment): Resolved {
+  const { joinType, span } = query;
+  const pairs = (query.using ?? commonNames(left, right, env)).map((name) => ({
+    left: usingColumn(name, left, 'left', span, env),
+    right: usingColumn(name, right, 'right', span, env),
+  }));
+  const condition = atSpan(span, () => andAll(pairs.map((pair) => applyBinary('=', pair.left, pair.right, env))));
+  const join: LogicalPlan = { kind: 'Join', left: left.plan, right: right.plan, joinType, condition, span };
+  const joined = (column: Attribute): Attribute => outputSet(join).get(column.id) ?? column;
+  const keys = pairs.map((pair): NamedExpression => {
+    if (joinType !== 'FullOuter') return joinType === 'RightOuter' ? pair.right : pair.left;
+    return aliasOf(callFunction('coalesce', [joined(pair.left), joined(pair.right)], env.context), pair.left.name, env);
+  });
+  const sides = [...pairs.map((pair) => pair.left), ...pairs.map((pair) => pair.right)];
+  const [keyIds, shownIds] = [new Set(sides.map(({ id }) => id)), new Set(keys.map(({ id }) => id))];
+  const hidden = isLeftExistence(joinType) ? [] : sides.filter(({ id }) => !shownIds.has(id)).map(joined);
+  return {
+    plan: project([...keys, ...outputOf(join).filter(({ id }) => !keyIds.has(id))], join),
+    hidden: [...hidden, ...joinedHidden(joinType, left, right)],
+  };
+}
+
+/** A Python table function that is called by itself is evaluated once for each row, so it may be random. */
+function isBareGenerator(plan: LogicalPlan): boolean {
+  if (plan.kind === 'SubqueryAlias' || plan.kind === 'Project') return isBareGenerator(plan.child);
+  return plan.kind === 'Generate' && plan.generator.kind === 'PythonUdf' && plan.child.kind === 'OneRowRelation';
+}
+
+function checkLateralQuery(subquery: LateralSubquery, left: LogicalPlan): void {
+  if (isDeterministic(subquery) || isAtMost(maxRows(left), 1) || isBareGenerator(subquery.plan)) return;
+  throw new SqlError(
+    'UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES',
+    'A lateral subquery must be deterministic, unless it is joined to one row at most.',
+    subquery.span,
+  );
+}
+
+/** An outer column that a CTE passes on still has the id that it has on the left side. */
+function withOwnIds(subquery: LateralSubquery, left: LogicalPlan, env: Environment): LateralSubquery {
+  const [output, taken] = [outputOf(subquery.plan), outputSet(left)];
+  if (!output.some((column) => taken.has(column))) return subquery;
+  const columns = output.map((column) =>
+    taken.has(column) ? { ...aliasOf(column, column.name, env), qualifier: column.qualifier } : column,
+  );
+  return { ...subquery, plan: project(columns, subquery.plan) };
+}
+
+function joinLateral(query: JoinQuery, left: Resolved, env: Environment): Resolved {
+  const { joinType, span } = query;
+  const right = withOwnIds(resolveLateralQuery(query.right, scopeOver(left, env)), left.plan, env);
+  checkLateralQuery(right, left.plan);
+  const condition = resolveCondition(query, left, right, env);
+  const child = withHiddenColumns(left, condition ? [right, condition] : [right]);
+  const output = joinOutput(joinType, outputOf(left.plan), outputOf(right.plan));
+  return {
+    plan: narrowed({ kind: 'LateralJoin', child, right, joinType, condition, span }, output),
+    hidden: left.hidden,
+  };
+}
+
+export function resolveJoin(query: JoinQuery, env: Environment): Resolved {
+  const { joinType, span } = query;
+  const left = env.resolveQuery(query.left, env);
+  if (query.lateral) return joinLateral(query, left, env);
+  const right = env.resolveQuery(query.right, env);
+  if (query.using || query.natural) return joinUsing(query, left, right, env);
+  const condition = resolveCondition(query, left, right, env);
+  const read = condition ? [condition] : [];
+  const sides = { left: withHiddenColumns(left, read), right: withHiddenColumns(right, read) };
+  const output = joinOutput(joinType, outputOf(left.plan), outputOf(right.plan));
+  return {
+    plan: narrowed({ kind: 'Join', ...sides, joinType, condition, span }, output),
+    hidden: joinedHidden(joinType, left, right),
+  };
+}

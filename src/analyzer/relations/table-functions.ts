@@ -1,0 +1,139 @@
+import type { SqlTableFunction } from '../../catalog/entries.js';
+import { castTo } from '../../functions/core/cast.js';
+import { implicitCast } from '../../functions/core/coercion.js';
+import { evaluate } from '../../functions/core/evaluate.js';
+import { builtInFunction } from '../../functions/registry.js';
+import { newAttribute, project } from '../../ir/build.js';
+import type { Expression } from '../../ir/expression.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { generatedOutput, outputOf, toField } from '../../ir/schema.js';
+import { byPosition, substitute } from '../../ir/substitute.js';
+import { at, zip } from '../../support/collections.js';
+import { SqlError, unsupported } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { Expr } from '../../syntax/expression.js';
+import type { LateralView, TableFunction } from '../../syntax/query.js';
+import { INT, LONG } from '../../types/data-type.js';
+import { asBigInt } from '../../types/value.js';
+import { Columns } from '../columns.js';
+import { resolveRoot } from '../ctes/placement.js';
+import type { Environment, OuterScope, Resolved } from '../environment.js';
+import { narrowed, withHiddenColumns } from '../expose.js';
+import { argumentNames, argumentValue } from '../expressions/arguments.js';
+import { isGenerator, operandsOf } from '../expressions/inspect.js';
+import { aliasOf, quoted } from '../expressions/naming.js';
+import { resolveExpression, resolveWithAliases } from '../expressions/resolve.js';
+import { emptyScope, type Scope, scopeOver } from '../expressions/scope.js';
+import { bindArguments, forcedCast, functionEnvironment, parameterColumns } from '../expressions/sql-function.js';
+import { generate } from '../select/generators.js';
+import { generatorColumns, rejectNestedGenerators } from '../select/items.js';
+import { renameColumns, subqueryAlias } from './aliases.js';
+import { callPythonTableFunction, resolvePythonTableFunction } from './python-table-function.js';
+import { isConstant } from './values.js';
+
+const GENERATORS = [
+  'explode',
+  'explode_outer',
+  'inline',
+  'inline_outer',
+  'posexplode',
+  'posexplode_outer',
+  'json_tuple',
+  'stack',
+  'collations',
+  'sql_keywords',
+  'variant_explode',
+  'variant_explode_outer',
+];
+
+function rangeArgument(arg: Expr, position: number, env: Environment): bigint {
+  const value = resolveExpression(arg, emptyScope(env));
+  if (!isConstant(value)) throw new SqlError('NON_FOLDABLE_ARGUMENT', 'range() takes constants only.', arg.span);
+  const cast = implicitCast(value, position === 3 ? INT : LONG, env.context);
+  const number = cast ? evaluate(castTo(cast, LONG, env.context), env.context) : null;
+  if (number !== null) return asBigInt(number);
+  throw new SqlError('UNEXPECTED_INPUT_TYPE', `range() takes whole numbers, not ${quoted(value)}.`, arg.span);
+}
+
+function resolveRange({ args, span }: TableFunction, env: Environment): LogicalPlan {
+  if (args.length < 1 || args.length > 4) {
+    throw new SqlError('WRONG_NUM_ARGS.WITHOUT_SUGGESTION', `range() takes 1 to 4 arguments, not ${args.length}.`);
+  }
+  const numbers = args.map((arg, position) => rangeArgument(arg, position, env));
+  const [start = 0n, end = 0n, step = 1n, slices] = numbers.length === 1 ? [0n, ...numbers] : numbers;
+  if (step === 0n) throw new SqlError('FAILED_FUNCTION_CALL', 'The step of range() cannot be 0.');
+  const output = [newAttribute('id', LONG, false, env.context)];
+  return { kind: 'Range', start, end, step, slices: slices === undefined ? undefined : Number(slices), output, span };
+}
+
+function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunction, env: Environment): LogicalPlan {
+  const name = at(fn.name, -1);
+  const inner = functionEnvironment(fn, span, env);
+  const given = args.map((arg) => resolveExpression(argumentValue(arg), emptyScope(env)));
+  const invocation = { name, args: given, argumentNames: argumentNames(name, args) };
+  const parameters = new Columns(parameterColumns(fn, env), inner);
+  const values = zip(bindArguments(fn.parameters, invocation, inner, resolveWithAliases), parameters.output).map(
+    ([value, { type }]) => forcedCast(value, type, env),
+  );
+  const outer: OuterScope = {
+    find(column) {
+      const parameter = parameters.find(column);
+      return parameter && substitute(parameter, byPosition(parameters.output, values));
+    },
+  };
+  const body = resolveRoot(fn.body, { ...inner, outer });
+  const declared = fn.columns ?? outputOf(body).map(toField);
+  if (declared.length !== outputOf(body).length) {
+    const message = `\`${name}\` declares ${declared.length} column(s), and its query has ${outputOf(body).length}.`;
+    throw new SqlError('USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH', message);
+  }
+  const columns = zip(outputOf(body), declared).map(([column, field]) =>
+    aliasOf(forcedCast(column, field.type, env), field.name, env),
+  );
+  return subqueryAlias([name], project(columns, body));
+}
+
+function resolveCall(query: TableFunction, env: Environment): LogicalPlan {
+  const { name, args, span } = query;
+  const declared = env.catalog.tableFunction(name);
+  const written = qualifiedName(name);
+  const builtIn = declared?.name.length === 1 ? undefined : written.toLowerCase();
+  if (builtIn === 'range') return resolveRange(query, env);
+  if (builtIn !== undefined && GENERATORS.includes(builtIn)) {
+    if (!builtInFunction(builtIn)) throw unsupported(`the table function ${builtIn}()`);
+    const call = resolveExpression({ kind: 'FunctionCall', name, args, span }, emptyScope(env));
+    rejectNestedGenerators(operandsOf(call));
+    return generate(call, generatorColumns(call, [], env), { kind: 'OneRowRelation', span }, span);
+  }
+  if (declared?.kind === 'pythonTable') return resolvePythonTableFunction(declared, query, env);
+  if (declared) return resolveSqlTableFunction(declared, query, env);
+  if (env.catalog.scalarFunction(name)) {
+    throw new SqlError('NOT_A_TABLE_FUNCTION', `\`${written}\` gives a value, so it cannot stand in FROM.`);
+  }
+  const hint = didYouMean(written, ['range', ...GENERATORS, ...env.catalog.functionNames()]);
+  throw new SqlError('UNRESOLVABLE_TABLE_VALUED_FUNCTION', `No table function is named \`${written}\`.${hint}`);
+}
+
+export function resolveTableFunction(query: TableFunction, env: Environment): LogicalPlan {
+  return renameColumns(resolveCall(query, env), query.columns, query.span, env, 'NUM_TABLE_VALUE_ALIASES_MISMATCH');
+}
+
+function lateralGenerator({ generator }: LateralView, scope: Scope): Expression {
+  const declared = scope.env.catalog.tableFunction(generator.name);
+  if (declared?.kind === 'pythonTable' && !generator.args.some((arg) => argumentValue(arg).kind === 'TableExpr')) {
+    return callPythonTableFunction(declared, generator, scope.env, scope).udtf;
+  }
+  const call = resolveExpression(generator, scope);
+  if (isGenerator(call)) return call;
+  const message = `LATERAL VIEW needs a function that makes rows, such as explode(), and ${quoted(call)} does not.`;
+  throw new SqlError('UNSUPPORTED_GENERATOR.NOT_GENERATOR', message, generator.span);
+}
+
+export function applyLateralView(view: LateralView, input: Resolved, env: Environment): LogicalPlan {
+  const call = lateralGenerator(view, scopeOver(input, env));
+  rejectNestedGenerators(operandsOf(call));
+  const plain = generate(call, generatorColumns(call, view.columns, env), withHiddenColumns(input, [call]), view.span);
+  const plan = { ...plain, outer: plain.outer || view.outer, qualifier: view.name };
+  return narrowed(plan, [...outputOf(input.plan), ...generatedOutput(plan)]);
+}

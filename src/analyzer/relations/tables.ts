@@ -1,0 +1,93 @@
+import type { CatalogRelation, ViewDefinition } from '../../catalog/entries.js';
+import { newCast } from '../../functions/core/cast.js';
+import { newAlias, newAttribute, project } from '../../ir/build.js';
+import type { Attribute, NamedExpression } from '../../ir/expression.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { outputOf } from '../../ir/schema.js';
+import type { Table } from '../../ir/table.js';
+import { at, zip } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import { READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
+import type { Span } from '../../support/source.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { TableName } from '../../syntax/query.js';
+import { asNullable, type DataType } from '../../types/data-type.js';
+import { resolveRoot } from '../ctes/placement.js';
+import { bodyEnvironment, type Environment, foldName } from '../environment.js';
+import { enforceLength, inheritCharLength, withoutCharTypes } from '../expressions/char-padding.js';
+import { subqueryAlias } from './aliases.js';
+
+const FILE_FORMATS = new Set(['parquet', 'orc', 'csv', 'json', 'text', 'delta']);
+
+export function findRelation({ name, span }: TableName, env: Environment): CatalogRelation {
+  const relation = env.catalog.relation(name, env.database);
+  if (relation) return relation;
+  const written = qualifiedName(name);
+  if (name.length > 3) {
+    const message = `\`${written}\` has more parts than a catalog, a database and a table.`;
+    throw new SqlError('REQUIRES_SINGLE_PART_NAMESPACE', message, span);
+  }
+  const byPath = name.length === 2 && FILE_FORMATS.has(at(name, 0).toLowerCase());
+  const hint = byPath
+    ? ' The files at a path are not read; --infer guesses their columns from the query.'
+    : didYouMean(at(name, -1), [...(env.ctes?.names() ?? []), ...env.catalog.relationNames()]);
+  throw new SqlError('TABLE_OR_VIEW_NOT_FOUND', `No table, view or CTE is named \`${written}\`.${hint}`, span);
+}
+
+function readColumn(column: Attribute, declared: DataType, env: Environment): NamedExpression {
+  if (declared.kind !== 'char') return column;
+  const padded = env.context.settings.get(READ_SIDE_CHAR_PADDING)
+    ? { ...newAlias(enforceLength('read', column, declared.length), column.name, env.context), hasMetadata: true }
+    : column;
+  env.state.charLengths.set(padded.id, declared.length);
+  return padded;
+}
+
+function readTable(table: Table, span: Span, env: Environment): LogicalPlan {
+  for (const assumption of table.assumptions ?? []) env.context.assume(assumption);
+  const output = table.columns.map(({ name, type }) =>
+    newAttribute(name, asNullable(withoutCharTypes(type)), true, env.context),
+  );
+  const relation: LogicalPlan = { kind: 'Relation', table, output, span };
+  const columns = zip(output, table.columns).map(([column, { type }]) => readColumn(column, type, env));
+  const plan = columns.some(({ kind }) => kind === 'Alias') ? project(columns, relation) : relation;
+  if (table.name.length > 0) return subqueryAlias(table.name, plan);
+  env.context.assume(`The files at ${table.location} are not read, so their columns and size are assumed.`);
+  return plan;
+}
+
+function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPlan {
+  const name = qualifiedName(view.name);
+  if (env.enclosing.includes(view)) throw new SqlError('RECURSIVE_VIEW', `The view \`${name}\` reads itself.`, span);
+  const context = { ...env.context, settings: view.settings };
+  const body = resolveRoot(view.query, { ...bodyEnvironment(view, span, env), context, database: view.database });
+  const output = outputOf(body);
+  if (view.columns.length > 0 && view.columns.length !== output.length) {
+    const message = `The view \`${name}\` names ${view.columns.length} column(s), and its query has ${output.length}.`;
+    throw new SqlError('INCOMPATIBLE_VIEW_SCHEMA_CHANGE', message, span);
+  }
+  const columns = output.map((column, index) => {
+    const alias = newAlias(newCast(column, column.type, context), view.columns[index] ?? column.name, context);
+    inheritCharLength(column, alias, env);
+    return alias;
+  });
+  return subqueryAlias(view.name, { kind: 'View', name: view.name, child: project(columns, body) });
+}
+
+function noHistory({ name, span }: TableName): SqlError {
+  const message = `\`${qualifiedName(name)}\` is not a table, so it has no earlier versions.`;
+  return new SqlError('UNSUPPORTED_FEATURE.TIME_TRAVEL', message, span);
+}
+
+export function resolveTableName(query: TableName, env: Environment): LogicalPlan {
+  const { name, span, timeTravel } = query;
+  const readCte = name.length === 1 ? env.ctes?.find(foldName(at(name, 0), env)) : undefined;
+  if (readCte && timeTravel) throw noHistory(query);
+  if (readCte) return subqueryAlias(name, readCte(span, env));
+  const relation = findRelation(query, env);
+  if (relation.kind === 'view' && timeTravel) throw noHistory(query);
+  if (relation.kind === 'view') return readView(relation.view, span, env);
+  if (timeTravel) env.context.assume(`An earlier version of ${qualifiedName(name)} is planned like the current one.`);
+  return readTable(relation.table, span, env);
+}

@@ -1,0 +1,66 @@
+import { castIfDifferent, widerType } from '../../functions/core/coercion.js';
+import { evaluate } from '../../functions/core/evaluate.js';
+import { newAttribute } from '../../ir/build.js';
+import { type Expression, isSubquery } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { isDeterministic } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { isNullable, typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { atSpan, SqlError } from '../../support/errors.js';
+import type { Expr } from '../../syntax/expression.js';
+import type { Values } from '../../syntax/query.js';
+import { typeSql } from '../../types/type-text.js';
+import type { Environment } from '../environment.js';
+import { isGenerator } from '../expressions/inspect.js';
+import { quoted } from '../expressions/naming.js';
+import { resolveExpression } from '../expressions/resolve.js';
+import { emptyScope, type Scope } from '../expressions/scope.js';
+import { isSqlCall } from '../expressions/sql-function.js';
+
+const VARYING: ReadonlySet<Expression['kind']> = new Set([
+  'Attribute',
+  'OuterReference',
+  'AggregateCall',
+  'WindowExpression',
+  'PythonUdf',
+]);
+
+/** Whether `e` has one value before any row is read. Unlike a foldable expression, it may read the clock. */
+export function isConstant(e: Expression): boolean {
+  const varies = (node: Expression): boolean =>
+    VARYING.has(node.kind) || isSubquery(node) || isGenerator(node) || isSqlCall(node);
+  return e.kind === 'Literal' || (isDeterministic(e) && !expressionTree.some(e, varies));
+}
+
+function resolveCell(cell: Expr, scope: Scope): Expression {
+  const value = resolveExpression(cell, scope);
+  if (isConstant(value)) return value;
+  const message = `VALUES holds constants only, and ${quoted(value)} is not one.`;
+  throw new SqlError('INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE', message, cell.span);
+}
+
+export function resolveValues({ rows, columns, span }: Values, env: Environment): LogicalPlan {
+  const { context } = env;
+  const names = columns.length > 0 ? columns : at(rows, 0).map((_, index) => `col${index + 1}`);
+  const scope = emptyScope(env);
+  const cells = rows.map((row, index) => {
+    if (row.length === names.length) return row.map((cell) => resolveCell(cell, scope));
+    const message = `Row ${index + 1} of VALUES has ${row.length} value(s), and there are ${names.length} column(s).`;
+    throw new SqlError('INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH', message, row[0]?.span ?? span);
+  });
+  const output = names.map((name, index) => {
+    const values = cells.map((row) => at(row, index));
+    const type = widerType(values.map(typeOf), context, false);
+    if (type) return newAttribute(name, type, values.some(isNullable), context);
+    const types = [...new Set(values.map((value) => typeSql(typeOf(value))))].join(' and ');
+    const message = `The column \`${name}\` of VALUES mixes ${types}.`;
+    throw new SqlError('INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE', message, span);
+  });
+  const values = atSpan(span, () =>
+    cells.map((row) =>
+      row.map((cell, index) => evaluate(castIfDifferent(cell, at(output, index).type, context), context)),
+    ),
+  );
+  return { kind: 'LocalRelation', output, rows: values, span };
+}

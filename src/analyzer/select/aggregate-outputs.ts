@@ -1,0 +1,69 @@
+import { newAlias } from '../../ir/build.js';
+import { expressionKey } from '../../ir/canonical.js';
+import { type Attribute, type Expression, isSubquery, type NamedExpression } from '../../ir/expression.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { isDeterministic, planHas } from '../../ir/patterns.js';
+import { mapExpressions } from '../../ir/plan-tree.js';
+import { transformUpWithNewOutput } from '../../ir/renew.js';
+import { toAttribute } from '../../ir/schema.js';
+import { zip } from '../../support/collections.js';
+import type { Environment } from '../environment.js';
+import { hasOuterReference, isOuterAggregate } from '../expressions/inspect.js';
+import { generatedName, withoutAliases } from '../expressions/naming.js';
+import { withoutOuter } from '../expressions/subquery.js';
+
+/** Makes the plan of a subquery read what its `outer` list became. */
+function followOuter(before: Expression, after: Expression): Expression {
+  if (before === after || !isSubquery(before) || !isSubquery(after)) return after;
+  const changes = new Map(zip(before.outer, after.outer).map(([old, next]) => [expressionKey(old), next]));
+  const follow = (e: Expression): Expression => {
+    if (e.kind !== 'OuterReference' && !isOuterAggregate(e)) return e;
+    const attribute = changes.get(expressionKey(withoutOuter(e)));
+    return attribute?.kind === 'Attribute' ? { kind: 'OuterReference', attribute, span: after.span } : e;
+  };
+  const plan = transformUpWithNewOutput(
+    after.plan,
+    (node) => mapExpressions(node, (e) => expressionTree.transformDown(e, follow, hasOuterReference)),
+    (node) => planHas(node, 'OuterReference'),
+  );
+  return { ...after, plan };
+}
+
+/** The columns of an aggregate, which grow as the clauses above it ask for more aggregates and keys. */
+export class AggregateOutputs {
+  readonly items: NamedExpression[];
+  private readonly keys: ReadonlySet<number>;
+  private readonly byValue = new Map<number, NamedExpression>();
+
+  constructor(
+    keys: readonly Expression[],
+    items: readonly NamedExpression[],
+    private readonly env: Environment,
+  ) {
+    this.items = [...items];
+    this.keys = new Set(keys.map(expressionKey));
+    for (const item of items) {
+      const value = withoutAliases(item);
+      const key = expressionKey(value);
+      if (isDeterministic(value) && (item.kind === 'Attribute' || !this.byValue.has(key))) this.byValue.set(key, item);
+    }
+  }
+
+  /** Rewrites an expression over the aggregate's input into one over its output. */
+  read(e: Expression): Expression {
+    const key = expressionKey(e);
+    const known = this.byValue.get(key);
+    if (known) return known.id === (e.kind === 'Attribute' ? e.id : undefined) ? e : toAttribute(known);
+    if ((e.kind === 'AggregateCall' && !isOuterAggregate(e)) || this.keys.has(key)) return this.add(e, key);
+    const readChildren = (node: Expression): Expression => mapExpressionChildren(node, (child) => this.read(child));
+    if (e.kind !== 'WindowExpression') return followOuter(e, readChildren(e));
+    return mapExpressionChildren(e, (child) => (child === e.call ? readChildren(child) : this.read(child)));
+  }
+
+  private add(e: Expression, key: number): Attribute {
+    const item = e.kind === 'Attribute' ? e : newAlias(e, generatedName(e, this.env), this.env.context);
+    this.items.push(item);
+    this.byValue.set(key, item);
+    return toAttribute(item);
+  }
+}

@@ -1,0 +1,134 @@
+import { project } from '../../ir/build.js';
+import { expressionKey } from '../../ir/canonical.js';
+import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
+import type { Rewrite } from '../../ir/expression-tree.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mapNamed } from '../../ir/plan-tree.js';
+import { outputOf, toAttribute } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { atSpan, SqlError } from '../../support/errors.js';
+import type { Span } from '../../support/source.js';
+import type { Condition, OrderBy } from '../../syntax/query.js';
+import { findUngrouped, ungroupedError } from '../checks/aggregation.js';
+import { checkFilterCondition, rejectGroupingCalls } from '../checks/clauses.js';
+import { Columns } from '../columns.js';
+import type { Environment } from '../environment.js';
+import { narrowed, withHiddenColumns } from '../expose.js';
+import { hasWindow } from '../expressions/inspect.js';
+import { withoutAliases } from '../expressions/naming.js';
+import { resolveExpression } from '../expressions/resolve.js';
+import { filterWithSqlCalls } from '../expressions/sql-function.js';
+import { checkAggregatedColumns, checkGroupedColumns, havingScope, orderScope } from './above-aggregate.js';
+import { AggregateOutputs } from './aggregate-outputs.js';
+import { finishAggregate } from './finish-aggregate.js';
+import { extractGenerators, separateGenerators } from './generators.js';
+import type { Grouping } from './grouping-keys.js';
+import { type ExpandedGrouping, expandGroupingSets } from './grouping-sets.js';
+import type { SelectList } from './items.js';
+import { applyOrder, resolveOrder, sortBy } from './order.js';
+import { addWindows, splitWindows } from './windows.js';
+
+/** A select list that aggregates, with the clauses that can add to what it computes. */
+export interface Aggregation {
+  readonly list: SelectList;
+  readonly grouping: Grouping;
+  readonly input: LogicalPlan;
+  readonly columns: Columns;
+  readonly having?: Condition | undefined;
+  readonly order?: OrderBy | undefined;
+  readonly span: Span;
+}
+
+function checkSelectList({ list, grouping }: Aggregation, keys: readonly Expression[]): void {
+  const known = new Set(keys.map(expressionKey));
+  const generatedIds = new Set([...list.generated.values()].flat().map(({ id }) => id));
+  const computed = keys.some((key) => key.kind !== 'Attribute');
+  const isKey = (e: Expression): boolean =>
+    e.kind === 'Attribute'
+      ? list.lateralIds.has(e.id) || generatedIds.has(e.id) || known.has(expressionKey(e))
+      : computed && known.has(expressionKey(e));
+  list.items.forEach((item, index) => {
+    const span = at(list.spans, index);
+    if (!grouping.sets) rejectGroupingCalls(item, span);
+    const part = findUngrouped(item, isKey);
+    if (part) throw ungroupedError(part, keys.length > 0 || grouping.sets !== undefined, span);
+  });
+}
+
+/** Holds the aggregate open while HAVING and ORDER BY are resolved against it. */
+class OpenAggregate {
+  private outputs: AggregateOutputs | undefined;
+
+  constructor(
+    private readonly grouped: ExpandedGrouping,
+    private readonly initial: readonly NamedExpression[],
+    private readonly env: Environment,
+  ) {}
+
+  get items(): readonly NamedExpression[] {
+    return this.outputs?.items ?? this.initial;
+  }
+
+  get output(): Attribute[] {
+    return this.items.map(toAttribute);
+  }
+
+  read(e: Expression, span: Span): Expression {
+    const adapted = withoutAliases(this.grouped.adapt(e));
+    checkAggregatedColumns(adapted, outputOf(this.grouped.child), span);
+    this.outputs ??= new AggregateOutputs(this.grouped.keys, this.initial, this.env);
+    const read = this.outputs.read(adapted);
+    checkGroupedColumns(read, this.output, span);
+    return read;
+  }
+}
+
+const unchanged: Rewrite = (e) => e;
+
+export function buildAggregation(aggregation: Aggregation, env: Environment): LogicalPlan {
+  const { list, grouping, columns, having, order, span } = aggregation;
+  const keys = grouping.keys.map(withoutAliases);
+  checkSelectList(aggregation, keys);
+  const input = withHiddenColumns({ plan: aggregation.input, hidden: columns.hidden }, [...keys, ...list.items]);
+  const grouped = grouping.sets
+    ? expandGroupingSets(grouping.keys, grouping.sets, input, env)
+    : { keys, child: input, adapt: unchanged };
+  const [items, generators] = separateGenerators({ ...list, items: mapNamed(list.items, grouped.adapt) }, env);
+
+  // With lateral aliases the whole list moves to a projection above, and its windows go along.
+  const lateral = list.lateralIds.size > 0;
+  if (lateral && having && items.some(hasWindow)) {
+    const message = 'One SELECT cannot have all of HAVING, a window function and an item that reads an earlier alias.';
+    throw new SqlError('UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_WITH_WINDOW_AND_HAVING', message, span);
+  }
+  const split = lateral ? { inputs: items, windowed: [] } : splitWindows(items, env);
+  const open = new OpenAggregate(grouped, split.inputs, env);
+  const selected = open.output;
+  const output = new Columns(selected, env);
+  const condition =
+    having &&
+    atSpan(having.condition.span, () =>
+      open.read(resolveExpression(having.condition, havingScope({ input: columns, output, keys }, env)), having.span),
+    );
+  if (having && condition) checkFilterCondition(condition, 'HAVING', having.condition.span);
+
+  // ORDER BY can add aggregates only while no projection stands between it and the aggregate.
+  const direct = open.items.length === selected.length && split.windowed.length === 0 && list.generated.size === 0;
+  const sortInput = grouping.sets ? new Columns(outputOf(grouped.child), env) : columns;
+  const sortKeys =
+    order && direct
+      ? resolveOrder(order, orderScope({ input: sortInput, output, keys }, env), (key, item) =>
+          open.read(key, item.span),
+        )
+      : undefined;
+
+  const child = withHiddenColumns({ plan: grouped.child, hidden: columns.hidden }, open.items);
+  const aggregate = { kind: 'Aggregate', grouping: grouped.keys, aggregates: open.items, child, span } as const;
+  let plan = finishAggregate(aggregate, list.lateralIds, span, env);
+  if (condition) plan = filterWithSqlCalls(condition, plan, env);
+  if (order && sortKeys) return narrowed(sortBy(sortKeys, order.global, plan, env), selected);
+  plan = narrowed(plan, selected);
+  if (split.windowed.length > 0) plan = addWindows(split, items, plan, span, env);
+  if (list.generated.size > 0) plan = project(...extractGenerators(generators, plan));
+  return order ? applyOrder(order, { plan }, env, (key) => withoutAliases(grouped.adapt(key))).plan : plan;
+}

@@ -1,0 +1,89 @@
+import type { Expression, SortOrder } from '../../ir/expression.js';
+import type { Rewrite } from '../../ir/expression-tree.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mentionsOf } from '../../ir/properties.js';
+import { outputOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { atSpan, SqlError } from '../../support/errors.js';
+import { ORDER_BY_ORDINAL } from '../../support/settings/analysis.js';
+import type { Span } from '../../support/source.js';
+import type { Column, Expr, SortItem } from '../../syntax/expression.js';
+import type { OrderBy } from '../../syntax/query.js';
+import { checkPlainExpression } from '../checks/clauses.js';
+import { Columns } from '../columns.js';
+import type { Environment, Resolved } from '../environment.js';
+import { openChild, withMissingColumns } from '../expose.js';
+import { sortOrder } from '../expressions/arguments.js';
+import { resolveExpression } from '../expressions/resolve.js';
+import type { Scope } from '../expressions/scope.js';
+import { isAllKeyword, ordinalOf } from './grouping-keys.js';
+import { pullOutNondeterministic } from './nondeterministic.js';
+
+/** Looks for a column that `plan` does not output among the inputs that it could bring through. */
+function findBelow(plan: LogicalPlan, column: Column, env: Environment): Expression | undefined {
+  const child = openChild(plan);
+  if (!child) return undefined;
+  const found = new Columns(outputOf(child), env).findUnique(column);
+  if (plan.kind !== 'Aggregate') return found ?? findBelow(child, column, env);
+  const isKey = (id: number): boolean => plan.grouping.some((key) => key.kind === 'Attribute' && key.id === id);
+  return found && mentionsOf([found]).every(({ id }) => isKey(id)) ? found : undefined;
+}
+
+/** The scope of ORDER BY and DISTRIBUTE BY, which also see the columns that the select list dropped. */
+export function reachingScope(input: Resolved, env: Environment): Scope {
+  const columns = Columns.of(input, env);
+  return { env, columns, find: (column) => columns.findUnique(column) ?? findBelow(input.plan, column, env) };
+}
+
+function sortKey(key: Expr, { env, columns: { output } }: Scope, resolve: (key: Expr) => Expression): Expression {
+  const position = env.context.settings.get(ORDER_BY_ORDINAL) ? ordinalOf(key) : undefined;
+  if (position === undefined) return resolve(key);
+  const column = output[position - 1];
+  if (column) return column;
+  const message = `ORDER BY ${position} is outside the select list, which has ${output.length} item(s).`;
+  throw new SqlError('ORDER_BY_POS_OUT_OF_RANGE', message, key.span);
+}
+
+/** `adapt` has the last word on each key that is an expression. */
+export function resolveOrder(
+  { order, global }: OrderBy,
+  scope: Scope,
+  adapt: (key: Expression, item: SortItem) => Expression,
+): SortOrder[] {
+  const first = at(order, 0);
+  if (global && order.length === 1 && isAllKeyword(first.child) && !scope.find?.(first.child)) {
+    return scope.columns.output.map((column) => sortOrder(column, first));
+  }
+  return order.map((item) => {
+    const key = sortKey(item.child, scope, (e) => atSpan(e.span, () => adapt(resolveExpression(e, scope), item)));
+    checkPlainExpression(key, 'ORDER BY', item.span);
+    return sortOrder(key, item);
+  });
+}
+
+export function sortBy(
+  order: readonly SortOrder[],
+  global: boolean,
+  child: LogicalPlan,
+  env: Environment,
+): LogicalPlan {
+  return pullOutNondeterministic({ kind: 'Sort', order, global, child }, env);
+}
+
+export function applyOrder(clause: OrderBy, input: Resolved, env: Environment, adapt?: Rewrite): Resolved {
+  const order = resolveOrder(clause, reachingScope(input, env), (key) => adapt?.(key) ?? key);
+  return { ...input, plan: withMissingColumns(input.plan, order, (child) => sortBy(order, clause.global, child, env)) };
+}
+
+export function repartitionBy(
+  keys: readonly Expression[],
+  partitions: number | undefined,
+  input: LogicalPlan,
+  span: Span,
+  env: Environment,
+): LogicalPlan {
+  for (const key of keys) checkPlainExpression(key, 'DISTRIBUTE BY', span);
+  return withMissingColumns(input, keys, (child) =>
+    pullOutNondeterministic({ kind: 'RepartitionByExpression', keys, partitions, child, span }, env),
+  );
+}

@@ -1,0 +1,95 @@
+// A select list together with the clauses that depend on its insides: HAVING, QUALIFY and ORDER BY.
+import { project } from '../../ir/build.js';
+import { outputOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import type { Condition, GroupBy, OrderBy, Query, Select } from '../../syntax/query.js';
+import { rejectGroupingCalls } from '../checks/clauses.js';
+import { Columns } from '../columns.js';
+import type { Environment, Resolved } from '../environment.js';
+import { withHiddenColumns } from '../expose.js';
+import { isTimeWindowCall } from '../expressions/call.js';
+import { hasAggregate } from '../expressions/inspect.js';
+import { resolveExpression } from '../expressions/resolve.js';
+import type { Scope } from '../expressions/scope.js';
+import { filterWithSqlCalls } from '../expressions/sql-function.js';
+import { buildAggregation } from './aggregation.js';
+import { extractGenerators } from './generators.js';
+import { type Grouping, resolveGrouping } from './grouping-keys.js';
+import { resolveSelectList, type SelectList } from './items.js';
+import { applyOrder } from './order.js';
+import { rejectPipeAggregates, resolvePipeAggregate } from './pipe.js';
+import { buildProjection } from './projection.js';
+import { resolveQualify } from './qualify.js';
+import { TimeWindows } from './time-windows.js';
+
+export interface Selection {
+  readonly select: Select | GroupBy;
+  readonly having?: Condition | undefined;
+  readonly qualify?: Condition | undefined;
+  readonly order?: OrderBy | undefined;
+}
+
+/** The select list at the top of `query` with the clauses above it, if that is what `query` is. */
+export function asSelection(query: Query): Selection | undefined {
+  if (query.kind === 'Select' || query.kind === 'GroupBy') return { select: query };
+  if (query.kind !== 'Having' && query.kind !== 'Qualify') return undefined;
+  const inner = asSelection(query.child);
+  return inner && (query.kind === 'Having' ? { ...inner, having: query } : { ...inner, qualify: query });
+}
+
+function resolveItems(select: Select | GroupBy, scope: Scope): [SelectList, Grouping | undefined] {
+  if (select.kind === 'Select') {
+    const list = resolveSelectList(select.items, scope);
+    if (select.pipe) rejectPipeAggregates(list);
+    return [list, undefined];
+  }
+  if (select.pipe) return resolvePipeAggregate(select, scope);
+  // The select list may name the column that a time window among the keys makes.
+  for (const key of select.keys)
+    if (key.kind === 'FunctionCall' && isTimeWindowCall(key)) resolveExpression(key, scope);
+  const list = resolveSelectList(select.items, scope);
+  return [list, resolveGrouping(select, list, scope)];
+}
+
+function buildSelect(list: SelectList, input: Resolved, { span }: Select | GroupBy, env: Environment): Resolved {
+  list.items.forEach((item, index) => {
+    rejectGroupingCalls(item, at(list.spans, index));
+  });
+  const [items, child] = extractGenerators(list, withHiddenColumns(input, list.items));
+  return { plan: buildProjection(items, list.lateralIds, child, span, env), hidden: input.hidden };
+}
+
+export function resolveSelection({ select, having, qualify, order }: Selection, env: Environment): Resolved {
+  const source = env.resolveQuery(select.child, env);
+  const columns = Columns.of(source, env);
+  const timeWindows = new TimeWindows(env);
+  const scope: Scope = {
+    env,
+    columns,
+    findAlias: (column) => timeWindows.find(column),
+    timeWindow: (call, args) => timeWindows.resolve(call, args),
+  };
+  const [written, grouping] = resolveItems(select, scope);
+  const [list, qualifies] = qualify ? resolveQualify(qualify, written, scope) : [written];
+  const input = { ...source, plan: timeWindows.applyTo(source.plan) };
+  const aggregates = grouping !== undefined || having !== undefined || list.items.some(hasAggregate);
+  const aggregation = {
+    list,
+    grouping: grouping ?? { keys: [] },
+    input: input.plan,
+    columns,
+    having,
+    span: select.span,
+  };
+  if (aggregates && !qualifies) return { plan: buildAggregation({ ...aggregation, order }, env) };
+  let result: Resolved = aggregates
+    ? { plan: buildAggregation(aggregation, env) }
+    : buildSelect(list, input, select, env);
+  if (qualifies) {
+    const filtered = filterWithSqlCalls(qualifies, result.plan, env);
+    const output = outputOf(result.plan);
+    const added = list.items.length - written.items.length;
+    result = { ...result, plan: added > 0 ? project(output.slice(0, -added), filtered) : filtered };
+  }
+  return order ? applyOrder(order, result, env) : result;
+}

@@ -1,0 +1,177 @@
+// window(), session_window() and window_time() are columns that Spark adds to the input of the clause that calls them.
+import { implicitCast } from '../../functions/core/coercion.js';
+import { resolveExtract } from '../../functions/core/extract.js';
+import { resolveBinary, resolveCase } from '../../functions/core/operators.js';
+import { defineFunction, makeCall } from '../../functions/define.js';
+import { namedStruct } from '../../functions/known.js';
+import { filter, intLiteral, isNotNull, longLiteral, newAlias, project, stringLiteral } from '../../ir/build.js';
+import { expressionKey } from '../../ir/canonical.js';
+import type { Attribute, Expression } from '../../ir/expression.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { outputOf, toAttribute, typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { SqlError, unsupported } from '../../support/errors.js';
+import type { ArithmeticOperator, Column, FunctionCall } from '../../syntax/expression.js';
+import { type DataType, LONG } from '../../types/data-type.js';
+import { MICROS_PER_DAY } from '../../types/datetime.js';
+import { parseCalendarInterval } from '../../types/interval-parse.js';
+import { typeObjectText, typeSql } from '../../types/type-text.js';
+import { Columns } from '../columns.js';
+import type { Environment } from '../environment.js';
+import { generatedName } from '../expressions/naming.js';
+
+const CONVERSION = defineFunction('PreciseTimestampConversion', {
+  text({ args, type }, printer) {
+    const child = at(args, 0);
+    const types = printer.form === 'plan' ? `, ${typeObjectText(typeOf(child))}, ${typeObjectText(type)}` : '';
+    return `precisetimestampconversion(${printer.print(child)}${types})`;
+  },
+  evaluate: ({ args }, evaluator) => evaluator.value(at(args, 0)),
+});
+const KNOWN_NULLABLE = defineFunction('knownnullable', {
+  nullIntolerant: false,
+  nullable: () => true,
+  evaluate: ({ args }, evaluator) => evaluator.value(at(args, 0)),
+});
+const WINDOW_TIME = defineFunction('window_time');
+
+const convert = (e: Expression, type: DataType): Expression => makeCall(CONVERSION, [e], type);
+
+/** A row falls in this many windows at most. */
+const MAX_OVERLAP = 10_000n;
+
+function durationMicros(e: Expression): bigint {
+  if (
+    e.kind === 'Literal' &&
+    (typeof e.value === 'bigint' || typeof e.value === 'number') &&
+    e.type.kind !== 'yearMonth'
+  ) {
+    if (['int', 'long', 'dayTime'].includes(e.type.kind)) return BigInt(e.value);
+  }
+  if (e.kind !== 'Literal' || typeof e.value !== 'string') {
+    throw new SqlError('_LEGACY_ERROR_TEMP_1320', "A duration must be a constant, such as '10 minutes'.");
+  }
+  const interval = parseCalendarInterval(e.value);
+  if (!interval) throw new SqlError('CANNOT_PARSE_INTERVAL', `'${e.value}' is not a duration.`);
+  if (interval.months !== 0) throw new SqlError('_LEGACY_ERROR_TEMP_3231', 'A duration cannot count months or years.');
+  return BigInt(interval.days) * MICROS_PER_DAY + interval.micros;
+}
+
+function timeOf(e: Expression, env: Environment): Expression {
+  const isWindow = typeOf(e).kind === 'struct';
+  const time = isWindow ? lastInstant(e, env) : implicitCast(e, 'anyTimestamp', env.context);
+  if (time) return time;
+  const message = `A time window needs a timestamp, not ${typeSql(typeOf(e))}.`;
+  throw new SqlError('DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE', message);
+}
+
+/** A window's end is exclusive. */
+function lastInstant(window: Expression, env: Environment): Expression {
+  const end = resolveExtract(window, stringLiteral('end'), env.context);
+  return convert(resolveBinary('-', convert(end, LONG), longLiteral(1n), env.context), typeOf(end));
+}
+
+/** The struct for each of the windows that can hold `time`, the latest first. */
+function windowsAround(time: Expression, durations: readonly bigint[], env: Environment): Expression[] {
+  const [size = 0n, slide = size, offset = 0n] = durations;
+  if (size <= 0n || slide <= 0n)
+    throw new SqlError('DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE', 'A duration must be positive.');
+  if (slide > size || offset >= slide || -offset >= slide) {
+    const message = 'A window must be no shorter than its slide, and that longer than its offset.';
+    throw new SqlError('DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION', message);
+  }
+  const count = (size + slide - 1n) / slide;
+  if (count > MAX_OVERLAP) throw unsupported(`more than ${MAX_OVERLAP} overlapping time windows`);
+  const apply = (left: Expression, operator: ArithmeticOperator | '<', right: Expression | bigint): Expression =>
+    resolveBinary(operator, left, typeof right === 'bigint' ? longLiteral(right) : right, env.context);
+  const micros = convert(time, LONG);
+  const remainder = apply(apply(micros, '-', offset), '%', slide);
+  const negative = { condition: apply(remainder, '<', intLiteral(0)), value: apply(remainder, '+', slide) };
+  const latest = apply(micros, '-', resolveCase([negative], remainder, env.context));
+  const edge = (e: Expression): Expression => makeCall(KNOWN_NULLABLE, [convert(e, typeOf(time))], typeOf(time));
+  return Array.from({ length: Number(count) }, (_, index) => {
+    const start = apply(latest, '-', BigInt(index) * slide);
+    return namedStruct([
+      ['start', edge(start)],
+      ['end', edge(apply(start, '+', size))],
+    ]);
+  });
+}
+
+/** The input of one select list, with the time columns that it has asked for so far. */
+export class TimeWindows {
+  private readonly steps: ((child: LogicalPlan) => LogicalPlan)[] = [];
+  private window: { readonly key: string; readonly column: Attribute } | undefined;
+
+  constructor(private readonly env: Environment) {}
+
+  resolve(call: FunctionCall, args: readonly Expression[]): Expression {
+    const name = at(call.name, 0).toLowerCase();
+    if (name === 'session_window') throw unsupported('session_window()', call.span);
+    const [least, most] = name === 'window' ? [2, 4] : [1, 1];
+    if (args.length < least || args.length > most) {
+      throw new SqlError('WRONG_NUM_ARGS.WITHOUT_SUGGESTION', `${name}() cannot take ${args.length} argument(s).`);
+    }
+    return name === 'window' ? this.addWindow(args) : this.addWindowTime(at(args, 0));
+  }
+
+  /** A window is known by the name `window` once GROUP BY has made it. */
+  find(column: Column): Expression | undefined {
+    return this.window && new Columns([this.window.column], this.env).find(column);
+  }
+
+  applyTo(input: LogicalPlan): LogicalPlan {
+    return this.steps.reduce((plan, step) => step(plan), input);
+  }
+
+  private addWindowTime(window: Expression): Attribute {
+    if (typeOf(window).kind !== 'struct') {
+      throw new SqlError('DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE', 'window_time() takes the result of window().');
+    }
+    const time = lastInstant(window, this.env);
+    const alias = newAlias(
+      time,
+      generatedName(makeCall(WINDOW_TIME, [window], typeOf(time)), this.env),
+      this.env.context,
+    );
+    this.steps.push((child) => project([alias, ...outputOf(child)], child));
+    return toAttribute(alias);
+  }
+
+  private addWindow(args: readonly Expression[]): Attribute {
+    const time = timeOf(at(args, 0), this.env);
+    const windows = windowsAround(time, args.slice(1).map(durationMicros), this.env);
+    const key = windows.map(expressionKey).join();
+    if (this.window) {
+      if (this.window.key === key) return this.window.column;
+      throw new SqlError('_LEGACY_ERROR_TEMP_1039', 'One SELECT can have only one time window.');
+    }
+    const alias = newAlias(at(windows, 0), 'window', this.env.context);
+    const column = toAttribute(alias);
+    this.window = { key, column };
+    this.steps.push((child) => {
+      const passed = outputOf(child);
+      if (windows.length === 1) return project([alias, ...passed], filter(isNotNull(time), child));
+      const projections = windows.map((window) => [window, ...passed]);
+      return filter(this.keeps(time, column, args), {
+        kind: 'Expand',
+        projections,
+        output: [column, ...passed],
+        child,
+      });
+    });
+    return column;
+  }
+
+  /** Where the slide does not divide the size, the earliest window may end before the row's time. */
+  private keeps(time: Expression, window: Attribute, args: readonly Expression[]): Expression {
+    const { context } = this.env;
+    if (durationMicros(at(args, 1)) % durationMicros(at(args, 2)) === 0n) return isNotNull(time);
+    const edge = (name: string): Expression => resolveExtract(window, stringLiteral(name), context);
+    const [started, open] = [
+      resolveBinary('>=', time, edge('start'), context),
+      resolveBinary('<', time, edge('end'), context),
+    ];
+    return resolveBinary('and', started, open, context);
+  }
+}

@@ -1,0 +1,165 @@
+import { castTo, newCast } from '../../functions/core/cast.js';
+import { evaluate } from '../../functions/core/evaluate.js';
+import { literal, newAlias, project } from '../../ir/build.js';
+import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { outputOf } from '../../ir/schema.js';
+import type { Table, TableColumn } from '../../ir/table.js';
+import { at, groupBy } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { qualifiedName } from '../../support/names.js';
+import type { Span } from '../../support/source.js';
+import { didYouMean } from '../../support/suggest.js';
+import type { Insert, TableName } from '../../syntax/query.js';
+import { STRING } from '../../types/data-type.js';
+import { resolveRoot } from '../ctes/placement.js';
+import { type Environment, foldName, sameName } from '../environment.js';
+import { withoutCharTypes } from '../expressions/char-padding.js';
+import { resolveExpression } from '../expressions/resolve.js';
+import { emptyScope } from '../expressions/scope.js';
+import { renameColumns } from '../relations/aliases.js';
+import { findRelation } from '../relations/tables.js';
+import { defaultOf, fillDefaults } from './defaults.js';
+import { store } from './store.js';
+
+const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
+
+export function writtenTable(name: TableName, env: Environment): Table {
+  const relation = findRelation(name, env);
+  if (relation.kind === 'table') {
+    for (const assumption of relation.table.assumptions ?? []) env.context.assume(assumption);
+    return relation.table;
+  }
+  const message = `\`${qualifiedName(name.name)}\` is a view, which cannot be written to.`;
+  throw new SqlError('EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE', message, name.span);
+}
+
+/** The partition columns that have a fixed value, as text, in the order written. */
+function staticPartitions({ partition, span }: Insert, table: Table, env: Environment): Map<string, string | null> {
+  const values = new Map<string, string | null>();
+  for (const { column, value } of partition) {
+    const name = table.partitionColumns.find((other) => sameName(other, column, env));
+    if (name === undefined) {
+      const message = `\`${column}\` is not a partition column of the table.${didYouMean(column, table.partitionColumns)}`;
+      throw new SqlError('PARTITIONS_NOT_FOUND', message, span);
+    }
+    if (!value) continue;
+    const text = evaluate(castTo(resolveExpression(value, emptyScope(env)), STRING, env.context), env.context);
+    values.set(name, typeof text === 'string' ? text : null);
+  }
+  if (partition.length > 0 && partition.length !== table.partitionColumns.length) {
+    const message = `PARTITION must list all of ${table.partitionColumns.join(', ')}.`;
+    throw new SqlError('_LEGACY_ERROR_TEMP_1169', message, span);
+  }
+  if (table.partitionColumns.slice(0, values.size).some((name) => !values.has(name))) {
+    const message = 'Partition columns with a fixed value must come before those without, in the order of the table.';
+    throw new SqlError('_LEGACY_ERROR_TEMP_1132', message, span);
+  }
+  return values;
+}
+
+function listedColumns({ columns, span }: Insert, table: Table, env: Environment): TableColumn[] {
+  const byName = new Map(table.columns.map((column) => [foldName(column.name, env), column]));
+  const seen = new Set<TableColumn>();
+  for (const name of columns) {
+    const column = byName.get(foldName(name, env));
+    if (!column) {
+      const message = `The table has no column \`${name}\`.${didYouMean(
+        name,
+        table.columns.map((other) => other.name),
+      )}`;
+      throw new SqlError('UNRESOLVED_COLUMN.WITH_SUGGESTION', message, span);
+    }
+    if (seen.has(column)) throw new SqlError('COLUMN_ALREADY_EXISTS', `\`${name}\` is listed twice.`, span);
+    seen.add(column);
+  }
+  return [...seen];
+}
+
+function checkWidth(given: number, wanted: number, span: Span): void {
+  if (given === wanted) return;
+  const detail = given > wanted ? 'TOO_MANY_DATA_COLUMNS' : 'NOT_ENOUGH_DATA_COLUMNS';
+  const message = `The query has ${given} column(s), and the INSERT writes ${wanted}.`;
+  throw new SqlError(`INSERT_COLUMN_ARITY_MISMATCH.${detail}`, message, span);
+}
+
+/** The value for each of `targets`: the column of that name, or the default. */
+function matchByName(
+  output: readonly Attribute[],
+  targets: readonly TableColumn[],
+  span: Span,
+  env: Environment,
+): Expression[] {
+  if (output.length > targets.length) checkWidth(output.length, targets.length, span);
+  const unused = groupBy(output, ({ name }) => foldName(name, env));
+  const values = targets.map((target) => {
+    const [column, another] = unused.get(foldName(target.name, env)) ?? [];
+    unused.delete(foldName(target.name, env));
+    if (!another) return column ?? resolveExpression(defaultOf(target, span), emptyScope(env));
+    const message = `The query has more than one column named \`${target.name}\`.`;
+    throw new SqlError('INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME', message, span);
+  });
+  const [extra] = [...unused.values()].flat();
+  if (!extra) return values;
+  const message = `The INSERT writes no column \`${extra.name}\`.${didYouMean(
+    extra.name,
+    targets.map(({ name }) => name),
+  )}`;
+  throw new SqlError('INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS', message, span);
+}
+
+function withStaticColumns(
+  child: LogicalPlan,
+  table: Table,
+  values: ReadonlyMap<string, string | null>,
+  env: Environment,
+): LogicalPlan {
+  if (values.size === 0) return child;
+  const given = outputOf(child)[Symbol.iterator]();
+  const columns = table.columns.flatMap(({ name, type }): NamedExpression | [] => {
+    const text = values.get(name);
+    if (text === undefined) return given.next().value ?? [];
+    const value = newCast(literal(text, STRING), withoutCharTypes(type), env.context);
+    evaluate(value, env.context);
+    return newAlias(value, name, env.context);
+  });
+  return project(columns, child);
+}
+
+export function resolveInsert(insert: Insert, env: Environment): LogicalPlan {
+  const { span } = insert.child;
+  const table = writtenTable(insert.table, env);
+  if (insert.replaceWhere) {
+    const message = `REPLACE WHERE needs a table format that can delete rows, and ${table.format} cannot.`;
+    throw new SqlError('_LEGACY_ERROR_TEMP_1012', message, insert.replaceWhere.span);
+  }
+  const statics = staticPartitions(insert, table, env);
+  const targets = table.columns.filter(({ name }) => !statics.has(name));
+  const listed = listedColumns(insert, table, env);
+  const written = listed.length > 0 ? listed : targets;
+  const query = resolveRoot(fillDefaults(insert.child, written), env);
+  if (!insert.byName) checkWidth(outputOf(query).length, written.length, span);
+  const named = renameColumns(
+    query,
+    listed.map(({ name }) => name),
+    span,
+    env,
+  );
+  const byName = insert.byName || listed.length > 0;
+  const values = byName ? matchByName(outputOf(named), targets, span, env) : outputOf(named);
+  const columns = targets.map(({ name, type }, index) =>
+    newAlias(store(at(values, index), { type, path: name, byName }, env), name, env.context),
+  );
+  const child = withStaticColumns(project(columns, named), table, statics, env);
+  const output = outputOf(child);
+  return {
+    kind: 'InsertIntoFiles',
+    table,
+    overwrite: insert.overwrite,
+    ifPartitionNotExists: insert.ifNotExists,
+    staticPartitions: [...statics].map(([name, text]) => [name, text ?? NULL_PARTITION]),
+    partitionColumns: output.slice(output.length - table.partitionColumns.length),
+    columnNames: output.map(({ name }) => name),
+    child,
+  };
+}

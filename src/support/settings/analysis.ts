@@ -1,0 +1,35 @@
+import { booleanSetting, choiceSetting } from './setting.js';
+
+export const CTE_PRECEDENCE = choiceSetting(
+  'spark.sql.legacy.ctePrecedencePolicy',
+  ['CORRECTED', 'LEGACY', 'EXCEPTION'],
+  'CORRECTED',
+  'Which of two nested CTEs of one name wins: the inner, the outer (which also inlines every CTE), or neither.',
+);
+export const INLINE_CTE_IN_COMMANDS = booleanSetting(
+  'spark.sql.legacy.inlineCTEInCommands',
+  'false',
+  'Inlines every CTE of an INSERT during analysis.',
+);
+export const GROUP_BY_ORDINAL = booleanSetting('spark.sql.groupByOrdinal', 'true', '`GROUP BY 1` is a position.');
+export const ORDER_BY_ORDINAL = booleanSetting('spark.sql.orderByOrdinal', 'true', '`ORDER BY 1` is a position.');
+export const GROUP_BY_ALIASES = booleanSetting(
+  'spark.sql.groupByAliases',
+  'true',
+  'GROUP BY may name an alias of the select list.',
+);
+export const LATERAL_COLUMN_ALIASES = booleanSetting(
+  'spark.sql.lateralColumnAlias.enableImplicitResolution',
+  'true',
+  'An item of a select list may name an earlier alias.',
+);
+export const MULTIPLE_TABLE_ARGUMENTS = booleanSetting(
+  'spark.sql.tvf.allowMultipleTableArguments.enabled',
+  'false',
+  'A table function may take several TABLE arguments, which are cross joined.',
+);
+export const READ_SIDE_CHAR_PADDING = booleanSetting(
+  'spark.sql.readSideCharPadding',
+  'true',
+  'Pads CHAR columns as they are read.',
+);
