@@ -1,3 +1,9 @@
+import { CLOCK } from '../datetime/clock.js';
+import { CONSTRUCTORS } from '../datetime/constructors.js';
+import { CONVERSIONS } from '../datetime/conversions.js';
+import { FIELDS } from '../datetime/fields.js';
+import { SHIFTS } from '../datetime/shifts.js';
+import { TIMES } from '../datetime/times.js';
 import type { Table } from '../table/row.js';
 import { AGGREGATES } from './aggregates.js';
 import { ARRAYS } from './arrays.js';
@@ -47,4 +53,10 @@ export const TABLES: readonly Table[] = [
   STRINGS,
   STRUCTS,
   WINDOWS,
+  CLOCK,
+  CONSTRUCTORS,
+  CONVERSIONS,
+  FIELDS,
+  SHIFTS,
+  TIMES,
 ];

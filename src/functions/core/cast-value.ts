@@ -144,7 +144,7 @@ function fromText(text: string, cast: Conversion): Value {
   throw failure(`INVALID_INTERVAL_FORMAT.${subclass}`, cast);
 }
 
-const truncateTime = (nanos: bigint, precision: number): bigint => nanos - (nanos % pow10(9 - precision));
+export const truncateTime = (nanos: bigint, precision: number): bigint => nanos - (nanos % pow10(9 - precision));
 
 function bigEndianBytes(value: bigint, type: DataType): Uint8Array {
   const length = bitsOf(type) / 8;

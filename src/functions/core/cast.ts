@@ -58,7 +58,7 @@ export function checkTimeEnabled(context: Context): void {
 }
 
 /** A cast that the SQL asks for. CHAR and VARCHAR mean STRING there. */
-export function explicitCast(child: Expression, written: DataType, isTry: boolean, context: Context): Expression {
+export function explicitCast(child: Expression, written: DataType, isTry: boolean, context: Context): Cast {
   const type = mapLeafTypes(written, (leaf) => (leaf.kind === 'char' || leaf.kind === 'varchar' ? STRING : leaf));
   const mode = isTry ? 'try' : evalMode(context);
   if (type.kind === 'time') checkTimeEnabled(context);

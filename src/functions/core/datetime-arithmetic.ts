@@ -35,7 +35,7 @@ export const DATE_SUB = defineFunction('date_sub', {
   evaluate: onValues((date, days) => (asNumber(date) - asNumber(days)) | 0),
 });
 
-const INTERVAL_DAYS = defineFunction('extractansiintervaldays', {
+export const INTERVAL_DAYS = defineFunction('extractansiintervaldays', {
   evaluate: onValue((micros) => Number(asBigInt(micros) / MICROS_PER_DAY)),
 });
 

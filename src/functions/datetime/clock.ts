@@ -1,0 +1,37 @@
+// The functions that read the clock. The optimizer replaces each by a constant.
+import { literal, stringLiteral } from '../../ir/build.js';
+import { TIME_ZONE } from '../../support/settings/general.js';
+import { DATE, type DataType, STRING, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/data-type.js';
+import { dayOf, MICROS_PER_DAY } from '../../types/datetime.js';
+import { floorMod } from '../../types/integers.js';
+import { toLocal } from '../../types/time-zone.js';
+import { truncateTime } from '../core/cast-value.js';
+import { constantAt, requireRange } from '../table/checks.js';
+import { type Args, type CallScope, replaced, type Scope, type Table } from '../table/row.js';
+
+const localNow = (scope: Scope): bigint => toLocal(scope.now, scope.settings.get(TIME_ZONE));
+
+function checkPrecision(args: Args, scope: CallScope): Args {
+  requireRange(constantAt(args, 0, scope), 0, 6, scope);
+  return args;
+}
+
+export const CLOCK: Table = {
+  current_date: replaced('', (_, scope) => literal(dayOf(localNow(scope)), DATE), {
+    aliases: ['curdate'],
+    shown: 'current_date',
+    extra: '$zone',
+  }),
+  current_timestamp: replaced('', (_, scope) => literal(scope.now, TIMESTAMP), { aliases: ['now'] }),
+  localtimestamp: replaced('', (_, scope) => literal(localNow(scope), TIMESTAMP_NTZ), { extra: '$zone' }),
+  current_timezone: replaced('', (_, scope) => stringLiteral(scope.settings.get(TIME_ZONE)), { gives: STRING }),
+  current_time: replaced(
+    'const int?',
+    (args, scope) => {
+      const precision = Number(constantAt(args, 0, scope));
+      const type: DataType = { kind: 'time', precision };
+      return literal(truncateTime(floorMod(localNow(scope), MICROS_PER_DAY) * 1000n, precision), type);
+    },
+    { defaults: [6], extra: '$zone', prepare: checkPrecision },
+  ),
+};

@@ -1,0 +1,140 @@
+// Dates and timestamps to and from text and epoch counts.
+import type { Call, Expression } from '../../ir/expression.js';
+import type { Printer } from '../../ir/function-def.js';
+import { isNullable, typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { DATE, type DataType, INT, isFloating, LONG, STRING, TIMESTAMP, TIMESTAMP_NTZ } from '../../types/data-type.js';
+import { MICROS_PER_SECOND } from '../../types/datetime.js';
+import { floorDiv } from '../../types/integers.js';
+import { typeObjectText } from '../../types/type-text.js';
+import { asBigInt, asInteger, type Value } from '../../types/value.js';
+import { checkedInteger } from '../core/arithmetic-value.js';
+import { castValue } from '../core/cast-value.js';
+import { defaultTimestampType } from '../core/coercion.js';
+import type { CallValues } from '../table/call-values.js';
+import { type Args, dispatch, type ResultType, type Row, type Scope, scalar, type Table } from '../table/row.js';
+import { formatTimestamp } from './format.js';
+import { parseWithPattern } from './parse.js';
+
+const DEFAULT_PATTERN = 'yyyy-MM-dd HH:mm:ss';
+const MOMENT = 'string|date|timestamp|timestampNtz';
+
+/** How Spark prints an argument that it holds as an option. */
+export function optionText(arg: Expression | undefined, printer: Printer): string {
+  return arg ? `Some(${printer.print(arg)})` : 'None';
+}
+
+/** The first argument as a timestamp: text is read with the pattern, and anything else stands as it is. */
+function timestampOf(a: CallValues, type: DataType): Value {
+  const [value, from] = [a.value(0), a.type(0)];
+  if (value === null) return null;
+  if (from.kind !== 'string') return from.kind === 'date' ? castValue(value, from, type, 'ansi', a.timeZone) : value;
+  if (a.value(1) === null) return null;
+  const parsed = parseWithPattern(a.text(0), a.text(1), type.kind === 'timestamp' ? a.timeZone : undefined);
+  if (parsed === undefined && a.ansi) {
+    throw new SqlError('CANNOT_PARSE_TIMESTAMP', `'${a.text(0)}' is not a timestamp of the pattern '${a.text(1)}'.`);
+  }
+  return parsed ?? null;
+}
+
+function parsing(args: Args, scope: Scope, { type, options }: Call): Expression {
+  const ansi = options?.strict === true;
+  const cast = (child: Expression): Expression => ({ kind: 'Cast', child, type, mode: ansi ? 'ansi' : 'legacy' });
+  if (args.length === 1) {
+    return cast(at(args, 0));
+  }
+  const call = scope.call('GetTimestamp', ...args);
+  if (call.kind !== 'Call') return call;
+  const read = type.kind === 'date' ? TIMESTAMP : type;
+  const lenient = type.kind === 'date' ? 'try_to_date' : 'try_to_timestamp';
+  const parsed = { ...call, type: read, options: { ansi, lenient, type: typeObjectText(read) } };
+  return type.kind === 'date' ? cast(parsed) : parsed;
+}
+
+/** `to_date`, `to_timestamp` and their kin. A `try_` form is the plain one as it works with ANSI off. */
+function parser(name: string, takes: string, gives: ResultType): Row {
+  return scalar(`${takes}, string?`, gives, {
+    replace: parsing,
+    options: (_, scope) => ({ strict: scope.ansi && !name.startsWith('try_') }),
+    plan({ args, type, options }, printer) {
+      const target = type.kind === 'date' ? '' : ` ${typeObjectText(type)},`;
+      const [text, pattern] = [printer.print(at(args, 0)), optionText(args[1], printer)];
+      return `${name}(${text}, ${pattern},${target} Some(${printer.timeZone}), ${options?.strict})`;
+    },
+  });
+}
+
+function epochSeconds(shown: string): Row {
+  return scalar(`${MOMENT}, string?`, LONG, {
+    shown,
+    defaults: [DEFAULT_PATTERN],
+    exact: true,
+    extra: '$zone, $ansi',
+    nullable: 'legacy',
+    nullTolerant: true,
+    valueWithNulls(a) {
+      const micros = timestampOf(a, TIMESTAMP);
+      return micros === null ? null : floorDiv(asBigInt(micros), MICROS_PER_SECOND);
+    },
+  });
+}
+
+function fromEpoch(unit: bigint): Row {
+  return scalar('integral', TIMESTAMP, {
+    exact: true,
+    value: (a) => checkedInteger(asInteger(a.value(0)) * unit, TIMESTAMP, 'ansi'),
+  });
+}
+
+function toEpoch(unit: bigint): Row {
+  return scalar('timestamp', LONG, { exact: true, value: (a) => floorDiv(a.long(0), unit) });
+}
+
+const plainTimestamp = (_: Args, scope: Scope): DataType => defaultTimestampType(scope);
+
+export const CONVERSIONS: Table = {
+  date_format: scalar('timestamp, string', STRING, {
+    extra: '$zone',
+    value: (a) => formatTimestamp(a.long(0), a.text(1), a.timeZone),
+  }),
+  from_unixtime: scalar('long, string?', STRING, {
+    defaults: [DEFAULT_PATTERN],
+    extra: '$zone',
+    nullable: true,
+    value: (a) => formatTimestamp(BigInt.asIntN(64, a.long(0) * MICROS_PER_SECOND), a.text(1), a.timeZone),
+  }),
+
+  to_date: parser('to_date', MOMENT, DATE),
+  try_to_date: parser('try_to_date', MOMENT, DATE),
+  to_timestamp: parser('to_timestamp', `${MOMENT}|numeric`, plainTimestamp),
+  try_to_timestamp: parser('try_to_timestamp', `${MOMENT}|numeric`, plainTimestamp),
+  to_timestamp_ltz: parser('to_timestamp_ltz', `${MOMENT}|numeric`, TIMESTAMP),
+  to_timestamp_ntz: parser('to_timestamp_ntz', MOMENT, TIMESTAMP_NTZ),
+  GetTimestamp: scalar(`${MOMENT}, string`, TIMESTAMP, {
+    shown: 'gettimestamp',
+    exact: true,
+    extra: '$type, $lenient, $zone, $ansi',
+    nullable: 'legacy',
+    nullTolerant: true,
+    valueWithNulls: (a) => timestampOf(a, a.call.type),
+  }),
+
+  unix_timestamp: dispatch('any?, any?', (args, scope) =>
+    scope.call('UnixTimestamp', ...(args.length > 0 ? args : [scope.call('current_timestamp')])),
+  ),
+  UnixTimestamp: epochSeconds('unix_timestamp'),
+  to_unix_timestamp: epochSeconds('to_unix_timestamp'),
+  unix_date: scalar('date', INT, { exact: true, value: (a) => a.value(0) }),
+  date_from_unix_date: scalar('int', DATE, { value: (a) => a.value(0) }),
+  unix_seconds: toEpoch(MICROS_PER_SECOND),
+  unix_millis: toEpoch(1000n),
+  unix_micros: toEpoch(1n),
+  timestamp_seconds: scalar('numeric', TIMESTAMP, {
+    exact: true,
+    nullable: (call) => call.args.some((arg) => isNullable(arg) || isFloating(typeOf(arg))),
+    value: (a) => castValue(a.value(0), a.type(0), TIMESTAMP, 'legacy', a.timeZone),
+  }),
+  timestamp_millis: fromEpoch(1000n),
+  timestamp_micros: fromEpoch(1n),
+};
