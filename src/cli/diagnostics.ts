@@ -1,5 +1,5 @@
 import { Chalk, type ChalkInstance } from 'chalk';
-import type { ErrorResult } from '../report/result.js';
+import type { ErrorResult, Finding } from '../report/result.js';
 import { inert, oneLine } from '../support/text.js';
 
 /** Generated SQL may be one line of megabytes. */
@@ -31,4 +31,14 @@ export function diagnostic(error: ErrorResult, file: string | undefined, colour:
   const place = error.line === undefined ? '' : `${oneLine(error.file ?? file ?? '')}:${error.line}:${error.column}: `;
   const message = process.env.CTE_EXPLAIN_DEBUG ? error.message : oneLine(error.message);
   return `${paint.bold(place)}${paint.red.bold(`error[${error.condition}]`)}: ${message}\n${excerpt(error, paint)}`;
+}
+
+/** `file:line: finding[rule]: cte: message`. */
+export function findingLine(
+  { rule, cte, line, file: ownFile, message }: Finding,
+  file: string,
+  colour: boolean,
+): string {
+  const paint = palette(colour);
+  return `${paint.bold(`${oneLine(ownFile ?? file)}:${line}: `)}${paint.yellow.bold(`finding[${rule}]`)}: ${oneLine(`${cte}: ${message}`)}.\n`;
 }

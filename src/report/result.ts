@@ -92,6 +92,8 @@ export interface Finding {
 export interface TableResult {
   readonly name: string;
   readonly scans: number;
+  /** Further scans inside a recursive CTE, of which those in its step repeat at every level. */
+  readonly inRecursion?: number;
   /** The table's size; a string above 2^53, and absent when unknown. */
   readonly bytes?: number | string;
 }

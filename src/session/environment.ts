@@ -23,8 +23,10 @@ export interface ExplainOptions {
   readonly mode?: ExplainMode;
   /** False gives the plan's text alone, which is quicker. */
   readonly report?: boolean;
+  /** False leaves what-ifs out of the report, each of which plans the statement again. */
+  readonly whatIf?: boolean;
   /** Adds the plan after each rule that changed it. */
   readonly trace?: boolean;
-  /** Keeps ids, seeds, locations and line numbers out of all text, as golden files need. */
+  /** Keeps ids, stage numbers, seeds, locations and clock values out of the plan's text, as golden files need. */
   readonly stable?: boolean;
 }

@@ -21,6 +21,7 @@ import { StatementCatalog } from './statement-catalog.js';
 
 export interface Observers {
   onDecisions?(decisions: readonly CteDecision[]): void;
+  onSparkFailure?(cteId: number): void;
   onLogicalRule?(name: string, plan: LogicalPlan): void;
   onPhysicalRule?(name: string, plan: PhysicalPlan): void;
 }
@@ -82,15 +83,21 @@ export class Execution implements CommandContext {
   /** Optimizes and plans. `context` differs from the statement's own for a what-if, whose assumptions are not shown. */
   plan(analyzed: LogicalPlan, observers: Observers = {}, context = this.context): Plans {
     const { parts, cache } = this.environment;
-    const { onDecisions, onLogicalRule, onPhysicalRule } = observers;
+    const { onDecisions, onSparkFailure, onLogicalRule, onPhysicalRule } = observers;
     const optimized = parts.optimizer.optimize(analyzed, context, {
       cache: cache.entries.values(),
       onDecisions,
+      onSparkFailure,
       onRule: onLogicalRule && ((name, _before, after) => onLogicalRule(name, after)),
     });
     const onRule =
       onPhysicalRule && ((name: string, _before: PhysicalPlan, after: PhysicalPlan) => onPhysicalRule(name, after));
     return { optimized, ...parts.planner.plan(optimized, context, { onRule }) };
+  }
+
+  /** The same statement at another moment. */
+  shifted(micros: bigint): Execution {
+    return new Execution({ ...this.environment, now: this.environment.now + micros }, this.inSchema);
   }
 
   constant(expression: Expr, type?: DataType): Literal | undefined {

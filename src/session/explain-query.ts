@@ -6,12 +6,15 @@ import { physicalText } from '../explain/physical-text.js';
 import type { TextOptions } from '../ir/expression-text.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { outputOf } from '../ir/schema.js';
-import { describeDecisions } from '../report/decisions.js';
-import type { Result, TraceStep } from '../report/result.js';
+import { describeDecision } from '../report/decisions.js';
+import type { Planned } from '../report/measurement.js';
+import { buildReport } from '../report/report.js';
+import type { Report, Result, TraceStep } from '../report/result.js';
 import { TIME_ZONE } from '../support/settings/general.js';
-import type { Span } from '../support/source.js';
+import { type Span, spanText } from '../support/source.js';
 import type { Query } from '../syntax/query.js';
 import { typeText } from '../types/type-text.js';
+import { CLOCK_SHIFT, maskClock, mayReadClock } from './clock-mask.js';
 import { unmodelledSettings } from './config.js';
 import type { ExplainMode, ExplainOptions } from './environment.js';
 import type { Execution, Observers, Plans } from './execution.js';
@@ -44,6 +47,32 @@ function tracing(steps: TraceStep[], options: TextOptions): Observers {
   };
 }
 
+/** Gathers what the optimizer says of CTEs as it runs. */
+class CteLog {
+  readonly decisions = new Map<number, CteDecision>();
+  readonly sparkFailures = new Set<number>();
+
+  readonly observers: Observers = {
+    onDecisions: (found) => {
+      for (const decision of found) if (!this.decisions.has(decision.id)) this.decisions.set(decision.id, decision);
+    },
+    onSparkFailure: (cte) => this.sparkFailures.add(cte),
+  };
+}
+
+function replan(analyzed: LogicalPlan, execution: Execution): Planned {
+  const { decisions, sparkFailures, observers } = new CteLog();
+  const { staticPlan } = execution.plan(analyzed, observers, { ...execution.context, assume: () => {} });
+  return { decisions, sparkFailures, staticPlan };
+}
+
+/** The plan's text when it is made at another moment. That starts a new statement, so it must come last. */
+function textAtAnotherMoment(query: Query, execution: Execution, mode: ExplainMode, text: TextOptions): string {
+  const later = execution.shifted(CLOCK_SHIFT);
+  const { plan } = later.analyze(query);
+  return explainText(mode, query, plan, later.plan(plan), text);
+}
+
 /** Plans a query that analyzes, and reports on it. Decisions about CTEs outlive a failure to plan. */
 export function explainQuery(
   query: Query,
@@ -51,25 +80,43 @@ export function explainQuery(
   execution: Execution,
   options: ExplainOptions,
 ): Omit<Result, 'version' | 'file'> {
-  const { settings } = execution.context;
-  const text: TextOptions = { timeZone: settings.get(TIME_ZONE), showIds: !options.stable };
-  const analysis = execution.analyze(query);
+  const { context } = execution;
+  const { mode = 'simple', stable = false } = options;
+  const text: TextOptions = { timeZone: context.settings.get(TIME_ZONE), showIds: !stable };
+  const { plan: analyzed, ctes } = execution.analyze(query);
   const trace: TraceStep[] = [];
-  const decisions = new Map<number, CteDecision>();
-  const onDecisions = (found: readonly CteDecision[]): void => {
-    for (const decision of found) if (!decisions.has(decision.id)) decisions.set(decision.id, decision);
-  };
+  const { decisions, sparkFailures, observers } = new CteLog();
   const closing = (): Pick<Result, 'trace' | 'assumptions'> => ({
     ...(options.trace && { trace }),
-    assumptions: [...execution.assumptions, ...unmodelledSettings(settings)].map((message) => ({ message })),
+    assumptions: [...execution.assumptions, ...unmodelledSettings(context.settings)].map((message) => ({ message })),
   });
   try {
-    const plans = execution.plan(analysis.plan, { onDecisions, ...(options.trace && tracing(trace, text)) });
-    const explain = explainText(options.mode ?? 'simple', query, analysis.plan, plans, text);
-    const report = options.report === false ? {} : { ctes: describeDecisions(analysis.ctes, decisions, span.source) };
-    return { explain, ...report, ...closing() };
+    const plans = execution.plan(analyzed, { ...observers, ...(options.trace && tracing(trace, text)) });
+    const explain = explainText(mode, query, analyzed, plans, text);
+    const whatIfs = options.whatIf === false ? undefined : (other: LogicalPlan): Planned => replan(other, execution);
+    const input = {
+      ...plans,
+      source: span.source,
+      ctes,
+      analyzed,
+      decisions,
+      sparkFailures,
+      context,
+      text,
+      replan: whatIfs,
+    };
+    const { margin, ...report }: Report = options.report === false ? {} : buildReport(input);
+    const masksClock = stable && mayReadClock(spanText(span), logicalText(analyzed, text));
+    return {
+      explain: masksClock ? maskClock(explain, textAtAnotherMoment(query, execution, mode, text)) : explain,
+      ...report,
+      ...(margin && mode === 'simple' && { margin }),
+      ...closing(),
+    };
   } catch (error) {
-    const ctes = decisions.size > 0 && { ctes: describeDecisions(analysis.ctes, decisions, span.source) };
-    return { error: errorResult(error, span), ...ctes, ...closing() };
+    const decided = decisions.size > 0 && {
+      ctes: ctes.map((cte) => describeDecision(cte, decisions.get(cte.id), span.source)),
+    };
+    return { error: errorResult(error, span), ...decided, ...closing() };
   }
 }

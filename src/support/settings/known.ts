@@ -1,8 +1,19 @@
+import * as analysis from './analysis.js';
+import * as coercion from './coercion.js';
+import * as functions from './functions.js';
 import * as general from './general.js';
 import * as optimizer from './optimizer.js';
 import type { Setting } from './setting.js';
+import * as subqueries from './subqueries.js';
 
-const ALL: readonly Setting<unknown>[] = [...Object.values(general), ...Object.values(optimizer)];
+const ALL: readonly Setting<unknown>[] = [
+  ...Object.values(analysis),
+  ...Object.values(coercion),
+  ...Object.values(functions),
+  ...Object.values(general),
+  ...Object.values(optimizer),
+  ...Object.values(subqueries),
+];
 
 /** Every setting that is modelled, by key. Validation and docs/settings.md both come from here. */
 export const KNOWN_SETTINGS: ReadonlyMap<string, Setting<unknown>> = new Map(

@@ -1,0 +1,55 @@
+import type { CteDeclaration } from '../cte/decision.js';
+import { logicalNodeText } from '../explain/logical-text.js';
+import { operatorArguments, operatorName } from '../explain/operator-text.js';
+import type { Printer } from '../ir/function-def.js';
+import { outputOf } from '../ir/schema.js';
+import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
+import { operatorOutput } from '../physical/properties/output.js';
+import { positionOf } from '../support/source.js';
+import { typeText } from '../types/type-text.js';
+import { childrenOf, type Operator, subqueryRootsOf, tableName, tableOf } from './executed.js';
+import type { PlanNode } from './result.js';
+
+function textOf(operator: Operator, printer: Printer): Pick<PlanNode, 'operator' | 'arguments'> {
+  if (isPhysical(operator))
+    return {
+      operator: operator.kind === 'FileScanExec' ? 'FileScan' : operatorName(operator),
+      arguments: operatorArguments(operator, printer),
+    };
+  return { operator: operator.kind, arguments: logicalNodeText(operator, printer).slice(operator.kind.length + 1) };
+}
+
+/** The plan as data. Ids count from 0, parents first, and subqueries after children. */
+export function planNodes(
+  root: PhysicalPlan,
+  ctesOf: (operator: Operator) => readonly CteDeclaration[],
+  printer: Printer,
+): PlanNode {
+  // A reuse may point forward, so ids are dealt out first.
+  const ids = new Map<Operator, number>();
+  let count = 0;
+  const number = (operator: Operator): void => {
+    if (!ids.has(operator)) ids.set(operator, count);
+    count++;
+    for (const next of [...childrenOf(operator), ...subqueryRootsOf(operator)]) number(next);
+  };
+  number(root);
+  count = 0;
+  const nodeOf = (operator: Operator): PlanNode => {
+    const table = tableOf(operator);
+    const reuses = 'target' in operator ? ids.get(operator.target) : undefined;
+    const output = isPhysical(operator) ? operatorOutput(operator) : outputOf(operator);
+    return {
+      id: count++,
+      ...textOf(operator, printer),
+      output: output.map(({ name, type, nullable }) => ({ name, type: typeText(type), nullable })),
+      ...('stage' in operator && operator.stage !== undefined && { codegenStage: operator.stage }),
+      ...(table && { table: tableName(table) }),
+      ctes: ctesOf(operator).map(({ name, span }) => ({ name, line: positionOf(span).line })),
+      ...(reuses !== undefined && { reuses }),
+      children: childrenOf(operator).map(nodeOf),
+      subqueries: subqueryRootsOf(operator).map(nodeOf),
+    };
+  };
+  return nodeOf(root);
+}

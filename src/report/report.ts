@@ -1,0 +1,137 @@
+import type { CteDeclaration } from '../cte/decision.js';
+import { physicalLines } from '../explain/physical-text.js';
+import { createPrinter, type TextOptions } from '../ir/expression-text.js';
+import type { LogicalPlan } from '../ir/plan.js';
+import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
+import { compareText, groupBy } from '../support/collections.js';
+import type { Context } from '../support/context.js';
+import { ADAPTIVE } from '../support/settings/general.js';
+import type { Source } from '../support/source.js';
+import { causesOf } from './causes.js';
+import { costliestFirst } from './cost.js';
+import { describeDecision, exactNumber, placeIn } from './decisions.js';
+import { type Operator, tableName, tableOf } from './executed.js';
+import { findingsOf, repeatedWork } from './findings.js';
+import { type Measurement, measure, type Planned } from './measurement.js';
+import { membershipOf } from './membership.js';
+import { planNodes } from './plan-tree.js';
+import type { CteResult, Report, TableResult } from './result.js';
+import { type Trial, whatIf } from './what-if.js';
+
+/** Each what-if plans the whole statement again, so a large statement gets few. */
+const MOST_WHAT_IFS = 12;
+const FEWEST_WHAT_IFS = 3;
+const OPERATORS_TO_REPLAN = 6000;
+
+export interface ReportInput extends Planned {
+  readonly source: Source;
+  readonly ctes: readonly CteDeclaration[];
+  readonly analyzed: LogicalPlan;
+  readonly shownPlan: PhysicalPlan;
+  readonly context: Context;
+  readonly text: TextOptions;
+  /** Absent when no what-if is wanted. */
+  readonly replan?: Trial['replan'] | undefined;
+}
+
+function tablesOf({ runs }: Measurement): TableResult[] {
+  const scans = runs.flatMap(({ operator }) => {
+    const table = tableOf(operator);
+    return table ? [{ table, looped: !isPhysical(operator) }] : [];
+  });
+  const tables = Array.from(
+    groupBy(scans, ({ table }) => tableName(table)),
+    ([name, found]) => {
+      const size = found[0]?.table.sizeInBytes;
+      const inRecursion = found.filter(({ looped }) => looped).length;
+      return {
+        name,
+        scans: found.length - inRecursion,
+        ...(inRecursion > 0 && { inRecursion }),
+        ...(size !== undefined && { bytes: exactNumber(size) }),
+      };
+    },
+  );
+  return tables.sort((a, b) => compareText(a.name, b.name));
+}
+
+function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurement): CteResult {
+  const decided = describeDecision(cte, input.decisions.get(cte.id), input.source);
+  const counts = measurement.countsOf(cte.id);
+  const { computed, reads, sites } = counts;
+  const partlyShared = computed > 1 && sites.some((site) => site.runs.length < computed);
+  const guessed = sites.some((site) => site.runs.some((run) => tableOf(run.operator)?.inferred));
+  const printer = createPrinter('plan', { ...input.text, showIds: false });
+  return {
+    ...decided,
+    computed,
+    reads,
+    tables: Object.fromEntries(counts.tables),
+    ...(partlyShared && { repeated: repeatedWork(counts) }),
+    causes: causesOf(cte.id, counts, input.context.settings, printer),
+    ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
+  };
+}
+
+function withWhatIfs(
+  results: ReadonlyMap<CteDeclaration, CteResult>,
+  trial: Trial,
+  tables: readonly TableResult[],
+  context: Context,
+): CteResult[] {
+  const compare = costliestFirst(tables);
+  const flagged = new Set(trial.findings.filter(({ rule }) => rule === 'recomputed').map(({ cte }) => cte));
+  const candidates = [...results]
+    .filter(
+      ([cte, { decision, computed = 0 }]) =>
+        !cte.substituted && (decision === 'materialized' ? cte.option === 'MATERIALIZED' : computed > 1),
+    )
+    .sort(
+      ([a, x], [b, y]) =>
+        Number(flagged.has(b)) - Number(flagged.has(a)) ||
+        Number(y.references > 1) - Number(x.references > 1) ||
+        compare(x, y),
+    );
+  const affordable = Math.floor(OPERATORS_TO_REPLAN / trial.measurement.runs.length);
+  const most = Math.max(FEWEST_WHAT_IFS, Math.min(MOST_WHAT_IFS, affordable));
+  if (candidates.length > most)
+    context.assume(`What-ifs were planned for the ${most} costliest of ${candidates.length} CTEs only.`);
+  const chosen = new Set(candidates.slice(0, most).map(([cte]) => cte));
+  return Array.from(results, ([cte, result]) => (chosen.has(cte) ? { ...result, whatIf: whatIf(trial, cte) } : result));
+}
+
+function planWithOrigins({ ctes, shownPlan, text }: ReportInput): Pick<Report, 'plan' | 'margin'> {
+  const byId = new Map(ctes.map((cte) => [cte.id, cte]));
+  const members = membershipOf(shownPlan);
+  const ctesOf = (operator: Operator): CteDeclaration[] =>
+    (members.get(operator) ?? []).flatMap((id) => byId.get(id) ?? []);
+  const plan = planNodes(shownPlan, ctesOf, createPrinter('plan', text));
+  if (ctes.length === 0) return { plan };
+  // A literal may hold line breaks.
+  const lines = physicalLines(shownPlan, text).flatMap((line) =>
+    line.text.split('\n').map(() => ctesOf(line.node)[0]?.name ?? null),
+  );
+  return { plan, margin: [null, ...lines] };
+}
+
+export function buildReport(input: ReportInput): Report {
+  const { ctes, analyzed, context, replan, source } = input;
+  const measurement = measure(input);
+  const tables = tablesOf(measurement);
+  const findings = findingsOf(ctes, analyzed, measurement);
+  const results = new Map(ctes.map((cte) => [cte, measured(cte, input, measurement)]));
+  if (context.settings.get(ADAPTIVE)) {
+    context.assume(
+      'The initial adaptive plan shows no reuse, so counts come from the plan with adaptive execution off.',
+    );
+  }
+  return {
+    ...planWithOrigins(input),
+    ctes: replan
+      ? withWhatIfs(results, { ctes, analyzed, measurement, findings, replan }, tables, context)
+      : [...results.values()],
+    scans: Object.fromEntries(tables.filter((table) => table.scans > 0).map((table) => [table.name, table.scans])),
+    tables,
+    findings: findings.map(({ rule, cte, message }) => ({ rule, cte: cte.name, ...placeIn(cte, source), message })),
+  };
+}
