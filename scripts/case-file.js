@@ -1,5 +1,6 @@
 // The text format of test/cases and test/rules, shared by the test runner and the recorder.
 import { readFileSync } from 'node:fs';
+import { renumbered, section, withoutIds } from './spark/plan-text.js';
 
 const SECTIONS = {
   analyze: 'Analyzed Logical Plan',
@@ -19,33 +20,16 @@ export const MODES = {
   error: 'simple',
 };
 
-/** Text that differs between two runs of Spark, or says where the files are. */
-const INCIDENTAL = [
-  [/Location: \w+(?:\(\d+ paths\))? ?\[[^\]]*\]/g, 'Location'],
-  [/\b(plan_id=|id=#)\d+/g, '$1'],
-  [/\b(randn?)\(-?\d{10,}\)/g, '$1(SEED)'],
-  [/Some\(-?\d{10,}\)/g, 'Some(SEED)'],
-  [/\b(Sample [\d.E-]+, [\d.E-]+, (?:true|false)), -?\d+/g, '$1'],
-  [/\b(_common_expr_|UnionLoop(?:Ref)? |CTERelation(?:Def|Ref) |Loop id: )\d+/g, '$1'],
-  [/(CTERelationDef , \w+), (NOT )?MATERIALIZED/g, '$1'],
-  [/@[0-9a-f]{5,8}\b/g, '@'],
-  [/\b(Execute \w+|Arguments: file:).*/g, '$1'],
-  [/ +$/gm, ''],
-  [/\n+/g, '\n'],
-];
-
 /** What a case expects, from the whole answer of Spark or of this program; ids count from 1 as they appear. */
 export function expectation({ directive, options }, answer) {
   const condition = /^ERROR (\S+)/.exec(answer)?.[1];
   if (condition) return `ERROR ${condition.startsWith('_LEGACY') ? '_LEGACY' : condition}`;
   if (directive === 'error') return 'no error';
-  const section = answer.split(/^(?=== )/m).find((part) => part.startsWith(`== ${SECTIONS[directive]}`)) ?? '';
-  const text = INCIDENTAL.reduce((sofar, [from, to]) => sofar.replace(from, to), section.replace(/^.*\n/, '')).trim();
-  const seen = new Map();
-  return text.replace(/#\d+/g, (id) => {
-    if (!seen.has(id)) seen.set(id, seen.size + 1);
-    return options.ids === 'off' ? '#' : `#${seen.get(id)}`;
-  });
+  const plan = section(answer, SECTIONS[directive])
+    // The recorder hides a CTE's option from Spark, and a blank line would end the block.
+    .replace(/(CTERelationDef , \w+), (NOT )?MATERIALIZED/g, '$1')
+    .replace(/\n+/g, '\n');
+  return options.ids === 'off' ? withoutIds(plan) : renumbered(plan);
 }
 
 const BLOCK = /^((?:#.*\n|\n)*)(.+)\n((?:(?!----$).*\n)*)----$\n?((?:.+\n?)*)/gm;

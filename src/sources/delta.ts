@@ -8,7 +8,7 @@ import { blaming, invalidFile, Json } from './json.js';
 import { readRows } from './parquet-file.js';
 import { structFields } from './struct-json.js';
 import { tableNameOf } from './table-name.js';
-import { MAX_JSON_BYTES, readSource } from './text-file.js';
+import { MAX_TEXT_BYTES, readSource } from './text-file.js';
 
 export const DELTA_LOG = '_delta_log';
 
@@ -45,7 +45,7 @@ function latestCheckpoint(files: readonly LogFile[]): readonly LogFile[] {
 
 async function actionsIn(path: string): Promise<Json[]> {
   if (path.endsWith('.parquet')) return readRows(path, ['metaData', 'add', 'sidecar']);
-  const lines = readSource(path, MAX_JSON_BYTES).text.split('\n');
+  const lines = readSource(path, MAX_TEXT_BYTES).text.split('\n');
   return lines.filter((line) => line.trim()).map((line) => Json.parse(line, path));
 }
 

@@ -1,6 +1,6 @@
 import { isRecord } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
-import { MAX_JSON_BYTES, readSource } from './text-file.js';
+import { MAX_TEXT_BYTES, readSource } from './text-file.js';
 
 export function invalidFile(path: string, problem: string): SqlError {
   return new SqlError('INVALID_SCHEMA_FILE', `${path}: ${problem}`);
@@ -32,7 +32,7 @@ export class Json {
   }
 
   static read(path: string): Json {
-    return Json.parse(readSource(path, MAX_JSON_BYTES).text, path);
+    return Json.parse(readSource(path, MAX_TEXT_BYTES).text, path);
   }
 
   /** The member `key`, unless it is missing or null, or this is no object. */

@@ -6,7 +6,7 @@ import { accessing } from './files.js';
 const MIB = 1024 * 1024;
 const MAX_SQL_BYTES = 64 * MIB;
 /** Just under the longest string that V8 can hold. */
-export const MAX_JSON_BYTES = 500 * MIB;
+export const MAX_TEXT_BYTES = 500 * MIB;
 const CHUNK_BYTES = 64 * 1024;
 
 /** Stops just past `limit`. Asking for the size first would not do, since a pipe has none. */

@@ -1,0 +1,61 @@
+import { checkFiles, failed, isFailure, type Outcome } from '../golden/outcome.js';
+import { GoldenStore } from '../golden/store.js';
+import { annotations, type Verdict, withoutCommands, writeJobSummary } from './check-github.js';
+import { acceptCommand, closingCount, outcomeText } from './check-text.js';
+import { CONFIG_NAME } from './config-file.js';
+import { diagnostic, palette } from './diagnostics.js';
+import { filesAt } from './inputs.js';
+import type { Options } from './options.js';
+import type { Status, Terminal } from './terminal.js';
+import { usageError } from './values.js';
+import { Workspace } from './workspace.js';
+
+async function check(options: Options, terminal: Terminal): Promise<Outcome[]> {
+  const paths = options.givenPaths.length > 0 ? options.givenPaths : options.paths;
+  if (paths.length === 0)
+    throw usageError(`Name the SQL files or folders to check, or list "paths" in ${CONFIG_NAME}.`);
+  const inputs = filesAt(paths);
+  const workspace = await Workspace.open(options, inputs, terminal);
+  const schemaFailures = workspace.schemaFailures.flatMap(({ file, error }) => (error ? [failed(file, [error])] : []));
+  if (schemaFailures.length > 0) return schemaFailures;
+  // All are planned before any is written, since a deep plan makes the run start over.
+  const files = workspace.inputs.map((input) => ({
+    file: input.name,
+    results: workspace.explain(input, { stable: true, whatIf: false }),
+  }));
+  const store = new GoldenStore(options.golden, options.root);
+  const outcomes = checkFiles(files, inputs.folders, store, {
+    update: options.flags.update ?? false,
+    failOn: options.failOn,
+  });
+  if (outcomes.length === 0) throw usageError(`There is no query to check in ${paths.join(', ')}.`);
+  return outcomes;
+}
+
+function print(verdicts: readonly Verdict[], closing: string, isJson: boolean, terminal: Terminal): void {
+  const paint = palette(terminal.colour.out);
+  for (const { outcome, fails } of verdicts) {
+    terminal.out(isJson ? `${JSON.stringify(outcome)}\n` : outcomeText(outcome, fails, paint));
+    for (const error of outcome.errors ?? []) terminal.err(diagnostic(error, outcome.file, terminal.colour.err));
+  }
+  (isJson ? terminal.err : terminal.out)(closing);
+}
+
+export async function checkCommand(options: Options, terminal: Terminal): Promise<Status> {
+  const outcomes = await check(options, terminal);
+  const { format, regressionsOnly = false } = options.flags;
+  const verdicts = outcomes.map((outcome) => ({ outcome, fails: isFailure(outcome, regressionsOnly) }));
+  const count = closingCount(outcomes, options);
+  const command = outcomes.some((outcome) => isFailure(outcome, false)) ? acceptCommand(options) : undefined;
+  const closing = `${command ? `To accept: ${command}\n` : ''}${count}\n`;
+  if (process.env.GITHUB_ACTIONS === 'true') {
+    const out = (text: string): void => terminal.out(withoutCommands(text));
+    const err = (text: string): void => terminal.err(withoutCommands(text));
+    print(verdicts, closing, format === 'json', { ...terminal, out, err });
+    // The runner reads both streams, so JSON can stay clean.
+    (format === 'json' ? terminal.err : terminal.out)(annotations(verdicts));
+    writeJobSummary(verdicts, count, command, terminal);
+  } else print(verdicts, closing, format === 'json', terminal);
+  if (outcomes.some(({ status }) => status === 'error')) return 2;
+  return verdicts.some(({ outcome, fails }) => fails || outcome.findings?.length) ? 1 : 0;
+}
