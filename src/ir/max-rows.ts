@@ -1,7 +1,7 @@
 import { memoize } from '../tree/memo.js';
 import type { Expression } from './expression.js';
 import type { Join, LogicalPlan } from './plan.js';
-import { rangeLength } from './statistics.js';
+import { rangeLength } from './range-length.js';
 
 /** An upper bound on a number of rows; undefined where Spark knows none. */
 type Bound = bigint | undefined;
@@ -69,7 +69,7 @@ function computeMaxRows(plan: LogicalPlan): Bound {
     case 'Intersect': {
       const [left, right] = [maxRows(plan.left), maxRows(plan.right)];
       if (left === undefined || right === undefined) return undefined;
-      return left < right ? left : right;
+      return left - right < 0n ? left : right;
     }
     case 'Join':
       return joinBound(plan);

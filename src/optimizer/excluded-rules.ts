@@ -4,6 +4,7 @@ import type { Batch } from './rule.js';
 
 /** Spark runs these whatever the setting says, because planning or the result depends on them. */
 const REQUIRED = new Set([
+  'NormalizeCTEIds',
   'FinishAnalysis',
   'RewriteDistinctAggregates',
   'ReplaceIntersectWithSemiJoin',

@@ -92,12 +92,19 @@ export function mergeProjectLists(
   });
 }
 
-/** The aliases of an aggregate that hold no aggregate function, and so can be evaluated below it. */
-export function groupingAliases(aggregates: readonly NamedExpression[]): Map<number, Alias> {
-  return aliasesOf(aggregates.filter((e) => !hasAggregate(e)));
-}
-
 /** Whether `e` calls an aggregate function, outside of any subquery. */
 export function hasAggregate(e: Expression): boolean {
   return expressionHas(e, 'AggregateCall') && expressionTree.some(e, ({ kind }) => kind === 'AggregateCall');
+}
+
+export function hasCorrelatedScalar(e: Expression): boolean {
+  return (
+    expressionHas(e, 'ScalarSubquery') &&
+    expressionTree.some(e, (node) => node.kind === 'ScalarSubquery' && node.outer.length > 0)
+  );
+}
+
+/** The aliases of an aggregate that hold no aggregate function, and so can be evaluated below the aggregate. */
+export function groupingAliases(aggregates: readonly NamedExpression[]): Map<number, Alias> {
+  return aliasesOf(aggregates.filter((e) => !hasAggregate(e)));
 }

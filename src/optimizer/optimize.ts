@@ -11,6 +11,7 @@ export interface OptimizerHooks extends AddedRules {
   /** Hears of each rule that changed the plan, or that of a subquery. */
   readonly onRule?: RuleListener | undefined;
   readonly onDecisions?: ((decisions: readonly CteDecision[]) => void) | undefined;
+  readonly onSparkFailure?: ((cteId: number) => void) | undefined;
   readonly cache?: readonly CacheEntry[] | undefined;
 }
 
@@ -21,6 +22,7 @@ export function optimize(plan: LogicalPlan, context: Context, hooks: OptimizerHo
     ...context,
     optimize: (subquery) => runner.run(subquery, enabled),
     recordDecisions: (decisions) => hooks.onDecisions?.(decisions),
+    recordSparkFailure: (cteId) => hooks.onSparkFailure?.(cteId),
   };
   const runner = new Runner(optimizerContext, hooks.onRule);
   return runner.run(useCachedData(plan, hooks.cache ?? []), enabled);

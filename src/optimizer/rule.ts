@@ -12,6 +12,8 @@ export interface OptimizerContext extends Context {
   optimize(plan: LogicalPlan): LogicalPlan;
   /** InlineCTE hands over its decisions before it expands anything, so they outlive a plan that is too large. */
   recordDecisions(decisions: readonly CteDecision[]): void;
+  /** Spark itself would fail its plan validation at this shared CTE. Planning goes on, and the report says so. */
+  recordSparkFailure(cteId: number): void;
 }
 
 /** A rule rewrites one node and does no walking, unless its order is `root`. It returns its input when idle. */
@@ -22,6 +24,8 @@ export interface Rule {
   /** Subtrees that hold none of these are skipped. */
   readonly needs?: readonly Pattern[];
   rewrite(plan: LogicalPlan, context: OptimizerContext): LogicalPlan;
+  /** For a top-down rule, a second rewrite of each node, on the way back up. */
+  finish?(plan: LogicalPlan): LogicalPlan;
 }
 
 export interface Batch {
@@ -32,8 +36,8 @@ export interface Batch {
 
 export interface ExpressionRule {
   readonly name: string;
-  /** The order within each expression. */
-  readonly order: 'topDown' | 'bottomUp';
+  /** The order within each expression. With `root`, the rule is given each whole expression and walks it itself. */
+  readonly order: Rule['order'];
   readonly needs: readonly Pattern[];
   rewrite(expression: Expression, context: OptimizerContext): Expression;
 }
@@ -50,7 +54,7 @@ export function expressionRule({ name, order, needs, rewrite }: ExpressionRule):
     rewrite(plan, context) {
       if (!overlaps(ownExpressionsMask(plan), mask)) return plan;
       const step = (e: Expression): Expression => rewrite(e, context);
-      return mapExpressions(plan, (e) => transform(e, step, enter));
+      return mapExpressions(plan, (e) => (order === 'root' && enter(e) ? step(e) : transform(e, step, enter)));
     },
   };
 }

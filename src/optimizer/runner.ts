@@ -61,14 +61,17 @@ export class Runner {
     const { needs, word, bit } = this.slotOf(rule);
     if (needs && !overlaps(this.subtreeOf(root).mask, needs)) return root;
     if (rule.order === 'root') return rule.rewrite(root, this.context);
+    const down = (plan: LogicalPlan): LogicalPlan => {
+      const rewritten = mapPlanChildren(rule.rewrite(plan, this.context), walk);
+      const finished = rule.finish?.(rewritten) ?? rewritten;
+      // Finishing often undoes the rewrite, and the old node is the one about which things are remembered.
+      return finished !== rewritten && equals(finished, plan) ? plan : finished;
+    };
     const walk = (plan: LogicalPlan): LogicalPlan => {
       const { mask, idle } = this.subtreeOf(plan);
       const known = idle[word] ?? 0;
       if (known & bit || (needs && !overlaps(mask, needs))) return plan;
-      const result =
-        rule.order === 'topDown'
-          ? mapPlanChildren(rule.rewrite(plan, this.context), walk)
-          : rule.rewrite(mapPlanChildren(plan, walk), this.context);
+      const result = rule.order === 'topDown' ? down(plan) : rule.rewrite(mapPlanChildren(plan, walk), this.context);
       if (result === plan) idle[word] = known | bit;
       return result;
     };
@@ -93,4 +96,9 @@ export class Runner {
     }
     return subtree;
   }
+}
+
+/** Applies one rule once, from inside another. */
+export function applyRule(plan: LogicalPlan, rule: Rule, context: OptimizerContext): LogicalPlan {
+  return new Runner(context).run(plan, [{ name: rule.name, rules: [rule] }]);
 }

@@ -1,13 +1,12 @@
 import { project } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import type { Expression, NamedExpression } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
 import { expressionHas, isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan, Project } from '../../ir/plan.js';
 import { referencesOfAll } from '../../ir/properties.js';
 import { partition, zip } from '../../support/collections.js';
 import { ALWAYS_INLINE_PROJECTS } from '../../support/settings/optimizer.js';
-import { canCollapseExpressions, mergeProjectLists, usedAliases } from '../inlining.js';
+import { canCollapseExpressions, hasCorrelatedScalar, mergeProjectLists, usedAliases } from '../inlining.js';
 import type { Rule } from '../rule.js';
 
 const callsPython = (e: Expression): boolean => expressionHas(e, 'PythonUdf');
@@ -50,13 +49,6 @@ function renameBelow(columns: readonly NamedExpression[], plan: LogicalPlan): Lo
   const lower = plan.child;
   if (lower.kind !== 'Project' || !isRenaming(columns, lower.projectList)) return undefined;
   return { ...plan, child: project(mergeProjectLists(columns, lower.projectList), lower.child) };
-}
-
-function hasCorrelatedScalar(e: Expression): boolean {
-  return (
-    expressionHas(e, 'ScalarSubquery') &&
-    expressionTree.some(e, (node) => node.kind === 'ScalarSubquery' && node.outer.length > 0)
-  );
 }
 
 /** Merges a projection into the projection or aggregate below it, unless that repeats a costly expression. */

@@ -35,6 +35,11 @@ export const TOP_K_THRESHOLD = integerSetting(
   '2147483632',
   'ORDER BY with a smaller LIMIT keeps the top rows in memory and needs no full sort.',
 );
+export const EXCEPT_AS_FILTER = booleanSetting(
+  'spark.sql.optimizer.replaceExceptWithFilter',
+  'true',
+  'Plans EXCEPT as a filter when both sides read the same source.',
+);
 export const CROSS_JOINS = booleanSetting(
   'spark.sql.crossJoin.enabled',
   'true',

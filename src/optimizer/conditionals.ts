@@ -1,0 +1,6 @@
+import { type Call, type CaseWhen, type Expression, type If, isCall } from '../ir/expression.js';
+
+/** It evaluates its first child, and the others only as needed. */
+export function isConditional(e: Expression): e is If | CaseWhen | Call {
+  return e.kind === 'If' || e.kind === 'CaseWhen' || isCall(e, 'coalesce') || isCall(e, 'nanvl');
+}

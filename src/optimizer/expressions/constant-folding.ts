@@ -1,0 +1,54 @@
+import { intLiteral, literal, nullLiteral } from '../../ir/build.js';
+import { type Expression, isCall } from '../../ir/expression.js';
+import { mapExpressionChildren } from '../../ir/expression-tree.js';
+import { maxRows } from '../../ir/max-rows.js';
+import { isFoldable } from '../../ir/properties.js';
+import { typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import { ANSI } from '../../support/settings/general.js';
+import { isConditional } from '../conditionals.js';
+import { constantValue, valueIfAny } from '../constants.js';
+import { expressionRule } from '../rule.js';
+
+/** Constants that failed in a branch that may never run. They stay as they are even if the branch is lifted out. */
+const failed = new WeakSet<Expression>();
+
+function cannotFail(e: Expression, context: Context): boolean {
+  if (e.kind === 'Cast') return !context.settings.get(ANSI) && cannotFail(e.child, context);
+  if (isCall(e, 'array') || isCall(e, 'map') || isCall(e, 'named_struct'))
+    return e.args.every((arg) => cannotFail(arg, context));
+  return e.kind === 'Attribute' || e.kind === 'Literal';
+}
+
+/** The size of an array or map that is built on the spot. */
+function knownSize(collection: Expression, context: Context): Expression | undefined {
+  if ((!isCall(collection, 'array') && !isCall(collection, 'map')) || !cannotFail(collection, context))
+    return undefined;
+  return intLiteral(collection.args.length / (isCall(collection, 'map') ? 2 : 1));
+}
+
+function fold(e: Expression, inBranch: boolean, context: Context): Expression {
+  if (e.kind === 'Literal' || e.kind === 'Attribute' || failed.has(e)) return e;
+  const size = isCall(e, 'size') ? knownSize(at(e.args, 0), context) : undefined;
+  if (size) return size;
+  if (isFoldable(e)) {
+    const value = inBranch ? valueIfAny(e, context) : constantValue(e, context);
+    if (value !== undefined) return literal(value, typeOf(e));
+    if (inBranch) {
+      const kept = { ...e };
+      failed.add(kept);
+      return kept;
+    }
+  }
+  if (e.kind === 'ScalarSubquery' && !e.mayHaveCountBug && maxRows(e.plan) === 0n) return nullLiteral(typeOf(e));
+  return mapExpressionChildren(e, (child) => fold(child, inBranch || isConditional(e), context));
+}
+
+/** Replaces constant expressions by their values. */
+export const constantFolding = expressionRule({
+  name: 'ConstantFolding',
+  order: 'root',
+  needs: ['Literal', 'Call', 'ScalarSubquery'],
+  rewrite: (e, context) => fold(e, false, context),
+});

@@ -1,0 +1,53 @@
+import { conjuncts } from '../../ir/build.js';
+import type { Attribute, Expression, Literal } from '../../ir/expression.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { mapExpressions } from '../../ir/plan-tree.js';
+import { replaceAttributes } from '../../ir/substitute.js';
+import { equals } from '../../tree/equality.js';
+import { isCollated } from '../collations.js';
+import type { Rule } from '../rule.js';
+
+interface Binding {
+  readonly column: Attribute;
+  readonly value: Literal;
+  readonly source: Expression;
+}
+
+function bindingOf(source: Expression): Binding | undefined {
+  if (source.kind !== 'Comparison' || (source.operator !== '=' && source.operator !== '<=>')) return undefined;
+  const { left, right } = source;
+  if (left.kind === 'Attribute' && right.kind === 'Literal') return { column: left, value: right, source };
+  return left.kind === 'Literal' && right.kind === 'Attribute' ? { column: right, value: left, source } : undefined;
+}
+
+function mapConjuncts(e: Expression, change: (conjunct: Expression) => Expression): Expression {
+  return e.kind === 'And' ? mapExpressionChildren(e, (child) => mapConjuncts(child, change)) : change(e);
+}
+
+/** `nullIsFalse` holds until a NOT is passed: below one, a null column would turn null into false. */
+function propagate(e: Expression, nullIsFalse: boolean): Expression {
+  if (e.kind === 'Or') return mapExpressionChildren(e, (child) => propagate(child, nullIsFalse));
+  if (e.kind === 'Not') return mapExpressionChildren(e, (child) => propagate(child, false));
+  if (e.kind !== 'And') return e;
+  const bindings = new Map<number, Binding>();
+  for (const binding of conjuncts(e).flatMap((conjunct) => bindingOf(conjunct) ?? [])) {
+    const { column } = binding;
+    if ((nullIsFalse || !column.nullable) && !isCollated(column.type)) bindings.set(column.id, binding);
+  }
+  const inner = mapConjuncts(e, (conjunct) => propagate(conjunct, nullIsFalse));
+  if (bindings.size === 0) return inner;
+  return expressionTree.transformDown(inner, (node) => {
+    if (node.kind !== 'Comparison') return node;
+    const own = bindingOf(node);
+    if (own && equals(bindings.get(own.column.id)?.source, node)) return node;
+    return replaceAttributes(node, ({ id }) => bindings.get(id)?.value);
+  });
+}
+
+/** Where a filter says `a = 1`, puts the constant in place of the column in the comparisons that go with it. */
+export const constantPropagation: Rule = {
+  name: 'ConstantPropagation',
+  order: 'bottomUp',
+  needs: ['And'],
+  rewrite: (plan) => (plan.kind === 'Filter' ? mapExpressions(plan, (condition) => propagate(condition, true)) : plan),
+};

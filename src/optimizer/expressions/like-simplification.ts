@@ -1,0 +1,52 @@
+import { DEFAULT_ESCAPE } from '../../functions/builtin/like-patterns.js';
+import { lengthOf, stringTest } from '../../functions/known.js';
+import { asMultiLike, type MultiLike, multiLike } from '../../functions/like.js';
+import { and, compare, intLiteral, literal, not, or } from '../../ir/build.js';
+import { type Expression, isCall } from '../../ir/expression.js';
+import { typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import { isCheap } from '../inlining.js';
+import { balanced } from '../predicates.js';
+import { expressionRule } from '../rule.js';
+
+function withoutPattern(value: Expression, pattern: string, escapeCharacter: string): Expression | undefined {
+  if (pattern.includes(escapeCharacter) || pattern.includes('_')) return undefined;
+  const text = (part: string): Expression => literal(part, typeOf(value));
+  const [first = '', second, third, ...more] = pattern.split(/%+/);
+  if (second === undefined) return compare('=', value, text(first));
+  if (third !== undefined) {
+    return first === '' && third === '' && more.length === 0 ? stringTest('Contains', value, text(second)) : undefined;
+  }
+  const [starts, ends] = [stringTest('StartsWith', value, text(first)), stringTest('EndsWith', value, text(second))];
+  if (first === '') return second === '' ? undefined : ends;
+  if (second === '') return starts;
+  // Prefix and suffix must not overlap.
+  return and(compare('>=', lengthOf(value), intLiteral([...first, ...second].length)), and(starts, ends));
+}
+
+function splitPatterns(like: MultiLike): Expression | undefined {
+  const tests = like.patterns.map((pattern) =>
+    pattern === null ? undefined : withoutPattern(like.value, pattern, DEFAULT_ESCAPE),
+  );
+  const simple = tests.filter((test) => test !== undefined);
+  if (simple.length === 0) return undefined;
+  const combine = like.kind === 'all' ? and : or;
+  const combined = balanced(like.negated ? simple.map(not) : simple, combine);
+  const patterns = like.patterns.filter((_, index) => tests[index] === undefined);
+  return patterns.length > 0 ? combine(combined, multiLike({ ...like, patterns })) : combined;
+}
+
+/** Replaces LIKE by a test for equality, a prefix, a suffix or a substring, where the pattern is that simple. */
+export const likeSimplification = expressionRule({
+  name: 'LikeSimplification',
+  order: 'topDown',
+  needs: ['Call'],
+  rewrite(e) {
+    const multi = asMultiLike(e);
+    if (multi) return (isCheap(multi.value) ? splitPatterns(multi) : undefined) ?? e;
+    if (!isCall(e, 'like')) return e;
+    const pattern = at(e.args, 1);
+    if (pattern.kind !== 'Literal' || typeof pattern.value !== 'string') return e;
+    return withoutPattern(at(e.args, 0), pattern.value, `${e.options?.escape ?? DEFAULT_ESCAPE}`) ?? e;
+  },
+});

@@ -1,0 +1,58 @@
+import { newCast } from '../../functions/core/cast.js';
+import { coalesce } from '../../functions/known.js';
+import { FALSE, ifElse, intLiteral, isNull, isNullLiteral, longLiteral, nullLiteral, TRUE } from '../../ir/build.js';
+import { type AggregateCall, type Call, type Expression, type InSubquery, isCall } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { isNullIntolerant } from '../../ir/properties.js';
+import { isNullable, typeOf } from '../../ir/schema.js';
+import { at } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import { ANSI } from '../../support/settings/general.js';
+import { BOOLEAN, LONG } from '../../types/data-type.js';
+import { expressionRule } from '../rule.js';
+
+function simplifyCount(e: AggregateCall, context: Context): Expression {
+  if (e.args.every(isNullLiteral)) return newCast(longLiteral(0n), LONG, context);
+  const isCountOfOne =
+    e.args.length === 1 && e.args.every((arg) => arg.kind === 'Literal' && arg.value === 1 && arg.type.kind === 'int');
+  return e.distinct || isCountOfOne || e.args.some(isNullable) ? e : { ...e, args: [intLiteral(1)] };
+}
+
+function simplifyCoalesce(e: Call): Expression {
+  const candidates = e.args.filter((arg) => !isNullLiteral(arg));
+  const certain = candidates.findIndex((arg) => !isNullable(arg));
+  const reachable = certain < 0 ? candidates : candidates.slice(0, certain + 1);
+  if (reachable.length <= 1) return reachable[0] ?? nullLiteral(e.type);
+  return reachable.length === e.args.length ? e : coalesce(reachable);
+}
+
+/** In ANSI mode, `NULL IN (query)` is false for a query with no rows. */
+function simplifyMembership(e: InSubquery, context: Context): Expression {
+  if (e.values.length > 1 || !e.values.every(isNullLiteral)) return e;
+  const { plan, id, outer, joinCondition, hint, span } = e.query;
+  const exists: Expression = { kind: 'Exists', plan, id, outer, joinCondition, hint, span };
+  return context.settings.get(ANSI) ? ifElse(exists, nullLiteral(BOOLEAN), FALSE) : nullLiteral(BOOLEAN);
+}
+
+/** Works out what null constants and columns that hold no null imply. */
+export const nullPropagation = expressionRule({
+  name: 'NullPropagation',
+  order: 'bottomUp',
+  needs: ['NullLiteral', 'IsNull', 'IsNotNull', 'AggregateCall', 'Call'],
+  rewrite(e, context) {
+    if (e.kind === 'IsNull') return isNullable(e.child) ? e : FALSE;
+    if (e.kind === 'IsNotNull') return isNullable(e.child) ? e : TRUE;
+    if (e.kind === 'AggregateCall') return e.fn.name === 'count' ? simplifyCount(e, context) : e;
+    // A count of nulls has just been replaced.
+    if (e.kind === 'WindowExpression') return e.call.kind === 'Cast' ? e.call : e;
+    if (e.kind === 'In') return isNullLiteral(e.child) ? nullLiteral(BOOLEAN) : e;
+    if (e.kind === 'InSubquery') return simplifyMembership(e, context);
+    if (e.kind === 'Comparison' && e.operator === '<=>') {
+      if (isNullLiteral(e.left)) return isNull(e.right);
+      return isNullLiteral(e.right) ? isNull(e.left) : e;
+    }
+    if (isCall(e, 'coalesce')) return simplifyCoalesce(e);
+    if (isCall(e, 'assertnotnull') && !isNullable(at(e.args, 0))) return at(e.args, 0);
+    return isNullIntolerant(e) && expressionTree.children(e).some(isNullLiteral) ? nullLiteral(typeOf(e)) : e;
+  },
+});

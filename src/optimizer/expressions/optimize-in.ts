@@ -1,0 +1,22 @@
+import { compare } from '../../ir/build.js';
+import { isCall } from '../../ir/expression.js';
+import { at, distinctBy } from '../../support/collections.js';
+import { IN_SET_THRESHOLD } from '../../support/settings/optimizer.js';
+import { valueKey } from '../../types/value.js';
+import { expressionRule } from '../rule.js';
+
+/** Drops repeats from a list of constants. One that is left is an equality, and many are a set. */
+export const optimizeIn = expressionRule({
+  name: 'OptimizeIn',
+  order: 'topDown',
+  needs: ['In'],
+  rewrite(e, context) {
+    if (e.kind !== 'In' || !e.list.every((item) => item.kind === 'Literal')) return e;
+    const list = distinctBy(e.list, ({ value }) => valueKey(value));
+    if (list.length === 1 && !isCall(e.child, 'named_struct')) return compare('=', e.child, at(list, 0));
+    if (list.length > context.settings.get(IN_SET_THRESHOLD)) {
+      return { kind: 'InSet', child: e.child, values: list.map(({ value }) => value) };
+    }
+    return list.length < e.list.length ? { ...e, list } : e;
+  },
+});

@@ -1,0 +1,68 @@
+import { nullLiteral } from '../../ir/build.js';
+import type { CaseWhen, Expression, If } from '../../ir/expression.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { isFoldable } from '../../ir/properties.js';
+import { caseValues, typeOf } from '../../ir/schema.js';
+import { expressionRule } from '../rule.js';
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+/** The functions of one or two arguments that Spark applies to each branch. */
+const PUSHED_FUNCTIONS = new Set(
+  words(`
+    abs acos acosh asin asinh atan atanh cbrt ceil cos cosh cot csc degrees exp expm1 floor ln log10 log1p log2 radians
+    rint sec sign signum sin sinh sqrt tan tanh bin factorial hex
+    atan2 hypot log pow power pmod round bround RoundCeil RoundFloor BitwiseAnd BitwiseOr BitwiseXor
+    upper lower ascii base64 bit_length chr char length find_in_set like rlike StartsWith EndsWith Contains
+    year yearofweek quarter month monthname weekofyear day dayofmonth dayofyear dayofweek weekday dayname last_day
+    add_months date_add date_sub datediff AddInterval
+    extractansiintervalyears extractansiintervalmonths extractansiintervaldays extractansiintervalhours
+    extractansiintervalminutes extractansiintervalseconds array_distinct`),
+);
+
+function isPushed(e: Expression): boolean {
+  switch (e.kind) {
+    case 'IsNull':
+    case 'IsNotNull':
+    case 'Cast':
+    case 'GetStructField':
+    case 'GetArrayStructFields':
+    case 'Comparison':
+    case 'Arithmetic':
+      return true;
+    case 'Call':
+      return PUSHED_FUNCTIONS.has(e.fn.name);
+    default:
+      return false;
+  }
+}
+
+/** All its results but one at most are constants, so that pushing repeats no work. */
+function isMostlyConstant(e: Expression): e is If | CaseWhen {
+  if (e.kind !== 'If' && e.kind !== 'CaseWhen') return false;
+  const values = e.kind === 'If' ? [e.whenTrue, e.whenFalse] : caseValues(e);
+  const constants = values.filter(isFoldable).length;
+  return constants > 0 && values.length - constants < 2;
+}
+
+function mapResults(e: If | CaseWhen, change: (value: Expression) => Expression): Expression {
+  if (e.kind === 'If') return { ...e, whenTrue: change(e.whenTrue), whenFalse: change(e.whenFalse) };
+  const branches = e.branches.map(({ condition, value }) => ({ condition, value: change(value) }));
+  return { ...e, branches, otherwise: change(e.otherwise ?? nullLiteral(typeOf(e))) };
+}
+
+/** Applies an operation to each result of an IF or CASE, where most of them then fold. */
+export const pushFoldableIntoBranches = expressionRule({
+  name: 'PushFoldableIntoBranches',
+  order: 'bottomUp',
+  needs: ['If', 'CaseWhen'],
+  rewrite(e) {
+    if (!isPushed(e)) return e;
+    const operands = expressionTree.children(e);
+    const choice = operands
+      .filter(isMostlyConstant)
+      .find((one) => operands.every((other) => other === one || isFoldable(other)));
+    if (!choice) return e;
+    return mapResults(choice, (value) => mapExpressionChildren(e, (operand) => (operand === choice ? value : operand)));
+  },
+});

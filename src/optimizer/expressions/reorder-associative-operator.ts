@@ -1,0 +1,60 @@
+import { evaluate } from '../../functions/core/evaluate.js';
+import { literal } from '../../ir/build.js';
+import type { Arithmetic, Expression } from '../../ir/expression.js';
+import { ExpressionSet } from '../../ir/expression-set.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { expressionHas, isDeterministic } from '../../ir/patterns.js';
+import { mapExpressions } from '../../ir/plan-tree.js';
+import { isNullable } from '../../ir/schema.js';
+import { partition } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import { equals } from '../../tree/equality.js';
+import { isIntegral } from '../../types/data-type.js';
+import type { Rule } from '../rule.js';
+
+/** A grouping key is one operand, because the aggregate has only its value. */
+function operandsOf(root: Arithmetic, grouping: ExpressionSet): Expression[] {
+  const operands: Expression[] = [];
+  expressionTree.forEach(root, (e) => {
+    const continues =
+      e.kind === 'Arithmetic' && e.operator === root.operator && !(grouping.size > 0 && grouping.has(e));
+    if (!continues) operands.push(e);
+    return continues;
+  });
+  return operands;
+}
+
+function gatherConstants(e: Arithmetic, grouping: ExpressionSet, context: Context): Expression {
+  const [constants, others] = partition(operandsOf(e, grouping), ({ kind }) => kind === 'Literal');
+  if (constants.length === 0) return e;
+  const combine = (left: Expression, right: Expression): Expression => ({ ...e, left, right });
+  const constant = literal(evaluate(constants.reduce(combine), context), e.type);
+  const is = (value: number): boolean => constant.value !== null && Number(constant.value) === value;
+  if (others.length === 0 || (e.operator === '*' && is(0) && !isNullable(e))) return constant;
+  const result = (is(e.operator === '*' ? 1 : 0) ? others : [...others, constant]).reduce(combine);
+  return equals(result, e) ? e : result;
+}
+
+/** Gathers the constants of a sum or product of integers into one, at the end. */
+export const reorderAssociativeOperator: Rule = {
+  name: 'ReorderAssociativeOperator',
+  order: 'topDown',
+  needs: ['Arithmetic'],
+  rewrite(plan, context) {
+    const grouping = plan.kind === 'Aggregate' ? ExpressionSet.from(plan.grouping) : ExpressionSet.EMPTY;
+    // `chain` is the operator whose constants were gathered just above, so that a long sum is flattened only once.
+    const walk = (e: Expression, chain?: Arithmetic['operator']): Expression => {
+      if (!expressionHas(e, 'Arithmetic') || !expressionHas(e, 'Literal')) return e;
+      const gathers =
+        e.kind === 'Arithmetic' &&
+        (e.operator === '+' || e.operator === '*') &&
+        isIntegral(e.type) &&
+        isDeterministic(e);
+      if (!gathers) return mapExpressionChildren(e, (child) => walk(child));
+      const gathered = e.operator === chain ? e : gatherConstants(e, grouping, context);
+      const continues = gathered.kind === 'Arithmetic' && gathered.operator === e.operator;
+      return mapExpressionChildren(gathered, (child) => walk(child, continues ? e.operator : undefined));
+    };
+    return mapExpressions(plan, (e) => walk(e));
+  },
+};

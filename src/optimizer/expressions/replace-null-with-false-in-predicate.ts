@@ -1,0 +1,71 @@
+import { FALSE, isNullLiteral, isTrue } from '../../ir/build.js';
+import { type Expression, isCall } from '../../ir/expression.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { expressionMask, maskOf, type Pattern } from '../../ir/patterns.js';
+import { mapExpressions } from '../../ir/plan-tree.js';
+import { mapSame } from '../../support/collections.js';
+import { overlaps } from '../../tree/mask.js';
+import type { Rule } from '../rule.js';
+
+/** Spark looks no further without one of these, so a CASE gains its `ELSE false` only in their company. */
+const TRIGGERS: readonly Pattern[] = ['NullLiteral', 'BooleanLiteral', 'InSet'];
+const TRIGGER_MASK = maskOf(...TRIGGERS);
+
+function isNeverFalse(e: Expression): boolean {
+  if (e.kind === 'In') return isNullLiteral(e.child) || e.list.some(isNullLiteral);
+  return e.kind === 'InSet' && (isNullLiteral(e.child) || e.values.includes(null));
+}
+
+/** `predicate`, for a place where null and false mean the same. */
+function nullAsFalse(predicate: Expression): Expression {
+  switch (predicate.kind) {
+    case 'Literal':
+      return predicate.value === null ? FALSE : predicate;
+    case 'Not':
+      return isNeverFalse(predicate.child) ? FALSE : predicate;
+    case 'And':
+    case 'Or':
+    case 'If':
+      return mapExpressionChildren(predicate, nullAsFalse);
+    case 'CaseWhen':
+      return mapExpressionChildren(predicate.otherwise ? predicate : { ...predicate, otherwise: FALSE }, nullAsFalse);
+    default:
+      return predicate;
+  }
+}
+
+/** Rewrites the children of `e` that it uses as predicates. */
+function rewriteConditions(e: Expression): Expression {
+  const only = (predicate: Expression): Expression =>
+    mapExpressionChildren(e, (child) => (child === predicate ? nullAsFalse(child) : child));
+  if (e.kind === 'Comparison' && e.operator === '<=>') {
+    if (isTrue(e.right)) return only(e.left);
+    return isTrue(e.left) ? only(e.right) : e;
+  }
+  if (e.kind === 'If') {
+    const condition = nullAsFalse(e.condition);
+    return condition === e.condition ? e : { ...e, condition };
+  }
+  if (e.kind === 'CaseWhen') {
+    const branches = mapSame(e.branches, (branch) => {
+      const condition = nullAsFalse(branch.condition);
+      return condition === branch.condition ? branch : { ...branch, condition };
+    });
+    return branches === e.branches ? e : { ...e, branches };
+  }
+  if (!isCall(e, 'filter') && !isCall(e, 'map_filter')) return e;
+  return mapExpressionChildren(e, (arg) => (arg.kind === 'Lambda' ? mapExpressionChildren(arg, nullAsFalse) : arg));
+}
+
+const hasTrigger = (e: Expression): boolean => overlaps(expressionMask(e), TRIGGER_MASK);
+
+/** Turns NULL into FALSE in conditions, which lets other rules simplify them. */
+export const replaceNullWithFalseInPredicate: Rule = {
+  name: 'ReplaceNullWithFalseInPredicate',
+  order: 'topDown',
+  needs: TRIGGERS,
+  rewrite(plan) {
+    if (plan.kind === 'Filter' || plan.kind === 'Join') return mapExpressions(plan, nullAsFalse);
+    return mapExpressions(plan, (e) => expressionTree.transformDown(e, rewriteConditions, hasTrigger));
+  },
+};

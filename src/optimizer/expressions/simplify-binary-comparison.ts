@@ -1,0 +1,49 @@
+import { conjuncts, FALSE, isTrue, not, TRUE } from '../../ir/build.js';
+import { semanticEquals } from '../../ir/canonical.js';
+import type { Comparison, Expression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { expressionHas } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mapExpressions } from '../../ir/plan-tree.js';
+import { isNullable } from '../../ir/schema.js';
+import type { Rule } from '../rule.js';
+
+function isTestedNotNull(e: Expression, plan: LogicalPlan): boolean {
+  return (
+    plan.kind === 'Filter' &&
+    conjuncts(plan.condition).some((test) => test.kind === 'IsNotNull' && semanticEquals(test.child, e))
+  );
+}
+
+/** `operand = TRUE` is the operand, and `operand = FALSE` its negation. */
+function againstBoolean(
+  operator: Comparison['operator'],
+  operand: Expression,
+  constant: Expression,
+): Expression | undefined {
+  if (constant.kind !== 'Literal' || typeof constant.value !== 'boolean') return undefined;
+  if (operator !== '=' && (operator !== '<=>' || isNullable(operand))) return undefined;
+  return isTrue(constant) ? operand : not(operand);
+}
+
+function simplify(e: Comparison, plan: LogicalPlan): Expression {
+  const { operator, left, right } = e;
+  if (semanticEquals(left, right)) {
+    const isCertain = operator === '<=>' || (!isNullable(left) && !isNullable(right)) || isTestedNotNull(left, plan);
+    if (isCertain) return operator === '<' || operator === '>' ? FALSE : TRUE;
+  }
+  return againstBoolean(operator, left, right) ?? againstBoolean(operator, right, left) ?? e;
+}
+
+const hasComparison = (e: Expression): boolean => expressionHas(e, 'Comparison');
+
+/** Resolves a comparison of a value with itself, or with a Boolean constant. */
+export const simplifyBinaryComparison: Rule = {
+  name: 'SimplifyBinaryComparison',
+  order: 'topDown',
+  needs: ['Comparison'],
+  rewrite: (plan) =>
+    mapExpressions(plan, (root) =>
+      expressionTree.transformUp(root, (e) => (e.kind === 'Comparison' ? simplify(e, plan) : e), hasComparison),
+    ),
+};

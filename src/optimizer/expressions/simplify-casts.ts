@@ -1,0 +1,31 @@
+import { typeOf } from '../../ir/schema.js';
+import { type DataType, isNumeric, typeEquals } from '../../types/data-type.js';
+import { canUpCast } from '../../types/up-cast.js';
+import { expressionRule } from '../rule.js';
+
+const widens = (from: DataType, to: DataType): boolean => isNumeric(from) && isNumeric(to) && canUpCast(from, to);
+
+/** The type with its elements or values allowed to be null. */
+function admittingNulls(type: DataType): DataType {
+  if (type.kind === 'array') return { ...type, containsNull: true };
+  return type.kind === 'map' ? { ...type, valueContainsNull: true } : type;
+}
+
+/** Drops a cast that changes nothing, and one that widens a number only to be widened again or tested for null. */
+export const simplifyCasts = expressionRule({
+  name: 'SimplifyCasts',
+  order: 'topDown',
+  needs: ['Cast'],
+  rewrite(e) {
+    if (e.kind === 'IsNotNull' && e.child.kind === 'Cast' && widens(typeOf(e.child.child), e.child.type)) {
+      return { ...e, child: e.child.child };
+    }
+    if (e.kind !== 'Cast') return e;
+    const { child, type } = e;
+    const from = typeOf(child);
+    if (typeEquals(from, type) || typeEquals(admittingNulls(from), type)) return child;
+    return child.kind === 'Cast' && widens(typeOf(child.child), from) && widens(from, type)
+      ? { ...e, child: child.child }
+      : e;
+  },
+});

@@ -1,0 +1,16 @@
+import { and, andAll, conjuncts, filter, filterAll } from '../../ir/build.js';
+import { ExpressionSet } from '../../ir/expression-set.js';
+import { isDeterministic } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { partition } from '../../support/collections.js';
+import { isMovable } from '../predicates.js';
+
+/** Merges two stacked filters, the lower condition first and without repeats. Undefined for any other plan. */
+export function combineFilters(plan: LogicalPlan): LogicalPlan | undefined {
+  if (plan.kind !== 'Filter' || plan.child.kind !== 'Filter' || !isDeterministic(plan.child.condition))
+    return undefined;
+  const lower = plan.child;
+  const [movable, rest] = partition(conjuncts(plan.condition), isMovable);
+  const added = andAll(ExpressionSet.from(movable).minus(ExpressionSet.from(conjuncts(lower.condition))).items);
+  return filterAll(rest, added ? filter(and(lower.condition, added), lower.child) : lower);
+}

@@ -1,0 +1,63 @@
+import { EvaluationLimit } from '../../functions/core/budget.js';
+import type { Expression } from '../../ir/expression.js';
+import { literalCount } from '../../ir/max-rows.js';
+import { expressionMask, isDeterministic, maskOf, SUBQUERY_PATTERNS } from '../../ir/patterns.js';
+import type { Filter, LocalRelation, LogicalPlan, Project } from '../../ir/plan.js';
+import { referencesOf } from '../../ir/properties.js';
+import { outputOf } from '../../ir/schema.js';
+import { byPosition } from '../../ir/substitute.js';
+import type { Context } from '../../support/context.js';
+import { overlaps } from '../../tree/mask.js';
+import type { Value } from '../../types/value.js';
+import { computedValue } from '../constants.js';
+import { limitedInput } from '../plans.js';
+import type { Rule } from '../rule.js';
+
+const NEEDS_EXECUTION = maskOf('OuterReference', 'PythonUdf', ...SUBQUERY_PATTERNS);
+const isLocal = (e: Expression): boolean => !overlaps(expressionMask(e), NEEDS_EXECUTION);
+
+/** Stands for a cell that Spark computes and we cannot. Plans print no cells, so only a filter on it can matter. */
+const UNKNOWN: Value = new Uint8Array();
+
+function cell(e: Expression, row: ReadonlyMap<number, Value>, context: Context): Value {
+  const isKnown = isDeterministic(e) && [...referencesOf(e)].every(({ id }) => row.get(id) !== UNKNOWN);
+  const value = isKnown ? computedValue(e, context, row) : UNKNOWN;
+  return value instanceof EvaluationLimit ? UNKNOWN : value;
+}
+
+function projectRows(plan: Project, input: LocalRelation, context: Context): LogicalPlan {
+  const values = plan.projectList.map((column) => (column.kind === 'Alias' ? column.child : column));
+  const rows = input.rows.map((cells) => {
+    const row = byPosition(input.output, cells);
+    return values.map((e) => cell(e, row, context));
+  });
+  return { ...input, output: outputOf(plan), rows };
+}
+
+function filterRows({ condition }: Filter, input: LocalRelation, context: Context): LogicalPlan {
+  const rows = input.rows.filter((cells) => {
+    const value = cell(condition, byPosition(input.output, cells), context);
+    if (value === UNKNOWN)
+      context.assume('A filter on an inline table cannot be evaluated here, and is taken to keep every row.');
+    return value === true || value === UNKNOWN;
+  });
+  return { ...input, rows };
+}
+
+/** Evaluates projections, filters and limits over an inline table while planning. */
+export const convertToLocalRelation: Rule = {
+  name: 'ConvertToLocalRelation',
+  order: 'topDown',
+  needs: ['LocalRelation'],
+  rewrite(plan, context) {
+    if (plan.kind === 'GlobalLimit') {
+      const [input, count] = [limitedInput(plan), literalCount(plan.count)];
+      return input?.kind === 'LocalRelation' && count !== undefined
+        ? { ...input, rows: input.rows.slice(0, count) }
+        : plan;
+    }
+    if ((plan.kind !== 'Project' && plan.kind !== 'Filter') || plan.child.kind !== 'LocalRelation') return plan;
+    if (plan.kind === 'Filter') return isLocal(plan.condition) ? filterRows(plan, plan.child, context) : plan;
+    return plan.projectList.every(isLocal) ? projectRows(plan, plan.child, context) : plan;
+  },
+};

@@ -1,0 +1,26 @@
+import { intLiteral } from '../../ir/build.js';
+import type { Expression } from '../../ir/expression.js';
+import { isAtMost, literalCount, maxRows } from '../../ir/max-rows.js';
+import { constantCount } from '../constants.js';
+import { emptyRelation, limit, limitedInput } from '../plans.js';
+import type { Rule } from '../rule.js';
+
+/** Drops a limit that cannot be reached, empties a plan under LIMIT 0, and merges stacked limits. */
+export const eliminateLimits: Rule = {
+  name: 'EliminateLimits',
+  order: 'topDown',
+  needs: ['GlobalLimit', 'LocalLimit'],
+  rewrite(plan, context) {
+    if (plan.kind !== 'GlobalLimit' && plan.kind !== 'LocalLimit') return plan;
+    const { child } = plan;
+    const rows = constantCount(plan.count, context);
+    const input = limitedInput(plan);
+    if (input && isAtMost(maxRows(input), rows)) return input;
+    if (plan.kind === 'GlobalLimit' && isAtMost(maxRows(child), rows)) return child;
+    if (literalCount(plan.count) === 0) return emptyRelation(child);
+    const smaller = (other: Expression): Expression => intLiteral(Math.min(rows, constantCount(other, context)));
+    if (child.kind === plan.kind) return { ...child, count: smaller(child.count) };
+    const inner = input && limitedInput(input);
+    return inner && input.kind === 'GlobalLimit' ? limit(smaller(input.count), inner) : plan;
+  },
+};

@@ -1,0 +1,20 @@
+import { isAtMost, maxRows } from '../../ir/max-rows.js';
+import { constantCount } from '../constants.js';
+import { emptyRelation } from '../plans.js';
+import type { Rule } from '../rule.js';
+import { addCounts } from './limit-push-down.js';
+
+/** Drops an offset of zero, empties a plan whose rows are all skipped, and adds up stacked offsets. */
+export const eliminateOffsets: Rule = {
+  name: 'EliminateOffsets',
+  order: 'topDown',
+  needs: ['Offset'],
+  rewrite(plan, context) {
+    if (plan.kind !== 'Offset') return plan;
+    const { count, child } = plan;
+    const rows = constantCount(count, context);
+    if (rows === 0) return child;
+    if (isAtMost(maxRows(child), rows)) return emptyRelation(child);
+    return child.kind === 'Offset' ? { ...child, count: addCounts(count, child.count, context) } : plan;
+  },
+};

@@ -1,0 +1,52 @@
+import type { Expression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { planHas } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mapPlanChildren } from '../../ir/plan-tree.js';
+import { isFoldable } from '../../ir/properties.js';
+import { isDeterministicOperator } from '../plans.js';
+import type { Rule } from '../rule.js';
+
+/** Removes the sorts whose order reaches the top of `plan`; global ones only if `alsoGlobal`. */
+function withoutSorts(plan: LogicalPlan, alsoGlobal: boolean): LogicalPlan {
+  if (!planHas(plan, 'Sort')) return plan;
+  const below = (global: boolean): LogicalPlan =>
+    isDeterministicOperator(plan) ? mapPlanChildren(plan, (child) => withoutSorts(child, global)) : plan;
+  switch (plan.kind) {
+    case 'Sort':
+      return alsoGlobal || !plan.global ? withoutSorts(plan.child, alsoGlobal) : plan;
+    case 'Project':
+    case 'Filter':
+      return below(alsoGlobal);
+    case 'Repartition':
+    case 'RepartitionByExpression':
+    case 'RebalancePartitions':
+      return below(true);
+    default:
+      return plan;
+  }
+}
+
+function ignoresOrder(e: Expression): boolean {
+  if (e.kind === 'AggregateCall') return e.fn.orderIrrelevant(e);
+  return e.kind !== 'PythonUdf' && expressionTree.children(e).every(ignoresOrder);
+}
+
+/** Drops constant sort keys, and sorts below an operator that does not depend on the order of its input. */
+export const eliminateSorts: Rule = {
+  name: 'EliminateSorts',
+  order: 'bottomUp',
+  needs: ['Sort'],
+  rewrite(plan) {
+    if (plan.kind === 'Sort') {
+      const order = plan.order.filter(({ child }) => !isFoldable(child));
+      if (order.length === 0) return plan.child;
+      if (order.length < plan.order.length) return { ...plan, order };
+      return mapPlanChildren(plan, (child) => withoutSorts(child, plan.global));
+    }
+    const isUnordered =
+      (plan.kind === 'Join' && isDeterministicOperator(plan)) ||
+      (plan.kind === 'Aggregate' && plan.aggregates.every(ignoresOrder));
+    return isUnordered ? mapPlanChildren(plan, (child) => withoutSorts(child, true)) : plan;
+  },
+};

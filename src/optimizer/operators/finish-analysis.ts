@@ -1,0 +1,56 @@
+import { specialDatetime } from '../../functions/core/typed-text.js';
+import type { Expression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { expressionHas } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { mapExpressions, planTree } from '../../ir/plan-tree.js';
+import { isFoldable } from '../../ir/properties.js';
+import { typeOf } from '../../ir/schema.js';
+import { mapSubqueryPlans } from '../../ir/subqueries.js';
+import type { Context } from '../../support/context.js';
+import { isTimestamp } from '../../types/data-type.js';
+import { valueIfAny } from '../constants.js';
+import type { OptimizerContext, Rule } from '../rule.js';
+import { applyRule } from '../runner.js';
+import { rewriteNonCorrelatedExists } from '../subqueries/rewrite-non-correlated-exists.js';
+import { eliminateResolvedHint } from './eliminate-resolved-hint.js';
+import { pullOutGroupingExpressions } from './pull-out-grouping-expressions.js';
+
+/** Puts in a call's place what it stands for, such as `coalesce` for `nvl` or the clock for `now`. */
+function replaceCall(e: Expression, context: Context): Expression {
+  if (e.kind === 'Call' && e.fn.replacement) return replaceCall(e.fn.replacement(e, context), context);
+  return e.kind === 'AggregateCall' && e.fn.replacement ? replaceCall(e.fn.replacement(e, context), context) : e;
+}
+
+/** Casting `today`, `now` or `epoch` gives a value only where the text is a constant. */
+function replaceSpecialDatetime(e: Expression, context: Context): Expression {
+  if (e.kind !== 'Cast' || (e.type.kind !== 'date' && !isTimestamp(e.type))) return e;
+  const text = typeOf(e.child).kind === 'string' && isFoldable(e.child) ? valueIfAny(e.child, context) : undefined;
+  return (typeof text === 'string' ? specialDatetime(text, e.type, context) : undefined) ?? e;
+}
+
+function finishOperator(plan: LogicalPlan, context: OptimizerContext): LogicalPlan {
+  if (plan.kind === 'SubqueryAlias' || plan.kind === 'View') return plan.child;
+  const finished = mapExpressions(plan, (root) => {
+    const replaced = expressionTree.transformDown(
+      root,
+      (e) => replaceCall(e, context),
+      (e) => expressionHas(e, 'Replaceable'),
+    );
+    return expressionTree.transformDown(
+      replaced,
+      (e) => replaceSpecialDatetime(e, context),
+      (e) => expressionHas(e, 'Cast'),
+    );
+  });
+  return finished.kind === 'Aggregate' ? pullOutGroupingExpressions(finished, context) : finished;
+}
+
+function finish(root: LogicalPlan, context: OptimizerContext): LogicalPlan {
+  const withScalarExists = applyRule(eliminateResolvedHint(root), rewriteNonCorrelatedExists, context);
+  const finished = planTree.transformUp(withScalarExists, (plan) => finishOperator(plan, context));
+  return planTree.transformDown(finished, (plan) => mapSubqueryPlans(plan, (subquery) => finish(subquery, context)));
+}
+
+/** Removes what only the analyzer needed, and fixes the values that must be the same throughout a query. */
+export const finishAnalysis: Rule = { name: 'FinishAnalysis', order: 'root', rewrite: finish };

@@ -1,0 +1,69 @@
+import type { Alias, NamedExpression } from '../../ir/expression.js';
+import { isInnerLike, isLeftExistence, type Join, type LogicalPlan } from '../../ir/plan.js';
+import { mapExpressions } from '../../ir/plan-tree.js';
+import { isFoldable } from '../../ir/properties.js';
+import { aliasesOf, inlineAliases } from '../../ir/substitute.js';
+import { memoize } from '../../tree/memo.js';
+import type { Rule } from '../rule.js';
+
+/** The columns that are constants, by id. */
+type Constants = ReadonlyMap<number, Alias>;
+
+const NONE: Constants = new Map();
+
+function merged(a: Constants, b: Constants): Constants {
+  if (a.size === 0 || b.size === 0) return a.size === 0 ? b : a;
+  return new Map([...a, ...b]);
+}
+
+function declaredIn(columns: readonly NamedExpression[]): Constants {
+  return aliasesOf(columns.filter((column) => column.kind === 'Alias' && isFoldable(column.child)));
+}
+
+/** A side that is padded with nulls has no constants. */
+function keptByJoin({ joinType, left, right }: Join): Constants {
+  if (isInnerLike(joinType) || isLeftExistence(joinType)) return merged(constantsOf(left), constantsOf(right));
+  return joinType === 'FullOuter' ? NONE : constantsOf(joinType === 'RightOuter' ? right : left);
+}
+
+/** The constants that the operator's own expressions may use. */
+function constantsBelow(plan: LogicalPlan): Constants {
+  switch (plan.kind) {
+    case 'Join':
+      return merged(constantsOf(plan.left), constantsOf(plan.right));
+    case 'Project':
+    case 'Aggregate':
+    case 'Filter':
+    case 'Window':
+    case 'Sample':
+    case 'GlobalLimit':
+    case 'LocalLimit':
+    case 'Offset':
+    case 'Generate':
+    case 'Distinct':
+    case 'Repartition':
+    case 'RepartitionByExpression':
+    case 'RebalancePartitions':
+    case 'Sort':
+      return constantsOf(plan.child);
+    default:
+      return NONE;
+  }
+}
+
+const constantsOf: (plan: LogicalPlan) => Constants = memoize((plan: LogicalPlan): Constants => {
+  if (plan.kind === 'Project') return declaredIn(plan.projectList);
+  if (plan.kind === 'Aggregate') return declaredIn(plan.aggregates);
+  return plan.kind === 'Join' ? keptByJoin(plan) : constantsBelow(plan);
+});
+
+/** Puts the constant in place of each mention of a column that is one. */
+export const foldablePropagation: Rule = {
+  name: 'FoldablePropagation',
+  order: 'bottomUp',
+  needs: ['Alias'],
+  rewrite(plan) {
+    const constants = constantsBelow(plan);
+    return constants.size === 0 ? plan : mapExpressions(plan, (e) => inlineAliases(e, constants));
+  },
+};

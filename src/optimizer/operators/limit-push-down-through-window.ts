@@ -1,0 +1,31 @@
+import type { NamedExpression } from '../../ir/expression.js';
+import { isAtMost, literalCount, maxRows } from '../../ir/max-rows.js';
+import { TOP_K_THRESHOLD } from '../../support/settings/optimizer.js';
+import { limit, throughProject } from '../plans.js';
+import type { Rule } from '../rule.js';
+import { expandingWindow, isRanking } from '../windows.js';
+
+function isRank(column: NamedExpression): boolean {
+  const window = expandingWindow(column);
+  return window !== undefined && isRanking(window.call);
+}
+
+/** The first rows of an unpartitioned ranking depend on those rows alone, so they are picked before the window. */
+export const limitPushDownThroughWindow: Rule = {
+  name: 'LimitPushDownThroughWindow',
+  order: 'topDown',
+  needs: ['Window'],
+  rewrite(plan, context) {
+    if (plan.kind !== 'LocalLimit') return plan;
+    const rows = literalCount(plan.count);
+    if (rows === undefined || rows >= context.settings.get(TOP_K_THRESHOLD)) return plan;
+    const pushed = throughProject(plan.child, (window) => {
+      if (window.kind !== 'Window' || window.partition.length > 0 || !window.windowExpressions.every(isRank))
+        return undefined;
+      const { order, child } = window;
+      if (isAtMost(maxRows(child), rows)) return undefined;
+      return { ...window, child: limit(plan.count, { kind: 'Sort', order, global: true, child }) };
+    });
+    return pushed ?? plan;
+  },
+};

@@ -1,0 +1,84 @@
+import { evalMode } from '../../functions/core/cast.js';
+import { intLiteral, project } from '../../ir/build.js';
+import type { Expression } from '../../ir/expression.js';
+import { isAtMost, literalCount, maxRows, maxRowsPerPartition } from '../../ir/max-rows.js';
+import type { GlobalLimit, Join, LocalLimit, LogicalPlan } from '../../ir/plan.js';
+import type { Context } from '../../support/context.js';
+import { equals } from '../../tree/equality.js';
+import { INT } from '../../types/data-type.js';
+import { isGroupOnly } from '../aggregates.js';
+import { limit, throughProject } from '../plans.js';
+import type { Rule } from '../rule.js';
+
+export function addCounts(left: Expression, right: Expression, context: Context): Expression {
+  return { kind: 'Arithmetic', operator: '+', left, right, type: INT, mode: evalMode(context) };
+}
+
+/** Limits each partition of `plan`, unless it is known to be that small already. */
+function limitPartitions(count: Expression, plan: LogicalPlan): LogicalPlan {
+  const [rows, bound] = [literalCount(count), maxRowsPerPartition(plan)];
+  if (bound !== undefined && (rows === undefined || rows >= bound)) return plan;
+  return { kind: 'LocalLimit', count, child: plan.kind === 'GlobalLimit' ? plan.child : plan };
+}
+
+function limitJoinInputs(count: Expression, join: Join): Join {
+  const { joinType, left, right } = join;
+  if (join.condition) {
+    if (joinType === 'LeftOuter') return { ...join, left: limitPartitions(count, left) };
+    return joinType === 'RightOuter' ? { ...join, right: limitPartitions(count, right) } : join;
+  }
+  if (joinType === 'Existence' || joinType === 'LeftSingle') return join;
+  const rightCount = joinType === 'LeftSemi' || joinType === 'LeftAnti' ? intLiteral(1) : count;
+  return { ...join, left: limitPartitions(count, left), right: limitPartitions(rightCount, right) };
+}
+
+function pushLocalLimit(plan: LocalLimit, context: Context): LogicalPlan {
+  const { count, child } = plan;
+  if (child.kind === 'Union') {
+    return { ...plan, child: { ...child, children: child.children.map((branch) => limitPartitions(count, branch)) } };
+  }
+  if (child.kind === 'Offset') {
+    return { ...child, child: { ...plan, count: addCounts(count, child.count, context), child: child.child } };
+  }
+  const rows = literalCount(count);
+  const absorbed = throughProject(child, (loop) =>
+    loop.kind === 'UnionLoop' && loop.limit === undefined && rows !== undefined ? { ...loop, limit: rows } : undefined,
+  );
+  if (absorbed) return absorbed;
+  const pushed = throughProject(child, (operator) => {
+    if (operator.kind === 'Join') return limitJoinInputs(count, operator);
+    return operator.kind === 'BatchEvalPython'
+      ? { ...operator, child: limitPartitions(count, operator.child) }
+      : undefined;
+  });
+  return pushed ? { ...plan, child: pushed } : plan;
+}
+
+/** Any one row is distinct, so an aggregate that only removes duplicates is not needed for it. */
+function skipDeduplication({ count, child }: GlobalLimit): LogicalPlan | undefined {
+  if (literalCount(count) !== 1 || child.kind !== 'LocalLimit' || literalCount(child.count) !== 1) return undefined;
+  const input = throughProject(child.child, (operator) =>
+    operator.kind === 'Aggregate' && isGroupOnly(operator)
+      ? project(operator.aggregates, { ...child, child: operator.child })
+      : undefined,
+  );
+  return input && limit(count, input);
+}
+
+/** Repeats a limit in the inputs of the operator below, where that cannot change the result. */
+export const limitPushDown: Rule = {
+  name: 'LimitPushDown',
+  order: 'topDown',
+  needs: ['LocalLimit', 'Join'],
+  rewrite(plan, context) {
+    if (plan.kind === 'GlobalLimit') return skipDeduplication(plan) ?? plan;
+    if (plan.kind === 'LocalLimit') {
+      const result = pushLocalLimit(plan, context);
+      return equals(result, plan) ? plan : result;
+    }
+    if (plan.kind !== 'Join' || plan.condition || (plan.joinType !== 'LeftSemi' && plan.joinType !== 'LeftAnti'))
+      return plan;
+    const right = isAtMost(maxRows(plan.right), 1) ? plan.right : limitPartitions(intLiteral(1), plan.right);
+    return right === plan.right ? plan : { ...plan, right };
+  },
+};

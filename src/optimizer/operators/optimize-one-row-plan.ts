@@ -1,0 +1,21 @@
+import { project } from '../../ir/build.js';
+import { isAtMost, maxRows, maxRowsPerPartition } from '../../ir/max-rows.js';
+import { isGroupOnly, mapAggregateCalls } from '../aggregates.js';
+import type { Rule } from '../rule.js';
+
+/** One row is sorted and distinct already. */
+export const optimizeOneRowPlan: Rule = {
+  name: 'OptimizeOneRowPlan',
+  order: 'bottomUp',
+  needs: ['Sort', 'Aggregate'],
+  rewrite(plan) {
+    if (plan.kind !== 'Sort' && plan.kind !== 'Aggregate') return plan;
+    const { child } = plan;
+    const isSingle = isAtMost(maxRows(child), 1);
+    if (plan.kind === 'Sort')
+      return isSingle || (!plan.global && isAtMost(maxRowsPerPartition(child), 1)) ? child : plan;
+    if (!isSingle) return plan;
+    if (isGroupOnly(plan)) return project(plan.aggregates, child);
+    return mapAggregateCalls(plan, (call) => (call.distinct ? { ...call, distinct: false } : call));
+  },
+};

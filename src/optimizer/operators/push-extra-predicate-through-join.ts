@@ -1,0 +1,33 @@
+import { conjuncts, filterAll } from '../../ir/build.js';
+import type { Expression } from '../../ir/expression.js';
+import { isDeterministic } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { canEvaluate } from '../../ir/properties.js';
+import { outputSet } from '../../ir/schema.js';
+import { conditionFilters, predicateWithin, type Side } from '../predicates.js';
+import type { Rule } from '../rule.js';
+
+/** Conditions that have been drawn on. Each is a copy that belongs to one join, so a plan can be optimized twice. */
+const processed = new WeakSet<Expression>();
+
+/** Draws one-sided filters from disjunctions over both sides of a join, and leaves the condition as it is. */
+export const pushExtraPredicateThroughJoin: Rule = {
+  name: 'PushExtraPredicateThroughJoin',
+  order: 'topDown',
+  needs: ['Or'],
+  rewrite(plan) {
+    if (plan.kind !== 'Join' || !plan.condition || processed.has(plan.condition)) return plan;
+    const twoSided = conjuncts(plan.condition).filter(
+      (e) => isDeterministic(e) && !canEvaluate(e, plan.left) && !canEvaluate(e, plan.right),
+    );
+    const filtered = (side: Side): LogicalPlan => {
+      const implied = twoSided.flatMap((e) => predicateWithin(e, outputSet(plan[side])) ?? []);
+      return conditionFilters(plan.joinType, side) ? filterAll(implied, plan[side]) : plan[side];
+    };
+    const [left, right] = [filtered('left'), filtered('right')];
+    if (left === plan.left && right === plan.right) return plan;
+    const condition = { ...plan.condition };
+    processed.add(condition);
+    return { ...plan, left, right, condition };
+  },
+};

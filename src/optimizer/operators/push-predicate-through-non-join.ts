@@ -1,0 +1,78 @@
+import type { AttributeSet } from '../../ir/attribute-set.js';
+import { andAll, conjuncts, filter, filterAll } from '../../ir/build.js';
+import { type Expression, holdsPlan } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { isDeterministic } from '../../ir/patterns.js';
+import type { Aggregate, Filter, LogicalPlan, Project, Union } from '../../ir/plan.js';
+import { canEvaluate, referencesOf, referencesOfAll } from '../../ir/properties.js';
+import { outputOf, outputSet } from '../../ir/schema.js';
+import { hasSubquery } from '../../ir/subqueries.js';
+import { aliasesOf, byPosition, inlineAliases, substitute } from '../../ir/substitute.js';
+import { partition } from '../../support/collections.js';
+import { groupingAliases } from '../inlining.js';
+import { isDeterministicOperator, type UnaryPlan } from '../plans.js';
+import { isFilterTransparent, isMovable } from '../predicates.js';
+import type { Rule } from '../rule.js';
+
+/** A subquery that outputs a column of `plan` would be ambiguous once it is joined to it. */
+export function hasConflictingSubquery(condition: Expression, plan: LogicalPlan): boolean {
+  return (
+    hasSubquery(condition) &&
+    expressionTree.some(condition, (e) => holdsPlan(e) && outputSet(e.plan).intersects(outputSet(plan)))
+  );
+}
+
+function throughProjection(plan: Filter, child: Project): LogicalPlan {
+  if (!child.projectList.every(isDeterministic) || hasConflictingSubquery(plan.condition, child.child)) return plan;
+  return { ...child, child: filter(inlineAliases(plan.condition, aliasesOf(child.projectList)), child.child) };
+}
+
+function throughAggregate(plan: Filter, child: Aggregate): LogicalPlan {
+  // With no grouping key there is a row even for empty input.
+  if (child.grouping.length === 0 || !child.aggregates.every(isDeterministic)) return plan;
+  const aliases = groupingAliases(child.aggregates);
+  const [pushed, kept] = partition(
+    conjuncts(plan.condition),
+    (e) => isMovable(e) && referencesOf(e).size > 0 && canEvaluate(inlineAliases(e, aliases), child.child),
+  );
+  const condition = andAll(pushed);
+  return condition
+    ? filterAll(kept, { ...child, child: filter(inlineAliases(condition, aliases), child.child) })
+    : plan;
+}
+
+function throughUnion(plan: Filter, union: Union): LogicalPlan {
+  const [pushed, kept] = partition(conjuncts(plan.condition), isDeterministic);
+  const condition = andAll(pushed);
+  if (!condition) return plan;
+  const children = union.children.map((branch) =>
+    filter(substitute(condition, byPosition(outputOf(union), outputOf(branch))), branch),
+  );
+  return filterAll(kept, { ...union, children });
+}
+
+function throughUnary(plan: Filter, operator: UnaryPlan, columns: AttributeSet): LogicalPlan {
+  const [candidates, random] = partition(conjuncts(plan.condition), isDeterministic);
+  const [pushed, kept] = partition(candidates, (e) => referencesOf(e).subsetOf(columns));
+  if (pushed.length === 0) return plan;
+  return filterAll([...kept, ...random], { ...operator, child: filterAll(pushed, operator.child) });
+}
+
+/** Moves a filter, or as many of its conjuncts as may go, one operator down. */
+export const pushPredicateThroughNonJoin: Rule = {
+  name: 'PushPredicateThroughNonJoin',
+  order: 'topDown',
+  needs: ['Filter'],
+  rewrite(plan) {
+    if (plan.kind !== 'Filter') return plan;
+    const { child } = plan;
+    if (child.kind === 'Project') return throughProjection(plan, child);
+    if (child.kind === 'Aggregate') return throughAggregate(plan, child);
+    if (child.kind === 'Union') return throughUnion(plan, child);
+    if (child.kind === 'Window' && child.partition.every(({ kind }) => kind === 'Attribute')) {
+      return throughUnary(plan, child, referencesOfAll(child.partition));
+    }
+    const passes = isFilterTransparent(child) && isDeterministicOperator(child);
+    return passes ? throughUnary(plan, child, outputSet(child.child)) : plan;
+  },
+};

@@ -1,0 +1,19 @@
+import { isDeterministic } from '../../ir/patterns.js';
+import type { Rule } from '../rule.js';
+
+/** Keeps limits and offsets next to each other, and at the root, where planning looks for them. */
+export const pushProjectionThroughLimitAndOffset: Rule = {
+  name: 'PushProjectionThroughLimitAndOffset',
+  order: 'topDown',
+  needs: ['LocalLimit', 'Offset'],
+  rewrite(plan) {
+    if (plan.kind !== 'Project' || !plan.projectList.every(isDeterministic)) return plan;
+    const { child } = plan;
+    if (child.kind === 'LocalLimit' || child.kind === 'Offset')
+      return { ...child, child: { ...plan, child: child.child } };
+    if (child.kind !== 'GlobalLimit') return plan;
+    const inner = child.child;
+    if (inner.kind !== 'LocalLimit' && inner.kind !== 'Offset') return plan;
+    return { ...child, child: { ...inner, child: { ...plan, child: inner.child } } };
+  },
+};

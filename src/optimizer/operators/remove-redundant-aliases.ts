@@ -1,0 +1,89 @@
+import type { AttributeSet } from '../../ir/attribute-set.js';
+import { type Alias, type Attribute, type Expression, holdsPlan, type NamedExpression } from '../../ir/expression.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { expressionsOf, mapPlanChildren, planTree } from '../../ir/plan-tree.js';
+import { referencesOfAll } from '../../ir/properties.js';
+import { outputOf, outputSet } from '../../ir/schema.js';
+import { replaceAttributes } from '../../ir/substitute.js';
+import { at, mapSame, zip } from '../../support/collections.js';
+import { memoize } from '../../tree/memo.js';
+import { mapInputMentions } from '../plans.js';
+import type { Rule } from '../rule.js';
+
+/** Whether a column must keep its identity, because an operator above tells it from another by its id. */
+type IsPinned = (column: NamedExpression) => boolean;
+
+function pinning(isPinned: IsPinned, columns: AttributeSet): IsPinned {
+  return columns.size === 0 ? isPinned : (column) => columns.has(column) || isPinned(column);
+}
+
+function keepsName(e: Expression): e is Alias & { readonly child: Attribute } {
+  return e.kind === 'Alias' && e.child.kind === 'Attribute' && e.child.name === e.name && !e.hasMetadata;
+}
+
+const hasCandidate: (plan: LogicalPlan) => boolean = memoize(
+  (plan: LogicalPlan): boolean => expressionsOf(plan).some(keepsName) || planTree.children(plan).some(hasCandidate),
+);
+
+/** Points the expressions of `after` at the columns that its children now output in place of those of `before`. */
+function followChildren(before: LogicalPlan, after: LogicalPlan, keepNames: boolean): LogicalPlan {
+  if (before === after) return after;
+  const moved = new Map<number, Attribute>();
+  for (const [oldChild, newChild] of zip(planTree.children(before), planTree.children(after))) {
+    for (const [from, to] of zip(outputOf(oldChild), outputOf(newChild))) if (from.id !== to.id) moved.set(from.id, to);
+  }
+  const follow = ({ id, name }: Attribute): Attribute | undefined => {
+    const target = moved.get(id);
+    return target && keepNames && target.name !== name ? { ...target, name } : target;
+  };
+  return moved.size === 0 ? after : mapInputMentions(after, (e) => replaceAttributes(e, follow));
+}
+
+function dropOwnAliases(plan: LogicalPlan, isPinned: IsPinned): LogicalPlan {
+  const drop = (columns: readonly NamedExpression[]): readonly NamedExpression[] =>
+    mapSame(columns, (column) =>
+      keepsName(column) && !isPinned(column) && !isPinned(column.child) ? column.child : column,
+    );
+  if (plan.kind === 'Project') {
+    const projectList = drop(plan.projectList);
+    return projectList === plan.projectList ? plan : { ...plan, projectList };
+  }
+  if (plan.kind !== 'Aggregate') return plan;
+  const aggregates = drop(plan.aggregates);
+  return aggregates === plan.aggregates ? plan : { ...plan, aggregates };
+}
+
+function removeAliases(plan: LogicalPlan, isPinned: IsPinned): LogicalPlan {
+  if (!hasCandidate(plan)) return plan;
+  switch (plan.kind) {
+    case 'Subquery':
+      return mapPlanChildren(plan, (child) => removeAliases(child, pinning(isPinned, outputSet(child))));
+    case 'Join': {
+      const left = removeAliases(plan.left, pinning(isPinned, outputSet(plan.right)));
+      const right = removeAliases(plan.right, pinning(isPinned, outputSet(left)));
+      return left === plan.left && right === plan.right ? plan : followChildren(plan, { ...plan, left, right }, false);
+    }
+    case 'Union': {
+      // The first branch names the union's columns, which says nothing about the same ids in the other branches.
+      const inherited = outputSet(at(plan.children, 0));
+      const inOthers: IsPinned = (column) => !inherited.has(column) && isPinned(column);
+      const children = mapSame(plan.children, (branch, index) =>
+        removeAliases(branch, index === 0 ? pinning(isPinned, inherited) : inOthers),
+      );
+      return children === plan.children ? plan : { ...plan, children };
+    }
+    default: {
+      const below = pinning(isPinned, referencesOfAll(expressionsOf(plan).filter(holdsPlan)));
+      const rebuilt = mapPlanChildren(plan, (child) => removeAliases(child, below));
+      return dropOwnAliases(followChildren(plan, rebuilt, true), isPinned);
+    }
+  }
+}
+
+/** Replaces `a AS a` by `a`, unless the new id keeps the column apart from another. */
+export const removeRedundantAliases: Rule = {
+  name: 'RemoveRedundantAliases',
+  order: 'root',
+  needs: ['Alias'],
+  rewrite: (plan) => removeAliases(plan, () => false),
+};

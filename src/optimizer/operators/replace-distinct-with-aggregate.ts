@@ -1,0 +1,14 @@
+import { outputOf } from '../../ir/schema.js';
+import { anchorOf } from '../plans.js';
+import type { Rule } from '../rule.js';
+
+export const replaceDistinctWithAggregate: Rule = {
+  name: 'ReplaceDistinctWithAggregate',
+  order: 'topDown',
+  needs: ['Distinct'],
+  rewrite(plan) {
+    if (plan.kind !== 'Distinct') return plan;
+    const columns = outputOf(plan.child);
+    return { kind: 'Aggregate', grouping: columns, aggregates: columns, child: plan.child, ...anchorOf(plan) };
+  },
+};

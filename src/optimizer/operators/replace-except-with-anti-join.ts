@@ -1,0 +1,9 @@
+import type { Rule } from '../rule.js';
+import { distinctJoin } from '../set-operations.js';
+
+export const replaceExceptWithAntiJoin: Rule = {
+  name: 'ReplaceExceptWithAntiJoin',
+  order: 'topDown',
+  needs: ['Except'],
+  rewrite: (plan) => (plan.kind === 'Except' && !plan.all ? distinctJoin(plan, 'LeftAnti') : plan),
+};

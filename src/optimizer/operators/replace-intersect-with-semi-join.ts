@@ -1,0 +1,9 @@
+import type { Rule } from '../rule.js';
+import { distinctJoin } from '../set-operations.js';
+
+export const replaceIntersectWithSemiJoin: Rule = {
+  name: 'ReplaceIntersectWithSemiJoin',
+  order: 'topDown',
+  needs: ['Intersect'],
+  rewrite: (plan) => (plan.kind === 'Intersect' && !plan.all ? distinctJoin(plan, 'LeftSemi') : plan),
+};

@@ -1,0 +1,22 @@
+import { project } from '../../ir/build.js';
+import { semanticEquals } from '../../ir/canonical.js';
+import { outputOf } from '../../ir/schema.js';
+import { isDeterministicOperator } from '../plans.js';
+import type { Rule } from '../rule.js';
+import { independentWindowBelow, keepProjection } from '../windows.js';
+
+/** Runs the window with the coarser partitioning first, so that its shuffle serves the finer one too. */
+export const transposeWindow: Rule = {
+  name: 'TransposeWindow',
+  order: 'bottomUp',
+  needs: ['Window'],
+  rewrite(plan) {
+    if (plan.kind !== 'Window') return plan;
+    const lower = independentWindowBelow(plan);
+    if (!lower || plan.partition.length >= lower.partition.length) return plan;
+    const isCoarser = plan.partition.every((key) => lower.partition.some((other) => semanticEquals(key, other)));
+    if (!isCoarser || !isDeterministicOperator(plan) || !isDeterministicOperator(lower)) return plan;
+    const swapped = { ...lower, child: { ...plan, child: lower.child } };
+    return keepProjection(plan, swapped) ?? project(outputOf(plan), swapped);
+  },
+};
