@@ -4,12 +4,18 @@ import { CONVERSIONS } from '../datetime/conversions.js';
 import { FIELDS } from '../datetime/fields.js';
 import { SHIFTS } from '../datetime/shifts.js';
 import { TIMES } from '../datetime/times.js';
+import { CSV } from '../documents/csv.js';
+import { JSON_FUNCTIONS } from '../documents/json.js';
+import { URLS } from '../documents/url.js';
+import { VARIANTS } from '../documents/variant.js';
+import { XML } from '../documents/xml.js';
 import type { Table } from '../table/row.js';
 import { AGGREGATES } from './aggregates.js';
 import { ARRAYS } from './arrays.js';
 import { CONDITIONAL } from './conditional.js';
 import { ELEMENTS } from './elements.js';
 import { ENCODINGS } from './encodings.js';
+import { FORMATTING } from './formatting.js';
 import { GENERATORS } from './generators.js';
 import { HASHES } from './hashes.js';
 import { LAMBDAS } from './lambdas.js';
@@ -30,11 +36,17 @@ import { STRUCTS } from './structs.js';
 import { WINDOWS } from './windows.js';
 
 export const TABLES: readonly Table[] = [
+  CSV,
+  JSON_FUNCTIONS,
+  URLS,
+  VARIANTS,
+  XML,
   AGGREGATES,
   ARRAYS,
   CONDITIONAL,
   ELEMENTS,
   ENCODINGS,
+  FORMATTING,
   GENERATORS,
   HASHES,
   LAMBDAS,

@@ -1,0 +1,103 @@
+import { zip } from '../../support/collections.js';
+import {
+  BOOLEAN,
+  DATE,
+  type DataType,
+  DOUBLE,
+  INT,
+  isNested,
+  isTimestamp,
+  LONG,
+  STRING,
+  structType,
+  TIMESTAMP,
+} from '../../types/data-type.js';
+import { asBigInt, asList, type Value } from '../../types/value.js';
+import { valueText } from '../../types/value-text.js';
+import { EvaluationLimit } from '../core/budget.js';
+import { castValue } from '../core/cast-value.js';
+import type { CallValues } from '../table/call-values.js';
+import { mismatch } from '../table/errors.js';
+import { FIRST, scalar, type Table } from '../table/row.js';
+import { documentTimestamp } from './json-values.js';
+import {
+  documentOnly,
+  formatOptions,
+  parserText,
+  requireNoOptions,
+  schemaOf,
+  structSchema,
+  writerText,
+} from './options.js';
+
+/** Spark's dialect escapes a quote with a backslash. */
+function cellsOf(line: string): string[] {
+  const cells = line.matchAll(/(?<=^|,)(?:"((?:[^"\\]|\\.)*)"(?=,|$)|[^,]*)/gs);
+  return Array.from(cells, ([cell, quoted]) => quoted?.replace(/\\(["\\])/g, '$1') ?? cell);
+}
+
+const SHAPES: readonly [DataType, RegExp][] = [
+  [INT, /^[+-]?\d+$/],
+  [LONG, /^[+-]?\d+$/],
+  [DOUBLE, /\d|NaN|Inf/],
+  [DATE, /^\d{4}-\d\d-\d\d$/],
+  [TIMESTAMP, /^\d{4}-\d/],
+  [BOOLEAN, /^(true|false)$/i],
+];
+
+/** Null for a cell that does not spell a value of the type. */
+function cellValue(cell: string, type: DataType, zone: string): Value {
+  const shape =
+    type.kind === 'boolean' || type.kind === 'int' || type.kind === 'long'
+      ? SHAPES.find(([own]) => own.kind === type.kind)?.[1]
+      : undefined;
+  return cell === '' || shape?.test(cell) === false ? null : castValue(cell, STRING, type, 'try', zone);
+}
+
+function lineType(line: string): DataType {
+  const cellType = (cell: string): DataType =>
+    SHAPES.find(([type, shape]) => shape.test(cell.trim()) && cellValue(cell, type, 'UTC') !== null)?.[0] ?? STRING;
+  return structType(cellsOf(line).map((cell, index) => ({ name: `_c${index}`, type: cellType(cell), nullable: true })));
+}
+
+const fieldTypes = (type: DataType): DataType[] =>
+  type.kind === 'struct' ? type.fields.map((field) => field.type) : [];
+
+function parsed(a: CallValues): Value {
+  requireNoOptions(a);
+  const cells = cellsOf(a.text(0));
+  return fieldTypes(a.call.type).map((type, index) => cellValue(cells[index] ?? '', type, a.timeZone));
+}
+
+function cellText(value: Value, type: DataType, zone: string): string {
+  if (value === null) return '';
+  if (isNested(type) || type.kind === 'binary') throw new EvaluationLimit(`it writes a ${type.kind} as CSV`);
+  const text = isTimestamp(type) ? documentTimestamp(asBigInt(value), type, zone) : valueText(value, type, zone).trim();
+  return /^$|[",\r\n]/.test(text) ? `"${text.replace(/["\\]/g, '\\$&')}"` : text;
+}
+
+export const CSV: Table = {
+  from_csv: scalar('string, any, any?', structSchema, {
+    exact: true,
+    prepare: documentOnly,
+    options: formatOptions(2),
+    plan: parserText('$zone, None'),
+    value: parsed,
+  }),
+  to_csv: scalar('any, any?', STRING, {
+    prepare(args) {
+      if (FIRST(args).kind === 'struct') return documentOnly(args);
+      throw mismatch('UNSUPPORTED_INPUT_TYPE', 'to_csv', 'writes a struct');
+    },
+    options: formatOptions(1),
+    plan: writerText,
+    nullable: true,
+    value(a) {
+      requireNoOptions(a);
+      return zip(asList(a.value(0)), fieldTypes(a.type(0)))
+        .map(([value, type]) => cellText(value, type, a.timeZone))
+        .join();
+    },
+  }),
+  schema_of_csv: schemaOf(lineType),
+};

@@ -1,0 +1,85 @@
+// Between JSON and typed constants.
+import { zip } from '../../support/collections.js';
+import { type DataType, isIntegral, isNumeric, STRING } from '../../types/data-type.js';
+import { clockOf, dateText, dayOf, zoneFor } from '../../types/datetime.js';
+import { padded } from '../../types/integers.js';
+import { typeSql } from '../../types/type-text.js';
+import { asBigInt, asBytes, asList, asMap, asString, type Value } from '../../types/value.js';
+import { valueText } from '../../types/value-text.js';
+import { EvaluationLimit } from '../core/budget.js';
+import { castValue } from '../core/cast-value.js';
+import { extractedText, isJsonNumber, isWhole, type Json, parseJson } from './json-tree.js';
+
+const unconverted = (type: DataType): EvaluationLimit =>
+  new EvaluationLimit(`it converts ${typeSql(type)} to or from text`);
+
+/** In ISO form, to the millisecond. */
+export function documentTimestamp(micros: bigint, type: DataType, zone: string): string {
+  if (zoneFor(type, zone) !== 'UTC') throw unconverted(type);
+  const { hour, minute, second, micro } = clockOf(micros);
+  const clock = `${[hour, minute, second].map((part) => padded(part, 2)).join(':')}.${padded(Math.floor(micro / 1000), 3)}`;
+  return `${dateText(dayOf(micros))}T${clock}${type.kind === 'timestamp' ? 'Z' : ''}`;
+}
+
+/** A struct's null fields are left out, unless `keepNulls`. */
+export function toJson(value: Value, type: DataType, zone: string, keepNulls = false): Json {
+  if (value === null || typeof value === 'boolean') return value;
+  const inner = (part: Value, partType: DataType): Json => toJson(part, partType, zone, keepNulls);
+  switch (type.kind) {
+    case 'array':
+      return asList(value).map((item) => inner(item, type.element));
+    case 'map': {
+      const { keys, values } = asMap(value);
+      return new Map(zip(keys, values).map(([key, item]) => [valueText(key, type.key, zone), inner(item, type.value)]));
+    }
+    case 'struct': {
+      const members = zip(type.fields, asList(value)).filter(([, item]) => keepNulls || item !== null);
+      return new Map(members.map(([field, item]) => [field.name, inner(item, field.type)]));
+    }
+    case 'variant':
+      return parseJson(asString(value)) ?? null;
+    case 'binary':
+      return Buffer.from(asBytes(value)).toString('base64');
+    case 'timestamp':
+    case 'timestampNtz':
+      return documentTimestamp(asBigInt(value), type, zone);
+    default: {
+      const text = valueText(value, type, zone);
+      return isNumeric(type) && Number.isFinite(Number(text)) ? { digits: text } : text;
+    }
+  }
+}
+
+/** Undefined where the JSON does not fit the type. A struct keeps the fields that do fit. */
+export function fromJson(json: Json, type: DataType, zone: string): Value | undefined {
+  if (json === null) return null;
+  const all = (items: readonly Json[], itemType: DataType): Value[] | undefined => {
+    const values = items.map((item) => fromJson(item, itemType, zone));
+    return values.every((value) => value !== undefined) ? values : undefined;
+  };
+  const parsed = (text: string): Value | undefined => castValue(text, STRING, type, 'try', zone) ?? undefined;
+  switch (type.kind) {
+    case 'array':
+      return Array.isArray(json) ? all(json, type.element) : undefined;
+    case 'map': {
+      const values = json instanceof Map ? all([...json.values()], type.value) : undefined;
+      return json instanceof Map && values ? { keys: [...json.keys()], values } : undefined;
+    }
+    case 'struct':
+      if (!(json instanceof Map)) return undefined;
+      return type.fields.map((field) => fromJson(json.get(field.name) ?? null, field.type, zone) ?? null);
+    case 'string':
+      return extractedText(json);
+    case 'boolean':
+      return typeof json === 'boolean' ? json : undefined;
+    case 'date':
+    case 'timestamp':
+    case 'timestampNtz':
+      if (typeof json !== 'string') throw unconverted(type);
+      return parsed(json);
+    default:
+      if (!isNumeric(type)) throw unconverted(type);
+      if (typeof json === 'string' && type.kind === 'decimal') return parsed(json);
+      return isJsonNumber(json) && (!isIntegral(type) || isWhole(json)) ? parsed(json.digits) : undefined;
+  }
+}

@@ -1,0 +1,110 @@
+// The schema and options arguments that the JSON, CSV and XML functions share.
+import { type Call, type CallOptions, isCall } from '../../ir/expression.js';
+import type { Printer } from '../../ir/function-def.js';
+import { typeOf } from '../../ir/schema.js';
+import { parseColumns, parseDataType } from '../../parser/parse.js';
+import { at, zip } from '../../support/collections.js';
+import { SqlError, unsupported } from '../../support/errors.js';
+import { asNullable, containsType, type DataType, STRING, structType } from '../../types/data-type.js';
+import { typeObjectText, typeSql } from '../../types/type-text.js';
+import { asMap } from '../../types/value.js';
+import { EvaluationLimit } from '../core/budget.js';
+import { evaluate } from '../core/evaluate.js';
+import type { CallValues } from '../table/call-values.js';
+import { constantAt } from '../table/checks.js';
+import { mismatch } from '../table/errors.js';
+import { type Args, type CallScope, type ScalarRow, scalar } from '../table/row.js';
+import { fill } from '../table/template.js';
+
+function readSchema(text: string): DataType {
+  if (text.trimStart().startsWith('{')) throw unsupported('a schema argument written in JSON');
+  const isOneType = /^\s*(\w+\s*(\([\d\s,]*\))?\s*$|(array|map|struct)\s*<|interval\s+\w+(\s+to\s+\w+)?\s*$)/i.test(
+    text,
+  );
+  if (isOneType) return parseDataType(text);
+  return structType(parseColumns(text).map(({ name, type }) => ({ name, type, nullable: true })));
+}
+
+/** The type that the written argument at `index` spells, as a list of columns or as one type. */
+export function schemaArgument(index: number, scope: CallScope): DataType {
+  const { name, args } = scope.invocation;
+  const text = constantAt(args, index, scope);
+  if (typeof text !== 'string') {
+    throw new SqlError('INVALID_SCHEMA.NON_STRING_LITERAL', `The schema of \`${name}\` must be a constant string.`);
+  }
+  const type = readSchema(text);
+  if (!containsType(type, ({ kind }) => kind === 'char' || kind === 'varchar')) return asNullable(type);
+  throw new SqlError('UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING', `The schema of \`${name}\` must use STRING for text.`);
+}
+
+export function structSchema(_: Args, scope: CallScope): DataType {
+  const type = schemaArgument(1, scope);
+  if (type.kind === 'struct') return type;
+  throw new SqlError('INVALID_SCHEMA.NON_STRUCT_TYPE', `The schema of \`${scope.invocation.name}\` must be a struct.`);
+}
+
+/** Beyond this many, Spark prints options in the order of a hash table. */
+const MOST_ORDERED_OPTIONS = 4;
+
+/** Reads the written map at `index`, in the two ways that plans print it. Both are absent for no options. */
+export function formatOptions(index: number): (args: Args, scope: CallScope) => CallOptions {
+  return (_, scope): CallOptions => {
+    const { name, args } = scope.invocation;
+    const map = args[index];
+    if (!map) return {};
+    if (!isCall(map, 'map')) {
+      throw new SqlError('INVALID_OPTIONS.NON_MAP_FUNCTION', `The options of \`${name}\` must be a call to map().`);
+    }
+    if (map.args.some((arg) => typeOf(arg).kind !== 'string')) {
+      throw new SqlError('INVALID_OPTIONS.NON_STRING_TYPE', `The options of \`${name}\` must be strings.`);
+    }
+    const { keys, values } = asMap(evaluate(map, scope));
+    if (keys.length > MOST_ORDERED_OPTIONS)
+      scope.assume(`Spark may print the options of \`${name}\` in another order.`);
+    const entries = zip(keys, values);
+    if (entries.length === 0) return {};
+    return {
+      pairs: entries.map(([key, value]) => `(${key},${value})`).join(', '),
+      arrows: entries.map(([key, value]) => `${key} -> ${value}`).join(', '),
+    };
+  };
+}
+
+export function requireNoOptions({ call }: CallValues): void {
+  if (call.options?.pairs !== undefined) throw new EvaluationLimit('it depends on the options of a format');
+}
+
+/** Only the document stays an argument; the schema lives on as the call's type. */
+export const documentOnly = (args: Args): Args => args.slice(0, 1);
+
+function conversionText(before: readonly string[], after: string, call: Call, printer: Printer): string {
+  const parts = [...before, call.options?.pairs ?? [], printer.print(at(call.args, 0)), fill(after, call, printer)];
+  return `${call.fn.name}(${parts.flat().join(', ')})`;
+}
+
+export function parserText(after: string): (call: Call, printer: Printer) => string {
+  return (call, printer) => {
+    const schema = typeObjectText(call.type);
+    if (call.type.kind !== 'struct') return conversionText([schema], after, call, printer);
+    const fields = call.type.fields.map((field) => typeObjectText(structType([field])).slice('StructType('.length, -1));
+    return conversionText(fields, after, call, printer);
+  };
+}
+
+export const writerText = (call: Call, printer: Printer): string => conversionText([], '$zone', call, printer);
+
+/** A function that infers a schema from a constant sample. */
+export function schemaOf(infer: (sample: string) => DataType): ScalarRow {
+  return scalar('const string, any?', STRING, {
+    prepare(args, scope) {
+      if (constantAt(args, 0, scope) !== null) return documentOnly(args);
+      throw mismatch('UNEXPECTED_NULL', scope.invocation.name, 'needs a sample in place of NULL');
+    },
+    options: formatOptions(1),
+    nullable: false,
+    value(a) {
+      requireNoOptions(a);
+      return typeSql(infer(a.text(0)));
+    },
+  });
+}

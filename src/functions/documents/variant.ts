@@ -1,0 +1,102 @@
+// A constant variant is held as its JSON text.
+import { FALSE, literal } from '../../ir/build.js';
+import type { Call } from '../../ir/expression.js';
+import type { Printer } from '../../ir/function-def.js';
+import { at, compareText } from '../../support/collections.js';
+import { SqlError } from '../../support/errors.js';
+import { BOOLEAN, isNested, STRING, VARIANT } from '../../types/data-type.js';
+import { typeObjectText, typeSql } from '../../types/type-text.js';
+import type { Value } from '../../types/value.js';
+import { doubleText } from '../../types/value-text.js';
+import { castValue } from '../core/cast-value.js';
+import type { CallValues } from '../table/call-values.js';
+import { mismatch, wrongType } from '../table/errors.js';
+import { staticInvoke } from '../table/invoke.js';
+import { aggregate, dispatch, FIRST, type ScalarRow, scalar, type Table } from '../table/row.js';
+import { fill } from '../table/template.js';
+import { EVERY, follow, type Json, type JsonNumber, jsonText, parseJson, parsePath } from './json-tree.js';
+import { toJson } from './json-values.js';
+import { schemaArgument } from './options.js';
+
+function withSortedKeys(json: Json): Json {
+  if (Array.isArray(json)) return json.map(withSortedKeys);
+  if (!(json instanceof Map)) return json;
+  const members = [...json].sort(([a], [b]) => compareText(a, b));
+  return new Map(members.map(([key, value]) => [key, withSortedKeys(value)]));
+}
+
+/** A number with an exponent is stored as a double; any other as a decimal, which drops trailing zeros. */
+function storedNumber({ digits }: JsonNumber): string {
+  return /e/i.test(digits) ? doubleText(Number(digits)) : digits.includes('.') ? digits.replace(/\.?0+$/, '') : digits;
+}
+
+const variantText = (json: Json): string => jsonText(withSortedKeys(json), storedNumber);
+
+function parser(strict: boolean): ScalarRow {
+  return staticInvoke('string', VARIANT, 'VariantExpressionEvalUtils.parseJson', {
+    exact: true,
+    extra: `${strict}`,
+    passes: (args) => [...args, FALSE, literal(strict, BOOLEAN)],
+    total: strict,
+    value(a) {
+      const json = parseJson(a.text(0));
+      if (json !== undefined) return variantText(json);
+      if (strict) throw new SqlError('MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION', `'${a.text(0)}' is not JSON.`);
+      return null;
+    },
+  });
+}
+
+function partOf(a: CallValues, strict: boolean): Value {
+  const steps = parsePath(a.text(1));
+  if (!steps || steps.includes(EVERY)) throw new SqlError('INVALID_VARIANT_GET_PATH', `'${a.text(1)}' is not a path.`);
+  const [part] = follow(parseJson(a.text(0)) ?? null, steps);
+  if (part === undefined) return null;
+  return castValue(jsonText(part), VARIANT, a.call.type, strict ? 'ansi' : 'try', a.timeZone);
+}
+
+function getter(strict: boolean): ScalarRow {
+  return scalar(
+    'variant, string, any?',
+    (_, scope) => (scope.invocation.args.length > 2 ? schemaArgument(2, scope) : VARIANT),
+    {
+      exact: true,
+      prepare: (args) => args.slice(0, 2),
+      plan: (call: Call, printer: Printer) =>
+        `${fill('$name($*', call, printer)}, ${typeObjectText(call.type)}, ${strict}, Some(${printer.timeZone}))`,
+      nullable: true,
+      value: (a) => partOf(a, strict),
+    },
+  );
+}
+
+export const VARIANTS: Table = {
+  parse_json: parser(true),
+  try_parse_json: parser(false),
+  variant_get: getter(true),
+  try_variant_get: getter(false),
+  is_variant_null: staticInvoke('variant', BOOLEAN, 'VariantExpressionEvalUtils.isVariantNull', {
+    exact: true,
+    nullable: false,
+    nullTolerant: true,
+    valueWithNulls: (a) => a.value(0) === 'null',
+  }),
+  to_variant_object: scalar('any', VARIANT, {
+    prepare(args) {
+      if (isNested(FIRST(args))) return args;
+      throw mismatch('CAST_WITHOUT_SUGGESTION', 'to_variant_object', `cannot convert ${typeSql(FIRST(args))}`);
+    },
+    value: (a) => variantText(toJson(a.value(0), a.type(0), a.timeZone, true)),
+  }),
+  schema_of_variant: staticInvoke('variant', STRING, 'SchemaOfVariant.schemaOfVariant', { exact: true, total: true }),
+  schema_of_variant_agg: aggregate('variant', STRING, { exact: true, style: 'object', extra: '0, 0', nullable: false }),
+
+  /** `column:path`. */
+  PathExtract: dispatch('any, string', (args, scope) => {
+    const { kind } = FIRST(args);
+    if (kind === 'variant') return scope.call('variant_get', ...args);
+    if (kind !== 'string') throw wrongType('column:path', 'a variant or a string of JSON', at(args, 0));
+    scope.assume('`column:path` on a string is Databricks syntax, and is planned as `get_json_object`.');
+    return scope.call('get_json_object', ...args);
+  }),
+};

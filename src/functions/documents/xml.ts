@@ -1,0 +1,43 @@
+// No XML is parsed here, so constant calls stay unfolded.
+import { arrayType, BOOLEAN, type DataType, DOUBLE, FLOAT, INT, LONG, SHORT, STRING } from '../../types/data-type.js';
+import { EvaluationLimit } from '../core/budget.js';
+import { constantAt } from '../table/checks.js';
+import { invoked } from '../table/invoke.js';
+import { type ScalarRow, scalar, type Table } from '../table/row.js';
+import { documentOnly, formatOptions, parserText, schemaOf, structSchema, writerText } from './options.js';
+
+function xpath(evaluator: string, type: DataType, aliases?: readonly string[]): ScalarRow {
+  return invoked('string, const string', type, `invoke(XPath${evaluator}Evaluator($path).evaluate($0))`, {
+    aliases,
+    exact: true,
+    options: (args, scope) => ({ path: `${constantAt(args, 1, scope)}` }),
+    passes: documentOnly,
+  });
+}
+
+export const XML: Table = {
+  from_xml: scalar('string, any, any?', structSchema, {
+    exact: true,
+    prepare: documentOnly,
+    options: formatOptions(2),
+    plan: parserText('$zone'),
+    nullable: true,
+  }),
+  to_xml: scalar('struct, any?', STRING, {
+    prepare: documentOnly,
+    options: formatOptions(1),
+    plan: writerText,
+    nullable: true,
+  }),
+  schema_of_xml: schemaOf(() => {
+    throw new EvaluationLimit('it reads XML');
+  }),
+  xpath: xpath('List', arrayType(STRING)),
+  xpath_boolean: xpath('Boolean', BOOLEAN),
+  xpath_short: xpath('Short', SHORT),
+  xpath_int: xpath('Int', INT),
+  xpath_long: xpath('Long', LONG),
+  xpath_float: xpath('Float', FLOAT),
+  xpath_double: xpath('Double', DOUBLE, ['xpath_number']),
+  xpath_string: xpath('String', STRING),
+};
