@@ -1,5 +1,5 @@
 import type { CachedData, InMemoryRelation } from '../ir/plan.js';
-import { internalError } from '../support/errors.js';
+import { internalError, SqlError } from '../support/errors.js';
 import type { PhysicalPlan } from './operator.js';
 
 /** A cached table, with the plan that fills it. */
@@ -15,4 +15,20 @@ export class CachedPlan implements CachedData {
 export function cachedPlanOf({ cached }: InMemoryRelation): PhysicalPlan {
   if (!(cached instanceof CachedPlan)) throw internalError(`The cached table ${cached.name} was never planned.`);
   return cached.plan;
+}
+
+const STORAGE_LEVEL = /^(NONE|OFF_HEAP|DISK_ONLY(_[23])?|MEMORY_(ONLY|AND_DISK)(_SER)?(_2)?)$/;
+
+/** How plans print a storage level that has a name such as MEMORY_ONLY_SER_2. */
+export function storageLevelText(written = 'MEMORY_AND_DISK'): string {
+  const name = written.toUpperCase();
+  if (!STORAGE_LEVEL.test(name)) throw new SqlError('INVALID_STORAGE_LEVEL', `There is no storage level '${written}'.`);
+  const [offHeap, inMemory] = [name === 'OFF_HEAP', name.startsWith('MEMORY')];
+  const traits = [
+    (offHeap || name.includes('DISK')) && 'disk',
+    offHeap ? 'memory, offheap' : inMemory && 'memory',
+    inMemory && !name.includes('_SER') && 'deserialized',
+    `${/\d$/.exec(name)?.[0] ?? 1} replicas`,
+  ];
+  return `StorageLevel(${traits.filter(Boolean).join(', ')})`;
 }

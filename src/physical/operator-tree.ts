@@ -1,5 +1,6 @@
 import type { AggregateCall, Expression } from '../ir/expression.js';
-import { mapOrders, type Rewrite } from '../ir/expression-tree.js';
+import { expressionTree, mapOrders, type Rewrite } from '../ir/expression-tree.js';
+import { expressionHas, type Pattern } from '../ir/patterns.js';
 import { mapAttributes, mapList, mapNamed } from '../ir/plan-tree.js';
 import { at, mapSame } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
@@ -145,3 +146,10 @@ export const operatorExpressions = memoize((plan: PhysicalPlan): readonly Expres
   });
   return found;
 });
+
+/** Rewrites, children first, the parts of one operator's expressions that hold the pattern `needs`. */
+export function rewriteExpressions(plan: PhysicalPlan, needs: Pattern, rewrite: Rewrite): PhysicalPlan {
+  const enter = (e: Expression): boolean => expressionHas(e, needs);
+  if (!operatorExpressions(plan).some(enter)) return plan;
+  return mapOperatorExpressions(plan, (e) => expressionTree.transformUp(e, rewrite, enter));
+}

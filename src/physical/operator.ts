@@ -228,6 +228,8 @@ export type Exchange = ShuffleExchangeExec | BroadcastExchangeExec;
 export interface ReusedExchangeExec extends Leaf {
   readonly kind: 'ReusedExchangeExec';
   readonly target: Exchange;
+  /** What would have run here, with its own provenance. */
+  readonly replaced: Exchange;
 }
 
 /** The root of a subquery's plan, which prints as `label#id`. */
@@ -259,6 +261,8 @@ export type OriginalSubquery = SubqueryExec | SubqueryBroadcastExec | SubqueryAd
 export interface ReusedSubqueryExec extends Operator {
   readonly kind: 'ReusedSubqueryExec';
   readonly target: OriginalSubquery;
+  /** What would have run here, with its own provenance. */
+  readonly replaced: OriginalSubquery;
 }
 export type SubqueryRoot = OriginalSubquery | ReusedSubqueryExec;
 

@@ -1,0 +1,223 @@
+import type { Attribute, Expression } from '../ir/expression.js';
+import type { Printer } from '../ir/function-def.js';
+import {
+  type AggregateExec,
+  isJoin,
+  type JoinExec,
+  type MergingSessionsExec,
+  type OriginalSubquery,
+  type PhysicalPlan,
+  type TakeOrderedAndProjectExec,
+} from '../physical/operator.js';
+import type { BroadcastMode, ShufflePartitioning } from '../physical/partitioning.js';
+import { operatorOutput } from '../physical/properties/output.js';
+import { subqueryIdText, subqueryName } from '../physical/subquery.js';
+import { typeText } from '../types/type-text.js';
+import {
+  argumentsText,
+  insertArguments,
+  joinTypeText,
+  listText,
+  logicalNodeText,
+  sampleArguments,
+} from './logical-text.js';
+import { scanProperties } from './scan-text.js';
+
+/** The name that `formatted` mode gives an operator. */
+export function operatorName(plan: PhysicalPlan): string {
+  switch (plan.kind) {
+    case 'FileScanExec':
+      return `Scan ${plan.table.format} ${plan.table.name.join('.')}`;
+    case 'OneRowRelationExec':
+      return 'Scan OneRowRelation';
+    case 'InMemoryTableScanExec':
+      return `Scan In-memory table ${plan.relation.cached.name}`;
+    case 'ShuffleExchangeExec':
+      return 'Exchange';
+    case 'DataWritingCommandExec':
+      return 'Execute InsertIntoHadoopFsRelationCommand';
+    case 'CustomExec':
+      return plan.name;
+    default:
+      return plan.kind.slice(0, -'Exec'.length);
+  }
+}
+
+const joined = (items: readonly Expression[], printer: Printer, separator = ', '): string =>
+  items.map((item) => printer.print(item)).join(separator);
+
+function partitioningText(partitioning: ShufflePartitioning, printer: Printer): string {
+  switch (partitioning.kind) {
+    case 'single':
+      return 'SinglePartition';
+    case 'roundRobin':
+      return `RoundRobinPartitioning(${partitioning.count})`;
+    case 'hash':
+      return `hashpartitioning(${joined(partitioning.keys, printer)}, ${partitioning.count})`;
+    case 'range':
+      return `rangepartitioning(${joined(partitioning.order, printer)}, ${partitioning.count})`;
+  }
+}
+
+function modeText(mode: BroadcastMode, printer: Printer): string {
+  if (mode.kind === 'identity') return 'IdentityBroadcastMode';
+  return `HashedRelationBroadcastMode(List(${joined(mode.keys, printer)}),${mode.nullAware})`;
+}
+
+function joinArguments(join: JoinExec, printer: Printer): string {
+  const [type, condition] = [joinTypeText(join, printer), join.condition && printer.print(join.condition)];
+  if (join.kind === 'CartesianProductExec') return argumentsText(condition);
+  if (join.kind === 'BroadcastNestedLoopJoinExec') return argumentsText(join.buildSide, type, condition);
+  const side = join.kind === 'SortMergeJoinExec' ? undefined : join.buildSide;
+  const nullAware = join.kind === 'BroadcastHashJoinExec' ? join.nullAware : undefined;
+  return argumentsText(
+    listText(join.leftKeys, printer),
+    listText(join.rightKeys, printer),
+    type,
+    side,
+    condition,
+    nullAware,
+  );
+}
+
+function sessionText(session: Attribute, printer: Printer): string {
+  const fields = session.type.kind === 'struct' ? session.type.fields : [];
+  return `${printer.print(session)}: struct<${fields.map(({ name, type }) => `${name}: ${typeText(type)}`).join(', ')}>`;
+}
+
+function mergingArguments(plan: MergingSessionsExec, printer: Printer): string {
+  const list = (items: readonly Expression[]): string => listText(items, printer);
+  const input = [
+    `List(${joined(plan.clusterBy ?? [], printer)})`,
+    false,
+    list(plan.grouping),
+    sessionText(plan.session, printer),
+  ];
+  return argumentsText(...input, list(plan.functions), list(plan.attributes), plan.grouping.length, list(plan.results));
+}
+
+function subqueryArguments(plan: OriginalSubquery, printer: Printer): string {
+  const [name, id] = [subqueryName(plan, printer.showIds), subqueryIdText(plan, printer.showIds)];
+  if (plan.kind === 'SubqueryExec') return argumentsText(name, id);
+  const [index, keys] = [`[${plan.keyIndex}]`, listText(plan.buildKeys, printer)];
+  if (plan.kind === 'SubqueryBroadcastExec') return argumentsText(name, index, keys, id);
+  return argumentsText(name, index, plan.onlyInBroadcast, logicalNodeText(plan.buildPlan, printer), keys);
+}
+
+function aggregateArguments(plan: AggregateExec, printer: Printer): string {
+  const label = plan.kind === 'SortAggregateExec' ? 'key' : 'keys';
+  return `${label}=[${joined(plan.grouping, printer)}], functions=[${joined(plan.functions, printer)}]`;
+}
+
+function takeOrderedArguments(plan: TakeOrderedAndProjectExec, printer: Printer): string {
+  return argumentsText(
+    `limit=${plan.limit}`,
+    plan.offset > 0 ? `offset=${plan.offset}` : undefined,
+    `orderBy=[${joined(plan.order, printer, ',')}]`,
+    `output=[${joined(operatorOutput(plan), printer, ',')}]`,
+  );
+}
+
+/** What follows an operator's name. */
+export function operatorArguments(plan: PhysicalPlan, printer: Printer): string {
+  if (isJoin(plan)) return joinArguments(plan, printer);
+  const list = (items: readonly Expression[]): string => listText(items, printer);
+  const planId = (id: number): string | undefined => (printer.showIds ? `[plan_id=${id}]` : undefined);
+  switch (plan.kind) {
+    case 'FileScanExec':
+      return scanProperties(plan, printer, false).join(', ');
+    case 'LocalTableScanExec':
+      return argumentsText(plan.rows.length > 0 ? undefined : '<empty>', list(plan.output));
+    case 'RangeExec':
+      return `(${plan.range.start}, ${plan.range.end}, step=${plan.range.step}, splits=${plan.slices})`;
+    case 'InMemoryTableScanExec':
+      return argumentsText(list(plan.output), list(plan.predicates));
+    case 'UnionLoopExec':
+      return argumentsText(
+        printer.showIds ? plan.loop.id : undefined,
+        list(plan.output),
+        plan.loop.limit,
+        plan.loop.maxDepth,
+      );
+    case 'ProjectExec':
+      return list(plan.projectList);
+    case 'FilterExec':
+      return printer.print(plan.condition);
+    case 'SortExec':
+      return argumentsText(list(plan.order), plan.global, 0);
+    case 'HashAggregateExec':
+    case 'ObjectHashAggregateExec':
+    case 'SortAggregateExec':
+      return aggregateArguments(plan, printer);
+    case 'MergingSessionsExec':
+      return mergingArguments(plan, printer);
+    case 'UpdatingSessionsExec':
+      return argumentsText(false, list(plan.grouping), sessionText(plan.session, printer));
+    case 'ExpandExec':
+      return argumentsText(`[${plan.projections.map((row) => list(row) || '[]').join(', ')}]`, list(plan.output));
+    case 'GenerateExec':
+      return argumentsText(printer.print(plan.generator), list(plan.required), plan.outer, list(plan.results));
+    case 'WindowExec':
+      return argumentsText(list(plan.windowExpressions), list(plan.partition), list(plan.order));
+    case 'WindowGroupLimitExec':
+      return argumentsText(list(plan.partition), list(plan.order), printer.print(plan.rank), plan.limit, plan.mode);
+    case 'CollectLimitExec':
+    case 'LocalLimitExec':
+      return argumentsText(plan.limit, plan.offset > 0 ? plan.offset : undefined);
+    case 'GlobalLimitExec':
+      return argumentsText(plan.limit, plan.offset);
+    case 'TakeOrderedAndProjectExec':
+      return takeOrderedArguments(plan, printer);
+    case 'SampleExec':
+      return sampleArguments(plan.fraction, plan.seed, printer);
+    case 'CoalesceExec':
+      return `${plan.partitions}`;
+    case 'BatchEvalPythonExec':
+      return argumentsText(list(plan.udfs), list(plan.results));
+    case 'BatchEvalPythonUDTFExec':
+      return argumentsText(printer.print(plan.udtf), list(plan.required), list(plan.results));
+    case 'DataWritingCommandExec':
+      return insertArguments(plan.command, printer);
+    case 'AdaptiveSparkPlanExec':
+      return 'isFinalPlan=false';
+    case 'ShuffleExchangeExec':
+      return argumentsText(partitioningText(plan.partitioning, printer), plan.reason, planId(plan.planId));
+    case 'BroadcastExchangeExec':
+      return argumentsText(modeText(plan.mode, printer), planId(plan.planId));
+    case 'ReusedExchangeExec':
+      return argumentsText(list(plan.output), operatorText(plan.target, printer));
+    case 'SubqueryExec':
+    case 'SubqueryBroadcastExec':
+    case 'SubqueryAdaptiveBroadcastExec':
+      return subqueryArguments(plan, printer);
+    case 'ReusedSubqueryExec':
+      return operatorText(plan.target, printer);
+    case 'CustomExec':
+      return list(plan.expressions);
+    case 'OneRowRelationExec':
+    case 'UnionExec':
+    case 'WriteFilesExec':
+    case 'ColumnarToRowExec':
+    case 'RowToColumnarExec':
+      return '';
+  }
+}
+
+/** One operator, without its children or its stage. With `verbose`, an aggregate also lists its output. */
+export function operatorText(plan: PhysicalPlan, printer: Printer, verbose = false): string {
+  const [name, text] = [operatorName(plan), operatorArguments(plan, printer)];
+  switch (plan.kind) {
+    case 'FileScanExec':
+      return `File${name}[${joined(plan.output, printer, ',')}] ${text}`;
+    case 'OneRowRelationExec':
+      return `${name}[]`;
+    case 'HashAggregateExec':
+    case 'ObjectHashAggregateExec':
+    case 'SortAggregateExec':
+      return `${name}(${text}${verbose ? `, output=[${joined(operatorOutput(plan), printer)}]` : ''})`;
+    case 'TakeOrderedAndProjectExec':
+      return `${name}(${text})`;
+    default:
+      return text ? `${name} ${text}` : name;
+  }
+}

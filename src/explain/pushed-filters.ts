@@ -1,0 +1,115 @@
+// The filters that a scan hands to its file reader, in the form that PushedFilters shows.
+import { mirrored } from '../ir/canonical.js';
+import type { Call, Comparison, Expression } from '../ir/expression.js';
+import type { TextOptions } from '../ir/expression-text.js';
+import { fieldOf, typeOf } from '../ir/schema.js';
+import { isCollated } from '../optimizer/collations.js';
+import type { FileScanExec } from '../physical/operator.js';
+import { at } from '../support/collections.js';
+import { quoteIfNeeded } from '../support/names.js';
+import type { DataType } from '../types/data-type.js';
+import { typeObjectText } from '../types/type-text.js';
+import type { Value } from '../types/value.js';
+import { javaValueText } from './java-value-text.js';
+
+const COMPARISONS: Readonly<Record<Comparison['operator'], string>> = {
+  '=': 'EqualTo',
+  '<=>': 'EqualNullSafe',
+  '<': 'LessThan',
+  '<=': 'LessThanOrEqual',
+  '>': 'GreaterThan',
+  '>=': 'GreaterThanOrEqual',
+};
+
+const STRING_TESTS: ReadonlySet<string> = new Set(['StartsWith', 'EndsWith', 'Contains']);
+
+interface Translation extends TextOptions {
+  readonly nested: boolean;
+}
+
+function columnPath(e: Expression, how: Translation): string | undefined {
+  if (e.kind === 'Attribute') return how.nested ? quoteIfNeeded(e.name) : e.name.includes('.') ? undefined : e.name;
+  if (e.kind !== 'GetStructField' || !how.nested) return undefined;
+  const parent = columnPath(e.child, how);
+  return parent && `${parent}.${quoteIfNeeded(fieldOf(e).name)}`;
+}
+
+function constantText(e: Expression, how: Translation): string | undefined {
+  if (e.kind === 'Literal') return javaValueText(e.value, e.type, how);
+  if (e.kind !== 'PlannedSubquery' || e.values.length > 0) return undefined;
+  return how.showIds ? `ScalarSubquery#${e.id}` : 'ScalarSubquery';
+}
+
+/** A test of a column against a constant. One on collated strings has its own name, and states the type. */
+function binaryTest(name: string, column: Expression, constant: Expression, how: Translation): string | undefined {
+  const [path, value] = [columnPath(column, how), constantText(constant, how)];
+  if (path === undefined || value === undefined) return undefined;
+  const type = typeOf(column);
+  return isCollated(type) ? `Collated${name}(${path},${value},${typeObjectText(type)})` : `${name}(${path},${value})`;
+}
+
+function membership(
+  column: Expression,
+  values: readonly Value[],
+  type: DataType,
+  how: Translation,
+): string | undefined {
+  const path = columnPath(column, how);
+  if (path === undefined) return undefined;
+  const texts = values.map((value) => javaValueText(value, type, how));
+  return `${isCollated(type) ? 'Collated' : ''}In(${path}, [${texts.sort().join(',')}])`;
+}
+
+function stringTest({ fn, args }: Call, how: Translation): string | undefined {
+  if (!STRING_TESTS.has(fn.name) || at(args, 1).kind !== 'Literal' || typeOf(at(args, 1)).kind !== 'string')
+    return undefined;
+  return binaryTest(`String${fn.name}`, at(args, 0), at(args, 1), how);
+}
+
+function translate(e: Expression, how: Translation): string | undefined {
+  switch (e.kind) {
+    case 'And':
+    case 'Or': {
+      const left = translate(e.left, how);
+      const right = left && translate(e.right, how);
+      return right && `${e.kind}(${left},${right})`;
+    }
+    case 'Not': {
+      const child = translate(e.child, how);
+      return child && `Not(${child})`;
+    }
+    case 'IsNull':
+    case 'IsNotNull': {
+      const path = columnPath(e.child, how);
+      return path && `${e.kind}(${path})`;
+    }
+    case 'Comparison':
+      return (
+        binaryTest(COMPARISONS[e.operator], e.left, e.right, how) ??
+        binaryTest(COMPARISONS[mirrored(e.operator)], e.right, e.left, how)
+      );
+    case 'In':
+      if (!e.list.every((item) => item.kind === 'Literal')) return undefined;
+      return membership(
+        e.child,
+        e.list.map(({ value }) => value),
+        typeOf(e.child),
+        how,
+      );
+    case 'InSet':
+      return membership(e.child, e.values, typeOf(e.child), how);
+    case 'Call':
+      return stringTest(e, how);
+    case 'Literal':
+      return typeof e.value === 'boolean' ? `Always${e.value ? 'True' : 'False'}()` : undefined;
+    default: {
+      const path = columnPath(e, how);
+      return path && `EqualTo(${path},true)`;
+    }
+  }
+}
+
+export function pushedFilters(scan: FileScanExec, { timeZone, showIds }: TextOptions): string[] {
+  const how: Translation = { timeZone, showIds, nested: scan.pushesNestedFilters };
+  return scan.dataFilters.flatMap((filter) => translate(filter, how) ?? []);
+}

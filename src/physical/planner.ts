@@ -1,0 +1,40 @@
+import type { LogicalPlan } from '../ir/plan.js';
+import type { Context } from '../support/context.js';
+import { internalError } from '../support/errors.js';
+import type { Planner, Strategy } from './hooks.js';
+import type { PhysicalPlan } from './operator.js';
+import { mapOperatorChildren } from './operator-tree.js';
+import { planAggregation } from './strategies/aggregation.js';
+import { planBasicOperator } from './strategies/basic.js';
+import { planFileScan } from './strategies/file-scan.js';
+import { planInMemoryScan } from './strategies/in-memory-scan.js';
+import { planJoin } from './strategies/joins.js';
+import { planLimit, planRootLimit } from './strategies/limits.js';
+
+const STRATEGIES: readonly Strategy[] = [
+  planFileScan,
+  planLimit,
+  planAggregation,
+  planJoin,
+  planInMemoryScan,
+  planBasicOperator,
+];
+
+/** Marks the operators that one strategy made, down to those that were planned apart. */
+function linked(plan: PhysicalPlan, logical: LogicalPlan): PhysicalPlan {
+  return plan.logical ? plan : { ...mapOperatorChildren(plan, (child) => linked(child, logical)), logical };
+}
+
+/** Picks an operator for each part of a query or subquery. The result has no shuffles yet but those the query asks for. */
+export function chooseOperators(root: LogicalPlan, context: Context, extra: readonly Strategy[] = []): PhysicalPlan {
+  const planWith = (strategies: readonly Strategy[], logical: LogicalPlan): PhysicalPlan => {
+    for (const strategy of strategies) {
+      const plan = strategy(logical, planner);
+      if (plan) return linked(plan, logical);
+    }
+    throw internalError(`No strategy plans ${logical.kind}, which the optimizer should have replaced.`);
+  };
+  const below = [...extra, ...STRATEGIES];
+  const planner: Planner = { ...context, plan: (logical) => planWith(below, logical) };
+  return planWith([...extra, planRootLimit, ...STRATEGIES], root);
+}

@@ -1,0 +1,134 @@
+import type { CachedData, LogicalPlan } from '../ir/plan.js';
+import { sizeOf } from '../ir/statistics.js';
+import { hasSubquery } from '../ir/subqueries.js';
+import type { Context } from '../support/context.js';
+import { ADAPTIVE } from '../support/settings/general.js';
+import { AUTO_BUCKETED_SCAN, FORCE_ADAPTIVE } from '../support/settings/physical.js';
+import { CachedPlan, cachedPlanOf, storageLevelText } from './cached-plan.js';
+import type { PhysicalHooks, PhysicalRule } from './hooks.js';
+import { isExchange, type PhysicalPlan } from './operator.js';
+import { operatorExpressions, operatorTree } from './operator-tree.js';
+import { chooseOperators } from './planner.js';
+import { requiredDistributions } from './properties/requirements.js';
+import { coalesceBucketsInJoin } from './rules/coalesce-buckets-in-join.js';
+import { collapseCodegenStages } from './rules/collapse-codegen-stages.js';
+import { applyColumnarRules } from './rules/columnar-transitions.js';
+import { disableUnnecessaryBucketedScan } from './rules/disable-unnecessary-bucketed-scan.js';
+import { ensureAdaptiveRequirements, ensureRequirements } from './rules/ensure-requirements.js';
+import { insertSortForLimitAndOffset } from './rules/insert-sort-for-limit-and-offset.js';
+import {
+  planAdaptiveSubqueries,
+  planDynamicPruningFilters,
+  planSubqueries,
+  type SubqueryPlanner,
+} from './rules/plan-subqueries.js';
+import { removeRedundantProjects } from './rules/remove-redundant-projects.js';
+import { removeRedundantSorts } from './rules/remove-redundant-sorts.js';
+import { removeRedundantWindowGroupLimits } from './rules/remove-redundant-window-group-limits.js';
+import { replaceHashWithSortAgg } from './rules/replace-hash-with-sort-agg.js';
+import { reuseExchangeAndSubquery } from './rules/reuse-exchange-and-subquery.js';
+
+export interface PhysicalPlans {
+  /** The plan with adaptive execution off, which alone shows reuse and codegen stages. */
+  readonly staticPlan: PhysicalPlan;
+  /** What EXPLAIN prints. */
+  readonly shownPlan: PhysicalPlan;
+}
+
+/** The rules that need to know where the exchanges are. */
+const AFTER_REQUIREMENTS: readonly PhysicalRule[] = [
+  insertSortForLimitAndOffset,
+  replaceHashWithSortAgg,
+  removeRedundantSorts,
+  removeRedundantWindowGroupLimits,
+  disableUnnecessaryBucketedScan,
+];
+
+function applyRules(
+  root: PhysicalPlan,
+  rules: readonly PhysicalRule[],
+  context: Context,
+  hooks: PhysicalHooks,
+): PhysicalPlan {
+  return rules.reduce((before, rule) => {
+    const after = rule.rewrite(before, context);
+    if (after !== before) hooks.onRule?.(rule.name, before, after);
+    return after;
+  }, root);
+}
+
+function prepareStatic(plan: PhysicalPlan, context: Context, hooks: PhysicalHooks): PhysicalPlan {
+  const subqueries: SubqueryPlanner = {
+    choose: (logical) => chooseOperators(logical, context, hooks.strategies),
+    prepare: (subquery) => applyRules(subquery, rules, context, hooks),
+  };
+  const rules: readonly PhysicalRule[] = [
+    coalesceBucketsInJoin,
+    planDynamicPruningFilters(subqueries),
+    planSubqueries(subqueries),
+    removeRedundantProjects,
+    ensureRequirements,
+    ...AFTER_REQUIREMENTS,
+    applyColumnarRules(hooks),
+    collapseCodegenStages,
+  ];
+  return applyRules(plan, [...rules, reuseExchangeAndSubquery], context, hooks);
+}
+
+/** Only the initial plan: columnar transitions, codegen stages and reuse come as the query runs. */
+function prepareAdaptive(root: PhysicalPlan, context: Context, hooks: PhysicalHooks): PhysicalPlan {
+  const prepare = (plan: PhysicalPlan, ensure: PhysicalRule): PhysicalPlan => {
+    const rules = [
+      planAdaptiveSubqueries(subqueries),
+      coalesceBucketsInJoin,
+      removeRedundantProjects,
+      ensure,
+      ...AFTER_REQUIREMENTS,
+      ...(hooks.adaptiveRules ?? []),
+    ];
+    return { kind: 'AdaptiveSparkPlanExec', child: applyRules(plan, rules, context, hooks) };
+  };
+  const subqueries: SubqueryPlanner = {
+    choose: (logical) => chooseOperators(logical, context, hooks.strategies),
+    prepare: (subquery) => prepare(subquery, ensureRequirements),
+  };
+  const adaptive = prepare(root, ensureAdaptiveRequirements);
+  hooks.onRule?.('InsertAdaptiveSparkPlan', root, adaptive);
+  return adaptive;
+}
+
+/** A plan with no exchange and no subquery has nothing to adapt. */
+function canAdapt(root: PhysicalPlan, context: Context): boolean {
+  return operatorTree.some(
+    root,
+    (plan) =>
+      isExchange(plan) ||
+      requiredDistributions(plan, context).some(({ kind }) => kind !== 'unspecified') ||
+      (plan.kind === 'InMemoryTableScanExec' && cachedPlanOf(plan.relation).kind === 'AdaptiveSparkPlanExec') ||
+      operatorExpressions(plan).some(hasSubquery),
+  );
+}
+
+export function planPhysical(optimized: LogicalPlan, context: Context, hooks: PhysicalHooks = {}): PhysicalPlans {
+  const { settings } = context;
+  const chosen = chooseOperators(optimized, context, hooks.strategies);
+  if (settings.get(ADAPTIVE) && (settings.get(FORCE_ADAPTIVE) || canAdapt(chosen, context))) {
+    const shownPlan = prepareAdaptive(chosen, context, hooks);
+    return { shownPlan, staticPlan: prepareStatic(chosen, context, { ...hooks, onRule: undefined }) };
+  }
+  const staticPlan = prepareStatic(chosen, context, hooks);
+  return { staticPlan, shownPlan: staticPlan };
+}
+
+/** Plans the query of a CACHE TABLE. Its readers may rely on its layout, so it keeps reading tables by bucket. */
+export function cachePlan(
+  name: string,
+  storageLevel: string | undefined,
+  optimized: LogicalPlan,
+  context: Context,
+  hooks?: PhysicalHooks,
+): CachedData {
+  const settings = context.settings.with(AUTO_BUCKETED_SCAN.key, 'false');
+  const { shownPlan } = planPhysical(optimized, { ...context, settings }, hooks);
+  return new CachedPlan(name, storageLevelText(storageLevel), sizeOf(optimized), shownPlan);
+}

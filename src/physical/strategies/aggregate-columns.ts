@@ -1,0 +1,108 @@
+import { newAlias, newAttribute } from '../../ir/build.js';
+import { expressionKey } from '../../ir/canonical.js';
+import {
+  type AggregateCall,
+  type Alias,
+  type Attribute,
+  type Expression,
+  isNamed,
+  type NamedExpression,
+} from '../../ir/expression.js';
+import { planText } from '../../ir/expression-text.js';
+import { expressionTree } from '../../ir/expression-tree.js';
+import { isDeterministic } from '../../ir/patterns.js';
+import type { Aggregate } from '../../ir/plan.js';
+import { mapNamed } from '../../ir/plan-tree.js';
+import { isFoldable } from '../../ir/properties.js';
+import { isNullable, toAttribute } from '../../ir/schema.js';
+import { at, zip } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
+import { TIME_ZONE } from '../../support/settings/general.js';
+import { memoize } from '../../tree/memo.js';
+
+type Names = Pick<Attribute, 'name' | 'nameWithoutIds'>;
+
+/** The planner names columns after plan text, ids included. */
+function namesFrom(text: (print: (e: Expression) => string) => string, context: Context): Names {
+  const timeZone = context.settings.get(TIME_ZONE);
+  return {
+    name: text((e) => planText(e, { timeZone, showIds: true })),
+    nameWithoutIds: text((e) => planText(e, { timeZone, showIds: false })),
+  };
+}
+
+export function aliasAfterText(e: Expression, context: Context): Alias {
+  return { ...newAlias(e, '', context), ...namesFrom((print) => print(e), context) };
+}
+
+/** `e` as a column, which is named after `original` if it has no name. */
+export function asColumn(e: Expression, original: Expression, context: Context): NamedExpression {
+  if (isNamed(e)) return e;
+  return isNamed(original) ? newAlias(e, original.name, context) : { ...aliasAfterText(original, context), child: e };
+}
+
+function resultName(call: AggregateCall, print: (e: Expression) => string): string {
+  const { name } = call.fn;
+  if (name !== 'first' && name !== 'last')
+    return print({ ...call, distinct: false, filter: undefined, mode: 'Complete' });
+  const ignoresNulls = call.args[1]?.kind === 'Literal' && call.args[1].value === true;
+  return `${name}(${print(at(call.args, 0))})${ignoresNulls ? ' ignore nulls' : '()'}`;
+}
+
+/** The column that holds a function's final value. */
+function resultColumn(call: AggregateCall, context: Context): Attribute {
+  const names = namesFrom((print) => resultName(call, print), context);
+  return { kind: 'Attribute', id: call.resultId, ...names, type: call.type, nullable: isNullable(call), qualifier: [] };
+}
+
+/** A function's running state, as one phase keeps it and as the next one reads it. */
+export interface Buffers {
+  readonly kept: readonly Attribute[];
+  readonly passed: readonly Attribute[];
+}
+
+/**
+ * In Spark, buffer columns belong to the function object, which copies of a plan share until an argument is rewritten.
+ * A list of arguments keeps its identity in just the same cases.
+ */
+const knownBuffers = memoize((_args: readonly Expression[]): Map<string, Buffers> => new Map());
+
+export function buffersOf(call: AggregateCall, context: Context): Buffers {
+  const columns = (): Attribute[] =>
+    call.fn.buffers(call).map(({ name, type, nullable }) => newAttribute(name, type, nullable, context));
+  const [known, key] = [knownBuffers(call.args), `${call.fn.name} ${call.resultId}`];
+  const buffers = known.get(key) ?? { kept: columns(), passed: columns() };
+  known.set(key, buffers);
+  return buffers;
+}
+
+export interface AggregateFunction {
+  readonly call: AggregateCall;
+  readonly result: Attribute;
+}
+
+export interface AggregateParts {
+  readonly grouping: readonly NamedExpression[];
+  /** Equal calls occur once. */
+  readonly functions: readonly AggregateFunction[];
+  /** In terms of the grouping columns and the functions' results. */
+  readonly results: readonly NamedExpression[];
+}
+
+export function aggregateParts(plan: Aggregate, context: Context): AggregateParts {
+  const grouping = plan.grouping.map((key) => asColumn(key, key, context));
+  const keys = new Map(zip(plan.grouping, grouping).map(([key, column]) => [expressionKey(key), toAttribute(column)]));
+  const functions = new Map<number | AggregateCall, AggregateFunction>();
+  const rewrite = (e: Expression): Expression => {
+    if (e.kind !== 'AggregateCall') {
+      const canBeKey = keys.size > 0 && isDeterministic(e) && !isFoldable(e);
+      return (canBeKey ? keys.get(expressionKey(e)) : undefined) ?? e;
+    }
+    const key = isDeterministic(e) ? expressionKey(e) : e;
+    const found = functions.get(key) ?? { call: e, result: resultColumn(e, context) };
+    functions.set(key, found);
+    return found.result;
+  };
+  const results = mapNamed(plan.aggregates, (e) => expressionTree.transformDown(e, rewrite));
+  return { grouping, functions: [...functions.values()], results };
+}

@@ -1,0 +1,27 @@
+import { andAll } from '../../ir/build.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { referencesOfAll } from '../../ir/properties.js';
+import { physicalOperation } from '../../optimizer/scan-operation.js';
+import type { PhysicalPlan } from '../operator.js';
+import { anchorOf } from './anchor.js';
+
+/** Plans a cached table with the filter and the projection right above it. */
+export function planInMemoryScan(plan: LogicalPlan): PhysicalPlan | undefined {
+  const { projects, filters, leaf } = physicalOperation(plan);
+  if (leaf.kind !== 'InMemoryRelation') return undefined;
+  const [projected, tested] = [referencesOfAll(projects), referencesOfAll(filters)];
+  const onlySelects = projects.every((column) => column.kind === 'Attribute') && tested.subsetOf(projected);
+  const output = onlySelects
+    ? projects.filter((column) => column.kind === 'Attribute')
+    : projected.union(tested).sorted();
+  const scan: PhysicalPlan = {
+    kind: 'InMemoryTableScanExec',
+    output,
+    predicates: filters,
+    relation: leaf,
+    ...anchorOf(leaf),
+  };
+  const condition = andAll(filters);
+  const child: PhysicalPlan = condition ? { kind: 'FilterExec', condition, child: scan } : scan;
+  return onlySelects ? child : { kind: 'ProjectExec', projectList: projects, child };
+}
