@@ -1,10 +1,10 @@
-import type { Settings } from '../support/settings/setting.js';
+import type { Setting, Settings } from '../support/settings/setting.js';
 import type { Expr } from '../syntax/expression.js';
 
 export interface ParseOptions {
   readonly settings?: Settings | undefined;
-  /** The text that replaces `${name}`, or undefined when it is not set. */
-  readonly substitute?: ((name: string) => string | undefined) | undefined;
+  /** The text that replaces `${name}`, or undefined when it is not set. `quoted` says that it stands in a string. */
+  readonly substitute?: ((name: string, quoted: boolean) => string | undefined) | undefined;
   /**
    * Evaluates the argument of IDENTIFIER(…) when it is more than string constants joined by `||`: a parameter, a
    * variable, a function call. Gives undefined unless it is a constant string.
@@ -12,4 +12,8 @@ export interface ParseOptions {
   readonly constantText?: ((expression: Expr) => string | undefined) | undefined;
   /** Hears of syntax that Spark lacks and Databricks has, once for each use: `QUALIFY`, `time travel`. */
   readonly onExtension?: ((construct: string) => void) | undefined;
+}
+
+export function isOn(setting: Setting<boolean>, options: ParseOptions): boolean {
+  return options.settings?.get(setting) ?? setting.defaultValue;
 }

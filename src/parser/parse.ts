@@ -1,28 +1,78 @@
-import { unsupported } from '../support/errors.js';
-import type { Source, Span } from '../support/source.js';
+import { ANSI } from '../support/settings/general.js';
+import { DOUBLE_QUOTED_IDENTIFIERS } from '../support/settings/parser.js';
+import { type Source, type Span, spanText } from '../support/source.js';
 import type { Expr, Name } from '../syntax/expression.js';
 import type { ColumnDefinition, Statement } from '../syntax/statement.js';
 import type { DataType } from '../types/data-type.js';
-import type { ParseOptions } from './options.js';
+import { NamedWindows } from './build/windows.js';
+import { SyntaxError as GrammarError, parse, type Results } from './generated.js';
+import { tokenize } from './lexer.js';
+import { sqlCells } from './notebook.js';
+import { isOn, type ParseOptions } from './options.js';
+import { expandVariables } from './substitute.js';
+import { checkTokens, syntaxError } from './syntax-error.js';
+import { Tokens } from './tokens.js';
+
+function splitCell(cell: Span): Span[] {
+  const spans: Span[] = [];
+  let current: { start: number; end: number } | undefined;
+  let inScript = false;
+  const finish = (): void => {
+    if (current) spans.push({ source: cell.source, start: cell.start + current.start, end: cell.start + current.end });
+    current = undefined;
+  };
+  for (const { code, start, end } of tokenize(spanText(cell))) {
+    // A script's semicolons are its own. It is refused as a whole, so it may take the rest of the cell.
+    inScript ||= !current && code === 'BEGIN';
+    if (code === ';' && !inScript) finish();
+    else if (current) current.end = end;
+    else current = { start, end };
+  }
+  finish();
+  return spans;
+}
 
 /** Each span runs from a statement's first token to its last. Never throws: faults surface in `parseStatement`. */
 export function splitStatements(source: Source): Span[] {
-  return [{ source, start: 0, end: source.text.length }];
+  return sqlCells(source).flatMap(splitCell);
 }
-export function parseStatement(span: Span, _options: ParseOptions = {}): Statement {
-  throw unsupported('statements', span);
+
+function run<Rule extends keyof Results>(startRule: Rule, span: Span, parseOptions: ParseOptions): Results[Rule] {
+  const doubleQuotesName = isOn(DOUBLE_QUOTED_IDENTIFIERS, parseOptions) && isOn(ANSI, parseOptions);
+  const tokens = new Tokens(expandVariables(span, parseOptions.substitute), doubleQuotesName);
+  checkTokens(tokens);
+  const windows = new NamedWindows();
+  try {
+    const result = parse(tokens.input, { startRule, tokens, windows, parseOptions });
+    windows.checkAllDefined();
+    return result;
+  } catch (error) {
+    throw error instanceof GrammarError ? syntaxError(tokens, error.location.start.offset, error.expected) : error;
+  }
 }
+
+function runOnText<Rule extends keyof Results>(startRule: Rule, text: string): Results[Rule] {
+  return run(startRule, { source: { name: '<text>', text }, start: 0, end: text.length }, {});
+}
+
+export function parseStatement(span: Span, options: ParseOptions = {}): Statement {
+  return run('Statement', span, options);
+}
+
 /** An expression, with or without an alias. */
-export function parseExpression(_text: string): Expr {
-  throw unsupported('expressions');
+export function parseExpression(text: string): Expr {
+  return runOnText('ExpressionOnly', text);
 }
-export function parseDataType(_text: string): DataType {
-  throw unsupported('types');
+
+export function parseDataType(text: string): DataType {
+  return runOnText('TypeOnly', text);
 }
+
 /** `a INT, b STRING`. */
-export function parseColumns(_text: string): ColumnDefinition[] {
-  throw unsupported('columns');
+export function parseColumns(text: string): ColumnDefinition[] {
+  return runOnText('ColumnsOnly', text);
 }
-export function parseName(_text: string): Name {
-  throw unsupported('names');
+
+export function parseName(text: string): Name {
+  return runOnText('NameOnly', text);
 }

@@ -100,7 +100,7 @@ export interface Extract extends Located {
   readonly child: Expr;
   readonly key: Expr;
 }
-/** `column:a.b[0]`, with the path as `$.a.b[0]`. */
+/** `column:a.b[0]`, with the path as `$.a.b[0]`. Its column is named after the last field. */
 export interface PathExtract extends Located {
   readonly kind: 'PathExtract';
   readonly child: Expr;
@@ -110,10 +110,12 @@ export interface PathExtract extends Located {
 export interface Row extends Located {
   readonly kind: 'Row';
   readonly items: readonly Expr[];
+  /** Written with STRUCT, which plans print as `struct(…)` in place of `named_struct(…)`. */
+  readonly keyword?: boolean | undefined;
 }
 /**
  * Special forms are plain calls: `between(x, low, high)`, `rlike(x, p)`, `collate(x, 'NAME')`, `extract('YEAR', x)`,
- * `position(a, b)`, `substring(x, 1, 2)`, `overlay(x, y, 1, 2)`, `trim | ltrim | rtrim(characters, x)`,
+ * `locate(a, b)`, `substring(x, 1, 2)`, `overlay(x, y, 1, 2)`, `trim | ltrim | rtrim(characters, x)`,
  * `timestampadd | timestampdiff('DAY', a, b)`.
  */
 export interface FunctionCall extends Located {

@@ -1,10 +1,9 @@
-import type { DayTimeField, DayTimeType, YearMonthField, YearMonthType } from './data-type.js';
+import { type DayTimeField, INT, LONG, type YearMonthField } from './data-type.js';
+import { fitsInteger } from './integers.js';
+import { FIELD_UNITS, type IntervalType } from './interval.js';
 import type { CalendarIntervalValue } from './value.js';
 
 export type IntervalUnit = YearMonthField | 'week' | DayTimeField | 'millisecond' | 'microsecond';
-
-const SECOND = 1_000_000n;
-export const MICROS_PER_DAY = 86_400n * SECOND;
 
 /** What one of each unit adds, and to which part of an interval. */
 const UNITS: Readonly<Record<IntervalUnit, readonly [part: keyof CalendarIntervalValue, size: bigint]>> = {
@@ -12,14 +11,15 @@ const UNITS: Readonly<Record<IntervalUnit, readonly [part: keyof CalendarInterva
   month: ['months', 1n],
   week: ['days', 7n],
   day: ['days', 1n],
-  hour: ['micros', 3600n * SECOND],
-  minute: ['micros', 60n * SECOND],
-  second: ['micros', SECOND],
+  hour: ['micros', FIELD_UNITS.hour],
+  minute: ['micros', FIELD_UNITS.minute],
+  second: ['micros', FIELD_UNITS.second],
   millisecond: ['micros', 1000n],
   microsecond: ['micros', 1n],
 };
 
-export const DAY_TIME_FIELDS: readonly DayTimeField[] = ['day', 'hour', 'minute', 'second'];
+/** From the largest to the smallest. */
+export const INTERVAL_FIELDS = ['year', 'month', 'day', 'hour', 'minute', 'second'] as const;
 
 function isUnit(word: string): word is IntervalUnit {
   return Object.hasOwn(UNITS, word);
@@ -29,10 +29,6 @@ function isUnit(word: string): word is IntervalUnit {
 export function intervalUnit(word: string): IntervalUnit | undefined {
   const singular = word.toLowerCase().replace(/s$/, '');
   return isUnit(singular) ? singular : undefined;
-}
-
-function fits(value: bigint, bits: number): boolean {
-  return BigInt.asIntN(bits, value) === value;
 }
 
 function fractionMicros(digits = ''): bigint {
@@ -52,7 +48,8 @@ export function parseCalendarInterval(text: string): CalendarIntervalValue | und
     const amount = BigInt(whole) * size + fractionMicros(fraction);
     total[part] += sign === '-' ? -amount : amount;
   } while (term.lastIndex < body.length);
-  if (!fits(total.months, 32) || !fits(total.days, 32) || !fits(total.micros, 64)) return undefined;
+  if (!fitsInteger(total.months, INT) || !fitsInteger(total.days, INT) || !fitsInteger(total.micros, LONG))
+    return undefined;
   return { months: Number(total.months), days: Number(total.days), micros: total.micros };
 }
 
@@ -66,14 +63,9 @@ const LATER_FIELDS: Readonly<Record<YearMonthField | DayTimeField, readonly [pat
   second: [':(\\d{1,2})', 60n],
 };
 
-function fieldsOf(type: YearMonthType | DayTimeType): readonly (YearMonthField | DayTimeField)[] {
-  if (type.kind === 'yearMonth') return type.start === type.end ? [type.start] : [type.start, type.end];
-  return DAY_TIME_FIELDS.slice(DAY_TIME_FIELDS.indexOf(type.start), DAY_TIME_FIELDS.indexOf(type.end) + 1);
-}
-
 /** The signed months or microseconds of `1-2` or `1 02:03:04.5`. */
-function readFields(text: string, type: YearMonthType | DayTimeType): bigint | undefined {
-  const fields = fieldsOf(type);
+function readFields(text: string, type: IntervalType): bigint | undefined {
+  const fields = INTERVAL_FIELDS.slice(INTERVAL_FIELDS.indexOf(type.start), INTERVAL_FIELDS.indexOf(type.end) + 1);
   const later = fields.slice(1).map((field) => LATER_FIELDS[field][0]);
   const fraction = type.end === 'second' ? '(?:\\.(\\d{1,9}))?' : '';
   const match = new RegExp(`^([+-]?)(\\d+)${later.join('')}${fraction}$`).exec(text);
@@ -82,7 +74,7 @@ function readFields(text: string, type: YearMonthType | DayTimeType): bigint | u
   for (const [index, field] of fields.entries()) {
     const amount = BigInt(match[index + 2] ?? 0);
     if (index > 0 && amount >= LATER_FIELDS[field][1]) return undefined;
-    total += amount * (field === 'day' ? MICROS_PER_DAY : UNITS[field][1]);
+    total += amount * FIELD_UNITS[field];
   }
   return match[1] === '-' ? -total : total;
 }
@@ -91,12 +83,12 @@ function readFields(text: string, type: YearMonthType | DayTimeType): bigint | u
  * Reads the fields of `type`, bare (`1-2`) or as a whole literal (`INTERVAL -'1-2' YEAR TO MONTH`), as months or
  * microseconds. Gives undefined when malformed or too large.
  */
-export function parseAnsiInterval(text: string, type: YearMonthType | DayTimeType): number | bigint | undefined {
+export function parseAnsiInterval(text: string, type: IntervalType): number | bigint | undefined {
   const units = type.start === type.end ? type.start : `${type.start}\\s+to\\s+${type.end}`;
   const literal = new RegExp(`^interval\\s+([+-]?)'(.*)'\\s+${units}$`, 'i').exec(text.trim());
   const amount = readFields(literal?.[2] ?? text.trim(), type);
   if (amount === undefined) return undefined;
   const total = literal?.[1] === '-' ? -amount : amount;
-  if (type.kind === 'yearMonth') return fits(total, 32) ? Number(total) : undefined;
-  return fits(total, 64) ? total : undefined;
+  if (type.kind === 'yearMonth') return fitsInteger(total, INT) ? Number(total) : undefined;
+  return fitsInteger(total, LONG) ? total : undefined;
 }

@@ -1,0 +1,795 @@
+// Spark SQL, with the CTE options and the common Databricks and Hive additions.
+//
+// The input is not the user's text but its tokens (src/parser/tokens.ts), each followed by one space: words in upper
+// case, operators as they are, and ' ` # $ for a string, a quoted name, a number and a $$ body. So "ORDER BY " matches
+// those two words in any letter case, with any comments between them, and never the start of a longer word.
+//
+// Spark reserves almost no word, so lookahead tells a keyword from a name. It also keeps parsing linear: no two
+// alternatives may both parse the same nested expression or query, whether the first succeeds or fails.
+
+{{
+import { arrayType, mapType } from '../types/data-type.js';
+import * as call from './build/calls.js';
+import * as column from './build/columns.js';
+import * as command from './build/commands.js';
+import * as create from './build/definitions.js';
+import * as expr from './build/expressions.js';
+import * as grouping from './build/grouping.js';
+import * as interval from './build/intervals.js';
+import * as literal from './build/literals.js';
+import * as names from './build/names.js';
+import * as operators from './build/operators.js';
+import * as order from './build/ordering.js';
+import * as pipe from './build/pipes.js';
+import * as predicate from './build/predicates.js';
+import * as query from './build/queries.js';
+import * as relation from './build/relations.js';
+import { compose, stack } from './build/steps.js';
+import * as type from './build/types.js';
+import * as windowing from './build/windows.js';
+import * as write from './build/writes.js';
+import * as words from './keywords.js';
+}}
+
+{
+  const { tokens, windows, parseOptions } = options;
+  const span = () => tokens.span(range());
+  const token = () => tokens.at(offset());
+  const ahead = (count) => tokens.at(offset(), count).code;
+  const extension = (construct) => parseOptions.onExtension?.(construct);
+}
+
+// ---------------------------------------------------------------------------------------------------- Start rules
+
+Statement
+  = "EXPLAIN " mode:("EXTENDED " / "FORMATTED " / "COST " / "CODEGEN " / "LOGICAL ")? statement:Statement
+    { return command.explain(mode, statement, span()); }
+  / body:QueryOrWrite { return command.queryStatement(body, span()); }
+  / Create / Drop / Alter / Set / Reset / Use / Declare / Cache / Skipped / NoStatement
+
+ExpressionOnly = NamedExpression
+TypeOnly = Type
+ColumnsOnly = Field|1.., ", "|
+NameOnly = Name
+
+// -------------------------------------------------------------------------------------------------------- Queries
+
+QueryOrWrite = ctes:With? body:(Write / QueryBody) { return ctes ? ctes(body) : body; }
+
+Query = ctes:With? body:QueryBody { return ctes ? ctes(body) : body; }
+
+With = "WITH " recursive:"RECURSIVE "? ctes:Cte|1.., ", "| { return query.withCtes(!!recursive, ctes, span()); }
+
+Cte
+  = name:CteName columns:(!QueryAhead @IdentifierList)? maxRecursion:("MAX " "RECURSION " "LEVEL " @Integer)?
+    "AS "? option:$("NOT "? "MATERIALIZED ")? "( " body:Query ") "
+    { return query.cte(name, columns, maxRecursion, option, body); }
+
+CteName = name:DeclaredName { return { name, span: span() }; }
+
+QueryBody = head:QueryPrimary tail:SetOperand* pipes:Pipe* last:Organization
+  { return stack(head, [query.setOperations(tail, parseOptions), ...pipes, order.organize(last, windows)]); }
+
+SetOperand = operator:SetOperator all:Quantifier? right:QueryPrimary
+  { return query.setOperand(operator, all === "ALL ", right, span()); }
+
+SetOperator = "UNION " / "INTERSECT " / "EXCEPT " / "MINUS "
+
+Quantifier = @("DISTINCT " / "ALL ") OperandAhead
+
+QueryPrimary
+  = select:SelectClause from:FromClause? clauses:SelectClauses { return query.select(select, from, clauses, windows); }
+  / "( " @Query ") "
+  / from:FromClause bodies:FromBody* { return query.fromFirst(from, bodies); }
+  / "TABLE " @TableName
+  / Values
+  / NoQuery
+
+FromBody = insert:InsertClause? select:SelectClause clauses:SelectClauses last:Organization
+  { return query.fromBody(insert, select, clauses, last, windows); }
+
+SelectClause = "SELECT " hints:HintComment* quantifier:Quantifier? items:NamedExpressions ScriptTransform?
+  { return { hints: hints.flat(), distinct: quantifier === "DISTINCT ", items, span: span() }; }
+
+ScriptTransform = ("USING ' " / "ROW FORMAT ") { command.notPlanned('TRANSFORM with a script', span()); }
+
+HintComment = "/*+ " @Hint|1.., ", "?| "*/ "
+
+Hint = name:Identifier parameters:("( " @Expressions ") ")? { return query.hint(name, parameters ?? [], span()); }
+
+SelectClauses
+  = views:LateralView* where:Where? groupBy:GroupBy? having:Having? early:Qualify? named:WindowClause? late:Qualify?
+    { return { views, where, groupBy, having, qualify: early ?? late, named }; }
+
+Where = "WHERE " condition:Expression { return query.condition('Where', condition, span()); }
+Having = "HAVING " condition:Expression { return query.condition('Having', condition, span()); }
+Qualify = "QUALIFY " condition:Expression { extension('QUALIFY'); return query.condition('Qualify', condition, span()); }
+
+GroupBy = "GROUP " "BY " keys:GroupingKey|1.., ", "| suffix:GroupingSuffix? { return grouping.keys(keys, suffix); }
+
+GroupingSuffix
+  = "WITH " kind:("ROLLUP " / "CUBE ") { return grouping.rollupOrCube(kind, [], span()); }
+  / GroupingSets
+
+GroupingKey = GroupingAnalytics / !GroupingAnalyticsAhead @Expression
+
+GroupingAnalyticsAhead = "ROLLUP ( " !") " / "CUBE ( " !") " / "GROUPING SETS "
+
+GroupingAnalytics
+  = kind:("ROLLUP " / "CUBE ") "( " sets:GroupingSet|1.., ", "| ") " { return grouping.rollupOrCube(kind, sets, span()); }
+  / GroupingSets
+
+GroupingSets = "GROUPING SETS " "( " elements:(GroupingAnalytics / GroupingSet)|1.., ", "| ") "
+  { return grouping.sets(elements, span()); }
+
+GroupingSet
+  = "( ) " { return []; }
+  / !GroupingAnalyticsAhead value:Expression { return expr.listed(value); }
+
+Organization
+  = orderBy:("ORDER " "BY " @SortItems)? clusterBy:("CLUSTER " "BY " @Expressions)?
+    distributeBy:("DISTRIBUTE " "BY " @Expressions)? sortBy:("SORT " "BY " @SortItems)?
+    named:WindowClause? limit:Limit? skip:Offset?
+    { return { orderBy, clusterBy, distributeBy, sortBy, named, limit, skip, span: span() }; }
+
+Limit
+  = "LIMIT ALL " { return order.limitAll(span()); }
+  / "LIMIT " count:Expression { return order.rowCount('Limit', count, span()); }
+
+Offset = "OFFSET " count:Expression { return order.rowCount('Skip', count, span()); }
+
+SortItems = SortItem|1.., ", "|
+
+SortItem = child:Expression direction:("ASC " / "DESC ")? nulls:("NULLS " @("FIRST " / "LAST "))?
+  { return order.sortItem(child, direction !== "DESC ", nulls && nulls === "FIRST ", span()); }
+
+// ---------------------------------------------------------------------------------------------------- Pipe syntax
+
+Pipe = "|> " step:PipeOperator tail:SetOperand* { return compose(step, query.setOperations(tail, parseOptions)); }
+
+PipeOperator
+  = select:SelectClause named:WindowClause? { return pipe.select(select, named, windows); }
+  / "EXTEND " items:NamedExpressions { return pipe.extend(items, span()); }
+  / "SET " assignments:Assignments { return pipe.set(assignments, span()); }
+  / "DROP " columns:Columns { return pipe.drop(columns, span()); }
+  / "AS " name:DeclaredName { return relation.alias({ name, columns: [], span: span() }); }
+  / where:Where named:WindowClause? { return pipe.where(where, named, span()); }
+  / "AGGREGATE " items:(!"GROUP BY " @NamedExpressions)? keys:("GROUP " "BY " @PipeGroupingKey|1.., ", "|)?
+    { return pipe.aggregate(items ?? [], keys ?? [], span()); }
+  / operand:SetOperand { return query.setOperations([operand], parseOptions); }
+  / Join / Pivot / Unpivot / Sample
+  / &("ORDER " / "CLUSTER " / "DISTRIBUTE " / "SORT " / "WINDOW " / "LIMIT " / "OFFSET ") clauses:Organization
+    { return pipe.organize(clauses, windows); }
+
+PipeGroupingKey = GroupingAnalytics / !GroupingAnalyticsAhead @NamedExpression
+
+// ------------------------------------------------------------------------------------------------------ Relations
+
+// A comma binds no looser than JOIN, so the whole clause is one chain from the left.
+FromClause = "FROM " Lateral? head:Relation tail:(CommaJoin / RelationStep)* views:(@LateralView+ LatePivot?)?
+  { return stack(head, [...tail, ...(views ?? [])]); }
+
+LatePivot = kind:$("PIVOT " / "UNPIVOT ") { relation.pivotAfterLateralView(kind.trim(), span()); }
+
+CommaJoin = ", " lateral:Lateral? right:Relation { return relation.join({ lateral: !!lateral, right }, span()); }
+
+RelationStep = Join / Pivot / Unpivot
+
+Join = natural:"NATURAL "? kind:JoinType? "JOIN " lateral:Lateral? right:Relation criteria:(!{ return natural; } @JoinCriteria)?
+  { return relation.join({ kind, natural: !!natural, lateral: !!lateral, right, ...criteria }, span()); }
+
+JoinType = "INNER " / "CROSS " / "LEFT "? @("SEMI " / "ANTI ") / @("LEFT " / "RIGHT " / "FULL ") "OUTER "?
+
+JoinCriteria
+  = "ON " on:Expression { return { on }; }
+  / "USING " using:IdentifierList { return { using }; }
+
+Lateral = "LATERAL " (&"( " / &(Name "( ") / Name { relation.lateralTable(span()); })
+
+Relation
+  = QueryAhead "( " body:Query ") " sample:Sample? alias:TableAlias? { return relation.subquery(body, sample, alias, span()); }
+  / !QueryAhead "( " Lateral? head:Relation tail:RelationStep* ") " sample:Sample? alias:TableAlias?
+    { return stack(head, [...tail, sample, alias && relation.alias(alias)]); }
+  / ValuesAhead @Values
+  / !ValuesAhead @NamedRelation
+  / NoRelation
+
+ValuesAhead = &("VALUES " OperandAhead &("( " / ![A-Z_`] / Word ("( " / "' " / ", ") / "NULL " / "TRUE " / "FALSE "))
+
+Values = "VALUES " rows:Expressions alias:TableAlias? { return relation.values(rows, alias, span()); }
+
+NamedRelation
+  = "STREAM " ("( " / !"AS " BareTableAlias) { command.notPlanned('a streaming read', span()); }
+  / table:TableName rest:(TableCall / TableRead) { return rest(table); }
+
+TableCall = "( " args:Argument|.., ", "| ") " alias:TableAlias? { return relation.tableFunction(args, alias); }
+
+TableRead = travel:TimeTravel? ReadOptions? sample:Sample? alias:TableAlias? { return relation.table(!!travel, sample, alias); }
+
+TableName = name:Name Hyphen? { return relation.tableName(name, span()); }
+
+TimeTravel
+  = ( "FOR "? ("VERSION AS OF " / "SYSTEM_VERSION AS OF ") Primary
+    / "FOR "? ("TIMESTAMP AS OF " / "SYSTEM_TIME AS OF ") Value
+    / "@ " (Word / "# ")
+    ) { extension('time travel'); return true; }
+
+ReadOptions = "WITH " Properties
+
+TableAlias = name:("AS " @StrictName / BareTableAlias) columns:IdentifierList? { return { name, columns: columns ?? [], span: span() }; }
+
+BareTableAlias = !(ClauseAhead !(Word TableAliasEnd)) @StrictName
+
+TableAliasEnd = ItemEnd / "WHERE " / "JOIN " / "ON " / "GROUP BY " / "ORDER BY "
+
+StrictName = !{ return words.JOIN_WORDS.has(ahead(0)); } @DeclaredName
+
+Sample = "TABLESAMPLE " "( " method:SampleMethod ") " seed:("REPEATABLE " "( " @SignedNumber ") ")?
+  { return relation.sample(method, seed, span()); }
+
+SampleMethod
+  = percent:SignedNumber "PERCENT " { return { fraction: Number(percent) / 100 }; }
+  / "BUCKET " part:Integer "OUT " "OF " whole:Integer on:("ON " Expression)? { return on ? {} : { fraction: part / whole }; }
+  / rows:Expression unit:"ROWS "? { return unit ? { rows } : {}; }
+  / "" { return {}; }
+
+LateralView
+  = "LATERAL " "VIEW " outer:"OUTER "? generator:Generator name:Identifier
+    columns:("AS " @Identifiers / !ClauseAhead @Identifiers)?
+    { return relation.lateralView(generator, !!outer, name, columns ?? [], span()); }
+
+Generator = name:Name "( " args:Argument|.., ", "| ") " { return call.plain(name, args, span()); }
+
+Pivot = "PIVOT " "( " aggregates:NamedExpressions "FOR " columns:ColumnGroup "IN " "( " values:NamedExpressions ") " ") "
+  { return relation.pivot(aggregates, columns, values, span()); }
+
+Unpivot
+  = "UNPIVOT " nulls:(@("INCLUDE " / "EXCLUDE ") "NULLS ")?
+    "( " valueNames:(IdentifierList / Identifier|1|) "FOR " labelName:Identifier "IN " "( " groups:UnpivotGroup|1.., ", "| ") " ") "
+    alias:TableAlias?
+    { return relation.unpivot({ includeNulls: nulls === "INCLUDE ", valueNames, labelName, groups }, alias, span()); }
+
+UnpivotGroup = columns:ColumnGroup label:("AS "? @Identifier)? { return { columns, label: label ?? undefined }; }
+
+ColumnGroup = "( " @Columns ") " / Column|1|
+
+// --------------------------------------------------------------------------------------------------------- Writes
+
+Write
+  = insert:InsertClause body:Query { return insert(body); }
+  / "MERGE " "WITH SCHEMA EVOLUTION "? "INTO " target:Target "USING " source:Relation "ON " on:Expression actions:MergeAction*
+    { return write.merge(target, source, on, actions, span()); }
+  / "UPDATE " target:Target "SET " assignments:Assignments where:("WHERE " @Expression)?
+    { return write.update(target, assignments, where, span()); }
+  / "DELETE " "FROM " target:Target where:("WHERE " @Expression)? { return write.deleteFrom(target, where, span()); }
+
+InsertClause
+  = "INSERT OVERWRITE " "LOCAL "? "DIRECTORY " &("' " / "USING ") path:Text? RowFormat? StoredAs?
+    format:("USING " @Provider)? settings:("OPTIONS " @Properties)?
+    { return write.insertDirectory(path, format, settings, span()); }
+  / "INSERT " mode:("INTO " / "OVERWRITE ") "TABLE "? table:TableName ReadOptions? partition:PartitionSpec?
+    ifNotExists:IfNotExists byName:"BY NAME "? columns:(!QueryAhead @IdentifierList)?
+    replaceWhere:("REPLACE " "WHERE " @Expression)?
+    { return write.insert({ table, overwrite: mode === "OVERWRITE ", partition, ifNotExists, byName: !!byName, columns, replaceWhere }, span()); }
+
+PartitionSpec = "PARTITION " "( " @PartitionValue|1.., ", "| ") "
+
+PartitionValue = name:Identifier value:("= " @Primary)? { return write.partitionValue(name, value, span()); }
+
+Target = table:TableName alias:(!"SET " @TableAlias)? { return write.target(table, alias); }
+
+MergeAction
+  = "WHEN " when:MergeCase condition:("AND " @Expression)? "THEN " change:(&{ return when === 'notMatched'; } @MergeInsert / !{ return when === 'notMatched'; } @MergeChange)
+    { return write.mergeAction(when, condition, change, span()); }
+
+MergeCase
+  = "MATCHED " { return 'matched'; }
+  / "NOT MATCHED BY SOURCE " { return 'notMatchedBySource'; }
+  / "NOT " "MATCHED " "BY TARGET "? { return 'notMatched'; }
+
+MergeChange
+  = "DELETE " { return { action: 'delete', assignments: [] }; }
+  / "UPDATE " "SET " assignments:("* " { return 'star'; } / Assignments) { return { action: 'update', assignments }; }
+
+MergeInsert
+  = "INSERT * " { return { action: 'insert', assignments: 'star' }; }
+  / "INSERT " "( " columns:Columns ") " "VALUES " "( " values:Expressions ") " { return write.mergeInsert(columns, values, span()); }
+
+Assignments = (target:Column "= " value:Expression { return { column: target, value }; })|1.., ", "|
+
+// ---------------------------------------------------------------------------------------------------- Expressions
+
+Expressions = Expression|1.., ", "|
+
+NamedExpressions = NamedExpression|1.., ", "|
+
+NamedExpression = child:Expression aliases:Aliases? { return aliases ? expr.aliased(child, aliases, span()) : child; }
+
+Aliases
+  = "AS " @(IdentifierList / DeclaredName|1|)
+  / !(ClauseAhead !(Word (ItemEnd / "FROM "))) @DeclaredName|1|
+  / IdentifierList
+
+// A word that starts a clause is still an alias where nothing follows that could be the clause.
+ClauseAhead = &{ return words.startsClause(ahead(0), ahead(1), ahead(2)); }
+
+ItemEnd = ", " / ") " / "|> " / End
+
+Expression = head:Negation tail:(("AND " / "OR ") Negation)* { return operators.logical(head, tail); }
+
+Negation = nots:Not* value:Value test:Predicate? { return operators.prefixed(nots, test ? test(value) : value); }
+
+Not = ("NOT " / "! ") OperandAhead { return operators.prefix('not', span()); }
+
+Predicate
+  = &{ return words.PREDICATE_WORDS.has(ahead(0)); } @(
+      "IS " negated:NotWord? test:IsTest { return predicate.negatedIf(!!negated, test); }
+    / negated:NotWord? operator:("LIKE " / "ILIKE ") quantifier:LikeQuantifier "( " patterns:Expression|.., ", "| ") "
+      { return predicate.likeMany(operator, quantifier === "ALL ", !!negated, patterns, span()); }
+    / negated:NotWord? test:Test { return predicate.negatedIf(!!negated, test); }
+  )
+
+NotWord = "NOT " / "! " { predicate.bangForNot(span()); }
+
+IsTest
+  = ("NULL " / "UNKNOWN ") { return predicate.isNull(span()); }
+  / right:Boolean { return predicate.isSame(right); }
+  / "DISTINCT " "FROM " right:Value { return predicate.isDistinct(right); }
+
+Test
+  = "BETWEEN " low:Value "AND " high:Value { return call.infix('between', [low, high], span()); }
+  / "IN " InQueryAhead "( " body:Query ") " { return predicate.inQuery(body, span()); }
+  / "IN " !InQueryAhead "( " list:Expressions ") " { return predicate.inList(list, span()); }
+  / operator:("LIKE " / "ILIKE ") !LikeQuantifier pattern:Value escape:("ESCAPE " @String)?
+    { return predicate.like(operator, pattern, escape, span()); }
+  / ("RLIKE " / "REGEXP ") pattern:Value { return call.infix('rlike', [pattern], span()); }
+
+// `IN ((SELECT …))` is a list that holds one scalar subquery.
+InQueryAhead = QueryAhead !{ return tokens.isDoubled(offset()); }
+
+LikeQuantifier = @("ANY " / "SOME " / "ALL ") &"( "
+
+Value = head:Operand tail:(Operator Operand)* { return operators.operations(head, tail); }
+
+Operator = &{ return operators.infixFor(ahead(0)); } [^ ]+ " " { return operators.infixFor(ahead(0)); }
+
+Operand = signs:Sign* value:Primary suffixes:(&{ return words.SUFFIX_STARTS.has(ahead(0)); } @Suffix)*
+  { return operators.prefixed(signs, stack(value, suffixes)); }
+
+Sign = operator:[-+~] " " !(&{ return operator === '-'; } "#") { return operators.prefix(operator, span()); }
+
+Suffix
+  = "[ " key:Value "] " { return expr.subscript(key, span()); }
+  / ". " field:Identifier { return expr.field(field, span()); }
+  / ":: " target:Type { return expr.castSuffix(target, span()); }
+  / ": " head:(PathField / PathIndex) tail:(". " @PathField / PathIndex)* { return expr.path([head, ...tail], span()); }
+  / "COLLATE " name:Name { return call.collate(name, span()); }
+
+PathField = name:Identifier { return `.${name}`; }
+
+PathIndex
+  = "[ " index:(Integer / "* " { return '*'; }) "] " { return `[${index}]`; }
+  / "[ " name:String "] " { return `['${name}']`; }
+
+Primary
+  = &[A-Z0-9_`] @(&{ return words.SPECIAL_WORDS.has(ahead(0)); } @Special / !SpecialAhead @Reference)
+  / value:SignedNumber { return literal.number(value, span()); }
+  / value:Strings { return literal.string(value, span()); }
+  / QueryAhead "( " body:Query ") " { return expr.subquery('ScalarQuery', body, span()); }
+  / !QueryAhead "( " @Parenthesized
+  / "* " except:Except? { return expr.star(except)([], span()); }
+  / Parameter
+  / NoExpression
+
+Parenthesized
+  = head:Expression rest:(") " { return null; } / aliases:Aliases? ", " items:NamedExpressions ") " { return { aliases, items }; })
+    { return rest ? expr.row(head, rest.aliases, rest.items, span()) : head; }
+
+Parameter
+  = ": " name:Identifier { return expr.parameter(name, span()); }
+  / "? " { return expr.parameter(undefined, span()); }
+
+Except = "EXCEPT " !QueryAhead "( " @Columns ") "
+
+Reference
+  = &{ return ahead(1) === "'"; } kind:Word value:String { return literal.typed(kind, value, parseOptions, span()); }
+  / name:Name rest:(Call / ". * " except:Except? { return expr.star(except); })?
+    { return (rest ?? expr.column)(name, span()); }
+
+Columns = Column|1.., ", "|
+
+Column = name:Name { return expr.column(name, span()); }
+
+Boolean = ("TRUE " / "FALSE ") { return literal.boolean(text() === "TRUE ", span()); }
+
+// ------------------------------------------------------------------------------------------ Calls and special forms
+
+Call
+  = "( " quantifier:Quantifier? args:Argument|.., ", "| inner:NullTreatment? ") "
+    withinGroup:("WITHIN GROUP " "( " "ORDER " "BY " @SortItems ") ")? filter:("FILTER ( " "WHERE " @Expression ") ")?
+    outer:NullTreatment? over:("OVER " @Window)?
+    { return call.withClauses(args, quantifier === "DISTINCT ", { withinGroup, filter, ignoreNulls: inner ?? outer, over }); }
+
+NullTreatment = "IGNORE NULLS " { return true; } / "RESPECT NULLS " { return false; }
+
+Argument
+  = NamedArgumentAhead name:Identifier "=> " value:ArgumentValue { return call.namedArgument(name, value, span()); }
+  / !NamedArgumentAhead @ArgumentValue
+
+NamedArgumentAhead = &{ return ahead(1) === '=>'; }
+
+ArgumentValue
+  = &{ return tokens.startsLambda(offset()); } parameters:(IdentifierList / Identifier|1|) "-> " body:Expression
+    { return call.lambda(parameters, body, span()); }
+  / "TABLE ( " body:(QueryInside @Query / !QueryInside @TableName) ") " layout:TableLayout? { return call.tableArgument(body, layout, span()); }
+  / "TABLE " TableName &[,)] { call.bareTableArgument(span()); }
+  / !"TABLE ( " @Expression
+
+TableLayout
+  = partitionBy:("WITH " "SINGLE " "PARTITION " { return []; } / ("PARTITION " / "DISTRIBUTE ") "BY " @TablePartitioning)
+    orderBy:(("ORDER " / "SORT ") "BY " @TableOrdering)?
+    { return { partitionBy, orderBy: orderBy ?? [] }; }
+
+TablePartitioning
+  = &"( " keys:Expression { return expr.listed(keys); }
+  / @Expression|1| UnbracketedKey?
+
+TableOrdering = "( " @SortItems ") " &[,)] / @SortItem|1| UnbracketedKey?
+
+UnbracketedKey = ", " !NamedArgumentAhead !"TABLE ( " { call.unbracketedKeys(span()); }
+
+// Forms that hold an expression must not be tried again as a plain call or column.
+SpecialAhead
+  = &{ return words.SPECIAL_WORDS.has(ahead(0)); }
+    ( "CASE " ("WHEN " / "( ") / "CAST ( " / "TRY_CAST ( " / "STRUCT ( " / "EXISTS " QueryAhead
+    / ("EXTRACT " / "SUBSTRING " / "SUBSTR " / "TRIM ") HoldsFrom / "POSITION " HoldsIn / "OVERLAY " HoldsPlacing
+    / UnitFunction
+    )
+
+HoldsFrom = &{ return tokens.separates(offset(), 'FROM') > 0; }
+HoldsIn = &{ return tokens.separates(offset(), 'IN') > 0 && tokens.separates(offset(), ',') === 0; }
+HoldsPlacing = &{ return tokens.separates(offset(), 'PLACING') > 0; }
+
+UnitFunction = name:Word &{ return call.takesUnit(name, ahead(1)) && tokens.separates(offset(), ',') === 2; } { return name; }
+
+Special
+  = "NULL " { return literal.nullConstant(span()); }
+  / Boolean
+  / "CASE " subject:(!"WHEN " @Expression)? branches:When+ otherwise:("ELSE " @Expression)? "END "
+    { return expr.caseWhen(subject, branches, otherwise, span()); }
+  / kind:("CAST " / "TRY_CAST ") "( " child:Expression "AS " target:Type ") " { return expr.cast(child, target, kind === "TRY_CAST ", span()); }
+  / "EXISTS " QueryAhead "( " body:Query ") " { return expr.subquery('ExistsQuery', body, span()); }
+  / "STRUCT " "( " items:NamedExpression|.., ", "| ") " { return expr.struct(items, span()); }
+  / Interval
+  / "EXTRACT " HoldsFrom "( " field:WordAsString "FROM " source:Value ") " { return call.plain(['extract'], [field, source], span()); }
+  / ("SUBSTRING " / "SUBSTR ") HoldsFrom "( " value:Value ("FROM " / ", ") start:Value length:(("FOR " / ", ") @Value)? ") "
+    { return call.plain(['substring'], [value, start, length], span()); }
+  / "TRIM " HoldsFrom "( " side:("BOTH " / "LEADING " / "TRAILING ")? characters:(!"FROM " @Value)? "FROM " value:Value ") "
+    { return call.trim(side, characters, value, span()); }
+  / "POSITION " HoldsIn "( " part:Value "IN " whole:Value ") " { return call.plain(['locate'], [part, whole], span()); }
+  / "OVERLAY " HoldsPlacing "( " value:Value "PLACING " part:Value "FROM " start:Value length:("FOR " @Value)? ") "
+    { return call.plain(['overlay'], [value, part, start, length], span()); }
+  / name:UnitFunction "( " unit:(WordAsString / String { call.quotedUnit(span()); }) ", " first:Value ", " second:Value ") "
+    { return call.withUnit(name, [unit, first, second], span()); }
+
+When = "WHEN " condition:Expression "THEN " value:Expression { return { condition, value }; }
+
+WordAsString = name:Identifier { return literal.string(name, span()); }
+
+Interval = "INTERVAL " terms:IntervalTerm+ { return interval.fromTerms(terms, parseOptions, span()); }
+
+IntervalTerm
+  = sign:("+ " / "- ")? amount:(Number / String) quoted:Quoted unit:IntervalUnit to:("TO " @IntervalField)?
+    { return { negative: sign === "- ", amount, quoted, unit, to }; }
+
+Quoted = "" { return ahead(-1) === "'"; }
+
+IntervalUnit = @Word &{ return interval.isUnitWord(ahead(-1)); } / NoIntervalUnit
+
+IntervalField = ("YEAR " / "MONTH " / "DAY " / "HOUR " / "MINUTE " / "SECOND ") { return token().text; }
+
+// -------------------------------------------------------------------------------------------------------- Windows
+
+WindowClause = "WINDOW " @(name:DeclaredName "AS " spec:Window { return { name, spec, span: span() }; })|1.., ", "|
+
+Window
+  = name:(!ClauseAhead @Identifier / "( " @Identifier ") ") { return windows.reference(name, span()); }
+  / "( " "CLUSTER " "BY " partitionBy:Expressions frame:Frame? ") " { return windowing.spec(partitionBy, null, frame, span()); }
+  / "( " partitionBy:(("PARTITION " / "DISTRIBUTE ") "BY " @Expressions)? orderBy:(("ORDER " / "SORT ") "BY " @SortItems)? frame:Frame? ") "
+    { return windowing.spec(partitionBy, orderBy, frame, span()); }
+
+Frame
+  = unit:FrameUnit "BETWEEN " lower:FrameEdge "AND " upper:FrameEdge { return { unit, lower, upper }; }
+  / unit:FrameUnit !"BETWEEN " lower:FrameEdge { return { unit, lower, upper: { kind: 'currentRow' } }; }
+
+FrameUnit = "ROWS " { return 'rows'; } / "RANGE " { return 'range'; }
+
+FrameEdge
+  = "CURRENT ROW " { return { kind: 'currentRow' }; }
+  / distance:("UNBOUNDED " { return null; } / Expression) side:("PRECEDING " / "FOLLOWING ")
+    { return windowing.frameEdge(distance, side === "PRECEDING "); }
+
+// ---------------------------------------------------------------------------------------------------------- Types
+
+Type
+  = "ARRAY < " element:Type "> " { return arrayType(element); }
+  / "MAP < " key:Type ", " value:Type "> " { return mapType(key, value); }
+  / "STRUCT " fields:("<> " { return []; } / "< " @Field|.., ", "| "> ") { return type.struct(fields); }
+  / "INTERVAL " start:IntervalField end:("TO " @IntervalField)? { return interval.typeOf(start, end, span()); }
+  / "TIMESTAMP WITHOUT TIME ZONE " { return type.named('timestamp_ntz', [], span()); }
+  / "STRING COLLATE " name:Name { return type.collated(name, span()); }
+  / name:Identifier !"< " sizes:("( " @Integer|1.., ", "| ") ")? "WITHOUT TIME ZONE "? { return type.named(name, sizes ?? [], span()); }
+  / name:Identifier !{ return type.isNestedName(name); } { return type.named(name, [], span()); }
+  / NoType
+
+Field = name:DeclaredName ": "? dataType:Type traits:ColumnTrait* { return column.definition(name, dataType, traits, span()); }
+
+// ----------------------------------------------------------------------------------------------------- Definitions
+
+Create
+  = "CREATE WIDGET " Word name:Identifier "DEFAULT " value:String Rest { return command.createWidget(name, value, span()); }
+  / "CREATE " ("DATABASE " / "SCHEMA " / "NAMESPACE ") ifNotExists:IfNotExists name:ObjectName location:DatabaseClause*
+    { return create.database(name, ifNotExists, location, span()); }
+  / replace:("CREATE " @("OR " ("REPLACE " / "REFRESH "))? / "REPLACE ") build:(CreateTable / CreateView / CreateFunction)
+    { return build(!!replace, span()); }
+
+DatabaseClause = "MANAGED "? @Location / (Comment / DefaultCollation / "WITH " ("DBPROPERTIES " / "PROPERTIES ") Properties) { return null; }
+
+CreateTable
+  = temporary:Temporary? TableWord ifNotExists:IfNotExists name:ObjectName like:(("LIKE " / ("SHALLOW " / "DEEP ")? "CLONE ") @Name TimeTravel?)?
+    elements:(!QueryAhead "( " @(TableConstraint / Field)|1.., ", "| ") ")? clauses:TableClause* body:("AS "? @Query)?
+    { return create.table({ name, ifNotExists, temporary: !!temporary, like, elements, clauses, query: body }); }
+
+TableWord
+  = ("EXTERNAL " / "TRANSACTIONAL ")? "TABLE "
+  / ("MATERIALIZED VIEW " / "STREAMING "? "LIVE "? "TABLE ") { extension('a materialized view or streaming table'); }
+
+Temporary = "TEMPORARY " / "TEMP "
+
+TableClause = value:(
+    "USING " provider:Provider { return { provider }; }
+  / "OPTIONS " options:Properties { return { options }; }
+  / "TBLPROPERTIES " properties:Properties { return { properties }; }
+  / "PARTITIONED " "BY " "( " partitionBy:PartitionField|1.., ", "| ") " { return { partitionBy }; }
+  / "CLUSTERED " "BY " columns:IdentifierList sortColumns:("SORTED " "BY " "( " @(@Identifier "ASC "?)|1.., ", "| ") ")? "INTO " count:Integer "BUCKETS "
+    { return { buckets: { count, columns, sortColumns: sortColumns ?? [] } }; }
+  / location:Location ("WITH ( CREDENTIAL " Identifier ") ")? { return { location }; }
+  / storedAs:StoredAs { return { storedAs }; }
+  / serde:RowFormat { return { serde }; }
+  / comment:Comment { return { comment }; }
+  / ( DefaultCollation / "CLUSTER " "BY " (Brackets / "AUTO " / "NONE ") / "WITH ROW FILTER " Name "ON " Brackets
+    / "SKEWED " "BY " Brackets "ON " Brackets "STORED AS DIRECTORIES "?
+    ) { return {}; }
+  ) { return { value, span: span() }; }
+
+Provider = name:Name { return name.join('.').toLowerCase(); }
+
+PartitionField
+  = transform:Identifier "( " args:Expressions ") " { return column.transform(transform, args, span()); }
+  / name:Name dataType:(@Type ColumnTrait*)? { return column.partitionField(name, dataType, span()); }
+
+StoredAs
+  = "STORED AS INPUTFORMAT " @String "OUTPUTFORMAT " String
+  / "STORED " "AS " @Identifier
+  / "STORED " "BY " @(String / Identifier) SerdeProperties?
+
+RowFormat
+  = "ROW FORMAT SERDE " @String SerdeProperties?
+  / "ROW " "FORMAT " "DELIMITED " Delimiter* { return 'textfile'; }
+
+Delimiter = (("FIELDS " / "COLLECTION ITEMS " / "MAP KEYS " / "LINES ") "TERMINATED " "BY " / "ESCAPED " "BY " / "NULL DEFINED AS ") String
+
+SerdeProperties = "WITH SERDEPROPERTIES " Properties
+
+ColumnTrait
+  = "NOT " "NULL " { return { nullable: false }; }
+  / ("DEFAULT " / "= ") defaultValue:Expression { return { defaultValue }; }
+  / comment:Comment { return { comment }; }
+  / ( "GENERATED " ("ALWAYS " / "BY DEFAULT ") "AS " (Brackets / "IDENTITY " Brackets?)
+    / "MASK " Name ("USING COLUMNS " Brackets)?
+    / ConstraintName? ("PRIMARY KEY " / "UNIQUE " / "CHECK " Brackets / "FOREIGN KEY "? References) ConstraintOption*
+    ) { return {}; }
+
+TableConstraint
+  = (ConstraintName? ("PRIMARY KEY " / "FOREIGN KEY " / "UNIQUE " / "CHECK ") / ConstraintName "EXPECT ") Brackets (Brackets / [^(),])*
+    { return null; }
+
+ConstraintName = "CONSTRAINT " Identifier
+
+References = "REFERENCES " Name Brackets?
+
+ConstraintOption
+  = "NOT "? ("ENFORCED " / "DEFERRABLE ") / "RELY " / "NORELY " / "ENABLE " / "DISABLE " / "NOVALIDATE " / "VALIDATE "
+  / "INITIALLY DEFERRED " / "MATCH FULL " / "ON " ("UPDATE " / "DELETE ") "NO ACTION "
+
+CreateView
+  = scope:ViewScope "VIEW " ifNotExists:IfNotExists name:ObjectName fields:("( " @Field|1.., ", "| ") ")?
+    "USING " provider:Provider settings:("OPTIONS " @Properties)?
+    { return create.fileView({ scope, name, ifNotExists, columns: fields ?? [], provider, options: settings ?? new Map() }); }
+  / scope:ViewScope "LIVE "? "VIEW " ifNotExists:IfNotExists name:ObjectName
+    columns:("( " @(@DeclaredName Comment?)|1.., ", "| ") ")? ViewClause* "AS " body:Query
+    { return create.view({ scope, name, ifNotExists, columns: columns ?? [], query: body }); }
+
+ViewScope = "GLOBAL " Temporary { return 'global'; } / Temporary { return 'temporary'; } / "" { return 'permanent'; }
+
+ViewClause
+  = Comment / DefaultCollation / "TBLPROPERTIES " Properties / "PARTITIONED ON " Brackets
+  / "WITH " "SCHEMA " ("BINDING " / "COMPENSATION " / "TYPE "? "EVOLUTION ")
+
+CreateFunction
+  = temporary:Temporary? "FUNCTION " ifNotExists:IfNotExists name:ObjectName parameters:("( " @FunctionParameter|.., ", "| ") ")?
+    returns:("RETURNS " @FunctionResult)? before:FunctionTrait* body:FunctionBody? after:FunctionTrait*
+    { return create.routine({ name, ifNotExists, temporary: !!temporary, parameters, returns, traits: [...before, ...after], body }); }
+
+FunctionParameter = name:DeclaredName "TABLE " Brackets? { return column.tableParameter(name, span()); } / Field
+
+FunctionResult
+  = "TABLE " columns:("( " @Field|1.., ", "| ") ")? { return { kind: 'table', columns: columns ?? [] }; }
+  / dataType:Type { return { kind: 'scalar', type: dataType }; }
+
+FunctionTrait
+  = "LANGUAGE " language:Identifier { return { language }; }
+  / not:"NOT "? "DETERMINISTIC " { return { deterministic: !not }; }
+  / ( Comment / DefaultCollation / ("SPECIFIC " / "PARAMETER STYLE ") Name / "HANDLER " (String / Name) / "ENVIRONMENT " Brackets
+    / "NO SQL " / "CONTAINS SQL " / ("READS " / "MODIFIES ") "SQL DATA " / ("RETURNS NULL " / "CALLED ") "ON NULL INPUT "
+    / "SQL SECURITY " ("INVOKER " / "DEFINER ") / "STRICT ISOLATION "
+    ) { return {}; }
+
+FunctionBody
+  = "RETURN " body:Query End { return { kind: 'query', query: body }; }
+  / "RETURN " expression:Expression { return { kind: 'expression', expression }; }
+  / "AS " "$ " { return { kind: 'code', language: 'python' }; }
+  / "AS " className:String ("USING " (Word String)|1.., ", "|)? { return { kind: 'class', className }; }
+
+Drop = "DROP " temporary:Temporary? object:DroppedObject ifExists:IfExists name:ObjectName mode:("CASCADE " / "RESTRICT " / "PURGE ")?
+  { return command.drop({ object, name, ifExists, temporary: !!temporary, cascade: mode === "CASCADE " }, span()); }
+
+DroppedObject
+  = ("TABLE " / "MATERIALIZED VIEW ") { return 'table'; }
+  / "VIEW " { return 'view'; }
+  / "FUNCTION " { return 'function'; }
+  / ("DATABASE " / "SCHEMA " / "NAMESPACE ") { return 'database'; }
+  / Variable { return 'variable'; }
+
+Alter = "ALTER " object:("TABLE " / "VIEW ") name:ObjectName alteration:(IdleAlteration Rest { return null; } / Alteration)
+  { return command.alter(object === "VIEW ", name, alteration, span()); }
+
+IdleAlteration
+  = "PARTITION " / ("ADD " / "DROP ") (IfExists IfNotExists ("PARTITION " / "CONSTRAINT ") / "PRIMARY KEY " / "FOREIGN KEY " / "CHECK ( " / "UNIQUE ( ")
+  / "DROP " ("FEATURE " / "ROW FILTER ") / "SET "? "OWNER TO " / ("SET " / "UNSET ") "TAGS " / "CLUSTER BY " / "RECOVER " / "WITH SCHEMA "
+  / "SET " ("SERDE " / "SERDEPROPERTIES " / "ROW FILTER ") / DefaultCollation / "WRITE " / ("ENABLE " / "DISABLE ") "PREDICTIVE "
+
+Alteration
+  = verb:("ADD " / "REPLACE ") ColumnWord columns:("( " @AddedColumns ") " / AddedColumns)
+    { return { kind: verb === "ADD " ? 'addColumns' : 'replaceColumns', columns }; }
+  / "DROP " ColumnWord ifExists:IfExists columns:("( " @Name|1.., ", "| ") " / Name|1.., ", "|) { return { kind: 'dropColumns', columns, ifExists }; }
+  / "RENAME " "TO " to:ObjectName { return { kind: 'rename', to }; }
+  / "RENAME " "COLUMN " name:Name "TO " newName:DeclaredName { return { kind: 'changeColumns', changes: [{ column: name, newName }] }; }
+  / ("ALTER " / "CHANGE ") "COLUMN "? changes:(name:Name change:ColumnChange { return { column: name, ...change }; })|1.., ", "|
+    { return { kind: 'changeColumns', changes }; }
+  / "SET " "TBLPROPERTIES " properties:Properties { return { kind: 'setProperties', properties }; }
+  / "UNSET " "TBLPROPERTIES " IfExists properties:Properties { return { kind: 'unsetProperties', keys: [...properties.keys()] }; }
+  / "SET " location:Location { return { kind: 'setLocation', location }; }
+  / "AS "? body:Query { return { kind: 'setQuery', query: body }; }
+
+ColumnWord = "COLUMNS " / "COLUMN "
+
+AddedColumns = (parent:(@Identifier ". ")* field:Field position:ColumnPosition? { return column.added(parent, field, position); })|1.., ", "|
+
+ColumnChange
+  = "TYPE " dataType:Type { return { type: dataType }; }
+  / verb:("SET " / "DROP ") "NOT NULL " { return { nullable: verb === "DROP " }; }
+  / "SET DEFAULT " defaultValue:Expression { return { defaultValue }; }
+  / "DROP DEFAULT " { return { defaultValue: null }; }
+  / (Comment / ("SET " / "UNSET " / "DROP ") ("TAGS " / "MASK ") Rest / "SYNC IDENTITY ") { return {}; }
+  / position:ColumnPosition { return { position }; }
+  / field:Field position:ColumnPosition? { return { newName: field.name, type: field.type, position: position ?? undefined }; }
+
+ColumnPosition = "FIRST " { return { kind: 'first' }; } / "AFTER " name:Identifier { return { kind: 'after', column: name }; }
+
+Properties = "( " entries:Property|.., ", "| ") " { return new Map(entries); }
+
+Property = key:(Text / name:Name { return name.join('.'); }) value:("= "? @PropertyValue)? { return [key, value ?? '']; }
+
+PropertyValue = Text / SignedNumber / ("TRUE " / "FALSE ") { return text().trim().toLowerCase(); }
+
+IfExists = found:("IF EXISTS ")? { return !!found; }
+IfNotExists = found:("IF NOT " "EXISTS ")? { return !!found; }
+Comment = "COMMENT " @Text
+Location = "LOCATION " @Text
+DefaultCollation = "DEFAULT COLLATION " Identifier
+
+// ------------------------------------------------------------------------------------------------------- Commands
+
+Set
+  = "SET TIME ZONE " zone:(Interval / "LOCAL " { return null; } / Text) { return command.setTimeZone(zone, span()); }
+  / "SET CATALOG " name:(Name / Text|1|) { return command.use('catalog', name, span()); }
+  / SetVariable "( " targets:Name|1.., ", "| ") " "= " "( " body:Query ") " { return command.setFromQuery(targets, body, span()); }
+  / SetVariable assignments:VariableAssignment|1.., ", "| { return command.setVariables(assignments, span()); }
+  / !SetVariable "SET " rest:RawRest { return command.setConfig(rest, span()); }
+
+SetVariable = "SET " Variable &[A-Z0-9_`(]
+
+Variable = "VARIABLE " / "VAR "
+
+VariableAssignment = name:Name "= " value:("DEFAULT " &ItemEnd { return undefined; } / Expression) { return { name, value }; }
+
+Reset = "RESET " rest:RawRest { return command.resetConfig(rest, span()); }
+
+Use
+  = "USE CATALOG " name:(ObjectName / Text|1|) { return command.use('catalog', name, span()); }
+  / "USE " (("DATABASE " / "SCHEMA " / "NAMESPACE ") !End)? name:ObjectName { return command.use('database', name, span()); }
+
+Declare
+  = "DECLARE " replace:"OR REPLACE "? Variable? targets:Name|1.., ", "| dataType:(!"DEFAULT " @Type)? value:(("DEFAULT " / "= ") @Expression)?
+    { return command.declare(targets, !!replace, dataType, value, span()); }
+
+Cache
+  = "CACHE " lazy:"LAZY "? "TABLE " name:ObjectName settings:("OPTIONS " @Properties)? body:("AS "? @Query)?
+    { return command.cache(name, !!lazy, settings, body, span()); }
+  / "UNCACHE " "TABLE " ifExists:IfExists name:ObjectName { return command.uncache(name, ifExists, span()); }
+  / "CLEAR " "CACHE " { return command.uncache(undefined, false, span()); }
+
+Skipped
+  = "BEGIN " Rest { command.notPlanned('a BEGIN … END script', span()); }
+  / "EXECUTE IMMEDIATE " Rest { command.notPlanned('EXECUTE IMMEDIATE', span()); }
+  / &{ return words.hasNoPlan(ahead(0), ahead(1), ahead(3)); } Rest { return command.skipped(ahead(0), span()); }
+
+// --------------------------------------------------------------------------------------------------------- Tokens
+
+Name = parts:NamePart|1.., ". "| { return parts.length === 1 ? parts[0] : parts.flat(); }
+
+NamePart = IdentifierClause / PlainIdentifier|1|
+
+IdentifierClause = "IDENTIFIER ( " value:Expression ") " { return names.fromExpression(value, parseOptions); }
+
+ObjectName = @Name Hyphen?
+
+DeclaredName = @Identifier Hyphen?
+
+Hyphen = "- " Word { names.hyphenated(span()); }
+
+IdentifierList = "( " @Identifiers ") "
+
+Identifiers = DeclaredName|1.., ", "|
+
+Identifier = PlainIdentifier / parts:IdentifierClause { return names.single(parts, span()); }
+
+PlainIdentifier "a name" = !"IDENTIFIER ( " [A-Z0-9_`]+ " " { return names.fromToken(token(), tokens); }
+
+Word "a name" = [A-Z0-9_]+ " " { return token().text; }
+
+// A string where DDL wants one, which a parameter may stand for.
+Text = Strings / value:Parameter { return names.constantText(value, parseOptions); }
+
+Strings = parts:String+ { return parts.join(''); }
+
+String "a string" = "' " { return literal.unquote(token().text, parseOptions); }
+
+SignedNumber = minus:"- "? digits:Number { return minus ? `-${digits}` : digits; }
+
+Number "a number" = "# " { return token().text; }
+
+Integer "a whole number" = &{ return /^\d+$/.test(token().text); } digits:Number { return Number(digits); }
+
+// Whether the parenthesis ahead, or the one just passed, holds a query.
+QueryAhead = &{ return tokens.opensQuery(offset(), 0); }
+QueryInside = &{ return tokens.opensQuery(offset(), -1); }
+
+OperandAhead = &{ return words.startsOperand(ahead(0)); }
+
+Brackets = "( " (Brackets / [^()])* ") "
+
+Rest = .*
+
+RawRest = End { return ''; } / Rest { return tokens.rawText(range()); }
+
+End = !.
+
+// These never match. They give syntax errors a short name for what is missing.
+NoStatement "a statement" = []
+NoQuery "a query" = []
+NoRelation "a table" = []
+NoExpression "an expression" = []
+NoType "a data type" = []
+NoIntervalUnit "a unit such as DAY" = []

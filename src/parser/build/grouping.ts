@@ -1,0 +1,44 @@
+import type { Span } from '../../support/source.js';
+import type { Expr } from '../../syntax/expression.js';
+import type { GroupingSets } from '../../syntax/query.js';
+import { isGroupingSets } from '../../syntax/walk.js';
+import { invalid } from './errors.js';
+
+type Keys = readonly Expr[];
+
+export function rollupOrCube(word: 'ROLLUP ' | 'CUBE ', groups: readonly Keys[], span: Span): GroupingSets {
+  if (groups.some((group) => group.length === 0)) throw invalid(`${word}cannot hold an empty set.`, span);
+  return { kind: word === 'ROLLUP ' ? 'Rollup' : 'Cube', sets: groups, span };
+}
+
+function subsets(groups: readonly Keys[]): Keys[] {
+  return groups.reduceRight<Keys[]>((rest, group) => [...rest.map((set) => [...group, ...set]), ...rest], [[]]);
+}
+
+function spelledOut({ kind, sets: groups }: GroupingSets): readonly Keys[] {
+  if (kind === 'GroupingSets') return groups;
+  if (kind === 'Cube') return subsets(groups);
+  return [...groups.map((_, dropped) => groups.slice(0, groups.length - dropped).flat()), []];
+}
+
+export function sets(elements: readonly (Keys | GroupingSets)[], span: Span): GroupingSets {
+  return {
+    kind: 'GroupingSets',
+    sets: elements.flatMap((element) => ('kind' in element ? spelledOut(element) : [element])),
+    span,
+  };
+}
+
+/** `suffix` is a trailing WITH ROLLUP, WITH CUBE or GROUPING SETS, which applies to all the keys. */
+export function keys(
+  listed: readonly (Expr | GroupingSets)[],
+  suffix: GroupingSets | null,
+): readonly (Expr | GroupingSets)[] {
+  if (!suffix) return listed;
+  const plain = listed.map((key) => {
+    if (isGroupingSets(key))
+      throw invalid('This cannot be combined with the grouping at the end of the clause.', key.span);
+    return key;
+  });
+  return [suffix.kind === 'GroupingSets' ? { ...suffix, keys: plain } : { ...suffix, sets: plain.map((key) => [key]) }];
+}

@@ -1,0 +1,121 @@
+export interface Token {
+  /**
+   * What the grammar sees: a word in upper case, an operator, or one of `'` (string), `` ` `` (quoted or non-ASCII
+   * name), `#` (number), `$` (`$$` body) and the lower-case codes below.
+   */
+  readonly code: string;
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+export const VARIABLE = 'variable';
+export const JINJA = 'jinja';
+/** A quote, comment or body that is never closed; it runs to the end of the text. */
+export const UNCLOSED = 'unclosed';
+/** A character that has no meaning in SQL. */
+const STRAY = 'stray';
+
+const SPACE = /(?:\s+|--(?:[^\r\n\\]+|\\\n?)*)+/y;
+const WORD = /\w+/y;
+const UNICODE_WORD = /[\p{L}\p{M}\w]+/uy;
+const NUMBER = /(?:\d+[LSY]|(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?(?:BD|[DF])?)(?!\w)/iy;
+const OPERATOR = /<=>|>>>|<<|>>|<>|[<>=!]=|![<>]|\|[|>]|[-=]>|::|[-+*/%&|^~!<>=(),.;:?@[\]]/y;
+const VARIABLE_REFERENCE = /\$\{[^\s}]+\}/y;
+const BODY_QUOTE = /\$\w*\$/y;
+const JINJA_OPENING = /\{[{%#]/y;
+const COMMENT_EDGE = /\/\*(?!\+)|\*\//g;
+
+function matchEnd(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+/** Comments nest. Gives -1 when this one is not closed. */
+function commentEnd(text: string, start: number): number {
+  COMMENT_EDGE.lastIndex = start + 2;
+  for (let depth = 1; depth > 0; ) {
+    const edge = COMMENT_EDGE.exec(text);
+    if (!edge) return -1;
+    depth += edge[0] === '*/' ? -1 : 1;
+  }
+  return COMMENT_EDGE.lastIndex;
+}
+
+/** A doubled quote stands for itself. Gives -1 when the quote is not closed. */
+function quoteEnd(text: string, start: number): number {
+  const quote = text[start];
+  for (let index = start + 1; index < text.length; index++) {
+    if (text[index] === '\\' && quote !== '`') index++;
+    else if (text[index] === quote && text[++index] !== quote) return index;
+  }
+  return -1;
+}
+
+function endOfNext(closing: string, text: string, from: number): number {
+  const index = text.indexOf(closing, from);
+  return index < 0 ? -1 : index + closing.length;
+}
+
+function token(code: string, text: string, start: number, end: number): Token {
+  if (end < 0) return { code: UNCLOSED, text: text.slice(start), start, end: text.length };
+  return { code, text: text.slice(start, end), start, end };
+}
+
+function wordToken(text: string, start: number): Token | undefined {
+  const end = Math.max(start, matchEnd(WORD, text, start));
+  if (text.charCodeAt(end) > 127 && matchEnd(UNICODE_WORD, text, end) > 0) {
+    return token('`', text, start, matchEnd(UNICODE_WORD, text, start));
+  }
+  if (end === start) return undefined;
+  const word = text.slice(start, end);
+  const code = word.toUpperCase();
+  const next = text.charAt(end);
+  const isRawString = code === 'R' && (next === "'" || next === '"');
+  return isRawString ? token("'", text, start, endOfNext(next, text, end + 1)) : { code, text: word, start, end };
+}
+
+function rareToken(text: string, start: number): Token {
+  const variableEnd = matchEnd(VARIABLE_REFERENCE, text, start);
+  if (variableEnd > 0) return token(VARIABLE, text, start, variableEnd);
+  const bodyStart = matchEnd(BODY_QUOTE, text, start);
+  if (bodyStart > 0) return token('$', text, start, endOfNext(text.slice(start, bodyStart), text, bodyStart));
+  if (matchEnd(JINJA_OPENING, text, start) > 0) return token(JINJA, text, start, start + 2);
+  return token(STRAY, text, start, start + String.fromCodePoint(text.codePointAt(start) ?? 0).length);
+}
+
+function nextToken(text: string, start: number): Token {
+  const first = text.charAt(start);
+  if (first === "'" || first === '"') return token("'", text, start, quoteEnd(text, start));
+  if (first === '`') return token('`', text, start, quoteEnd(text, start));
+  const numberEnd = first <= '9' && first >= '.' ? matchEnd(NUMBER, text, start) : -1;
+  if (numberEnd > 0) return token('#', text, start, numberEnd);
+  const word = wordToken(text, start);
+  if (word) return word;
+  const end = matchEnd(OPERATOR, text, start);
+  return end > 0 ? token(text.slice(start, end), text, start, end) : rareToken(text, start);
+}
+
+/** Drops spaces and comments, but for hints. Never throws: what is malformed becomes a token that no rule takes. */
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  let inHint = false;
+  for (let start = 0; ; ) {
+    start = Math.max(start, matchEnd(SPACE, text, start));
+    if (start >= text.length) return tokens;
+    let next: Token;
+    if (text.startsWith('/*+', start) || (inHint && text.startsWith('*/', start))) {
+      inHint = text[start] === '/';
+      next = inHint ? token('/*+', text, start, start + 3) : token('*/', text, start, start + 2);
+    } else if (text.startsWith('/*', start)) {
+      const end = commentEnd(text, start);
+      if (end > 0) {
+        start = end;
+        continue;
+      }
+      next = token(UNCLOSED, text, start, end);
+    } else next = nextToken(text, start);
+    tokens.push(next);
+    start = next.end;
+  }
+}

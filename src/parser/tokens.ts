@@ -1,0 +1,142 @@
+import type { Span } from '../support/source.js';
+import { QUERY_CONTINUATIONS, startsQuery } from './keywords.js';
+import { type Token, tokenize } from './lexer.js';
+import type { Expansion } from './substitute.js';
+
+/** A stretch of the grammar's input. */
+interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Within `ARRAY<ARRAY<INT>>`, `>>` is two closing brackets and not a shift. */
+function splitTypeBrackets(tokens: readonly Token[]): Token[] {
+  const result: Token[] = [];
+  let depth = 0;
+  for (const token of tokens) {
+    if (token.code === '<' && /^(ARRAY|MAP|STRUCT)$/.test(result.at(-1)?.code ?? '')) depth++;
+    if (depth === 0 || !/^>+$/.test(token.code)) {
+      result.push(token);
+      continue;
+    }
+    for (let start = token.start; start < token.end; start++)
+      result.push({ code: '>', text: '>', start, end: start + 1 });
+    depth = Math.max(0, depth - token.code.length);
+  }
+  return result;
+}
+
+function asQuotedName(token: Token): Token {
+  return token.code === "'" && token.text.startsWith('"') ? { ...token, code: '`' } : token;
+}
+
+/** The tokens of one statement: the text that the grammar reads, the way back to the source, and lookahead. */
+export class Tokens {
+  readonly list: readonly Token[];
+  /** Each token's code and a space. Offsets that the methods take are offsets in this. */
+  readonly input: string;
+  private readonly end: Token;
+  private readonly indexes: Uint32Array;
+  /** From the index of an opening parenthesis to that of its partner. */
+  private readonly partners = new Map<number, number>();
+  private readonly queryOpenings = new Set<number>();
+
+  constructor(
+    private readonly expansion: Expansion,
+    doubleQuotesName: boolean,
+  ) {
+    const list = splitTypeBrackets(tokenize(expansion.text));
+    this.list = doubleQuotesName ? list.map(asQuotedName) : list;
+    const last = list.at(-1)?.end ?? 0;
+    this.end = { code: '', text: '', start: last, end: last };
+    this.input = this.list.map((token) => `${token.code} `).join('');
+    this.indexes = new Uint32Array(this.input.length + 1).fill(list.length);
+    let offset = 0;
+    this.list.forEach((token, index) => {
+      for (const end = offset + token.code.length; offset <= end; offset++) this.indexes[offset] = index;
+    });
+    this.pairParentheses();
+  }
+
+  private pairParentheses(): void {
+    const open: number[] = [];
+    const openings: number[] = [];
+    this.list.forEach(({ code }, index) => {
+      if (code === '(') {
+        open.push(index);
+        openings.push(index);
+      } else if (code === ')') this.partners.set(open.pop() ?? -1, index);
+    });
+    // Inner ones first, since `((SELECT 1) UNION …)` holds a query and `((SELECT 1) + 1)` does not.
+    for (const index of openings.reverse()) {
+      const holdsQuery = this.queryOpenings.has(index + 1)
+        ? QUERY_CONTINUATIONS.has(this.get(this.partner(index + 1) + 1).code)
+        : startsQuery(this.get(index + 1).code, this.get(index + 2).code);
+      if (holdsQuery) this.queryOpenings.add(index);
+    }
+  }
+
+  private partner(index: number): number {
+    return this.partners.get(index) ?? this.list.length;
+  }
+
+  /** The index of the innermost parenthesis that is never closed, or -1. */
+  unclosedParenthesis(): number {
+    return this.list.findLastIndex((token, index) => token.code === '(' && !this.partners.has(index));
+  }
+
+  indexAt(offset: number): number {
+    return this.indexes[offset] ?? this.list.length;
+  }
+
+  /** Past either end, a token with an empty code. */
+  get(index: number): Token {
+    return this.list[index] ?? this.end;
+  }
+
+  at(offset: number, ahead = 0): Token {
+    return this.get(this.indexAt(offset) + ahead);
+  }
+
+  spanOf(token: Token): Span {
+    return this.expansion.origin(token.start, token.end);
+  }
+
+  span({ start, end }: Range): Span {
+    const from = this.at(start).start;
+    return this.expansion.origin(from, end > start ? this.at(end - 1).end : from);
+  }
+
+  /** The text as written, with its spaces and letter case. */
+  rawText({ start, end }: Range): string {
+    return this.expansion.text.slice(this.at(start).start, this.at(end - 1).end);
+  }
+
+  opensQuery(offset: number, ahead: number): boolean {
+    return this.queryOpenings.has(this.indexAt(offset) + ahead);
+  }
+
+  /** Whether the parentheses here hold nothing but another pair. */
+  isDoubled(offset: number): boolean {
+    const index = this.indexAt(offset);
+    return this.partner(index + 1) + 1 === this.partner(index);
+  }
+
+  startsLambda(offset: number): boolean {
+    const index = this.indexAt(offset);
+    return this.get((this.partners.get(index) ?? index) + 1).code === '->';
+  }
+
+  /** How often `code` stands between operands directly inside the parentheses here. */
+  separates(offset: number, code: string): number {
+    const opening = this.indexAt(offset);
+    if (this.get(opening).code !== '(') return 0;
+    const closing = this.partner(opening);
+    let count = 0;
+    for (let index = opening + 1; index < closing; index = (this.partners.get(index) ?? index) + 1) {
+      if (this.get(index).code !== code || this.get(index - 1).code === '.') continue;
+      if (!/^[,).]$/.test(this.get(index + 1).code)) count++;
+    }
+    return count;
+  }
+}
