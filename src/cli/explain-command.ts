@@ -1,12 +1,17 @@
+import { dotText } from '../report/render/dot.js';
+import { mermaidText } from '../report/render/mermaid.js';
 import { markedPlan } from '../report/render/plan-margin.js';
 import { reportSections } from '../report/render/report-text.js';
 import type { Result } from '../report/result.js';
+import type { ExplainOptions } from '../session/environment.js';
 import { inert, oneLine } from '../support/text.js';
 import { diagnostic, findingLine, palette } from './diagnostics.js';
 import { gatherInputs } from './inputs.js';
 import type { Flags, Options } from './options.js';
 import type { Status, Terminal } from './terminal.js';
 import { Workspace } from './workspace.js';
+
+const isGraph = ({ format }: Flags): boolean => format === 'dot' || format === 'mermaid';
 
 function resultText(result: Result, { only }: Flags, terminal: Terminal): string {
   const paint = palette(terminal.colour.out);
@@ -18,46 +23,63 @@ function resultText(result: Result, { only }: Flags, terminal: Terminal): string
   return trace + [...plan, ...report].join('\n');
 }
 
-/** Prints each result as it is to be read, and keeps only the text, which is far smaller. */
-function printer({ flags }: Options, terminal: Terminal, several: boolean): (results: readonly Result[]) => void {
-  let started = false;
-  return (results) => {
+/** Takes results file by file, since only a graph needs them all at once. */
+class Printer {
+  private readonly drawn: Result[] = [];
+  private started = false;
+
+  constructor(
+    private readonly flags: Flags,
+    private readonly terminal: Terminal,
+    private readonly severalFiles: boolean,
+  ) {}
+
+  add(results: readonly Result[]): void {
+    const { flags, terminal } = this;
     for (const result of results) {
       if (flags.format === 'json') terminal.out(`${JSON.stringify(result)}\n`);
-      else {
-        const text = resultText(result, flags, terminal);
-        const heading =
-          several || results.length > 1
-            ? `${palette(terminal.colour.out).bold(`### ${oneLine(result.file)}:${result.line}`)}\n`
-            : '';
-        if (text) terminal.out(`${started ? '\n' : ''}${heading}${text}`);
-        started ||= text !== '';
-      }
+      else if (isGraph(flags)) this.drawn.push(result);
+      else this.addText(result, this.severalFiles || results.length > 1);
       if (result.error) terminal.err(diagnostic(result.error, result.file, terminal.colour.err));
     }
-  };
+  }
+
+  finish(): void {
+    if (this.drawn.some((result) => result.plan))
+      this.terminal.out((this.flags.format === 'dot' ? dotText : mermaidText)(this.drawn));
+  }
+
+  private addText(result: Result, headed: boolean): void {
+    const text = resultText(result, this.flags, this.terminal);
+    if (!text) return;
+    const heading = palette(this.terminal.colour.out).bold(`### ${oneLine(result.file)}:${result.line}`);
+    this.terminal.out(`${this.started ? '\n' : ''}${headed ? `${heading}\n` : ''}${text}`);
+    this.started = true;
+  }
+}
+
+function explainOptions({ flags, failOn }: Options): ExplainOptions {
+  const { mode = 'simple', only, trace = false } = flags;
+  if (isGraph(flags)) return { stable: true, whatIf: false };
+  return { mode, trace, report: only !== 'plan' || failOn.length > 0, whatIf: only !== 'plan' };
 }
 
 export async function explainCommand(options: Options, terminal: Terminal): Promise<Status> {
-  const { mode = 'simple', only, trace = false } = options.flags;
   const workspace = await Workspace.open(options, await gatherInputs(options, terminal), terminal);
-  const print = printer(options, terminal, workspace.inputs.length > 1);
-  if (workspace.schemaFailures.length > 0) {
-    print(workspace.schemaFailures);
-    return 2;
-  }
+  const printer = new Printer(options.flags, terminal, workspace.inputs.length > 1);
+  printer.add(workspace.schemaFailures);
+  if (workspace.schemaFailures.length > 0) return 2;
   let [failed, found] = [false, false];
   for (const input of workspace.inputs) {
-    const results = workspace.explain(input, { mode, trace, report: only !== 'plan' || options.failOn.length > 0 });
-    print(results);
+    const results = workspace.explain(input, explainOptions(options));
+    printer.add(results);
+    const findings = results
+      .flatMap((result) => result.findings ?? [])
+      .filter(({ rule }) => options.failOn.includes(rule));
+    for (const finding of findings) terminal.err(findingLine(finding, input.name, terminal.colour.err));
     failed ||= results.some((result) => result.error);
-    for (const result of results) {
-      for (const finding of result.findings ?? []) {
-        if (!options.failOn.includes(finding.rule)) continue;
-        terminal.err(findingLine(finding, result.file, terminal.colour.err));
-        found = true;
-      }
-    }
+    found ||= findings.length > 0;
   }
+  printer.finish();
   return failed ? 2 : found ? 1 : 0;
 }

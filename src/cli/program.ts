@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { errorResult } from '../session/failure.js';
+import { checkCommand } from './check-command.js';
 import { diagnostic } from './diagnostics.js';
 import { explainCommand } from './explain-command.js';
 import { type Flags, type Options, resolveOptions } from './options.js';
@@ -53,6 +54,17 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .option('--trace', 'print the plan after each rule that changed it')
     .addOption(failOn())
     .action(runs(explainCommand));
+  const check = program
+    .command('check')
+    .description('compare the plans of SQL files with their golden files')
+    .argument('[path...]', 'SQL files or folders (default: "paths" in the config file)');
+  withSessionOptions(check)
+    .option('--golden <folder>', 'where golden files are kept (default: golden)')
+    .option('-u, --update', 'write the golden files, and remove obsolete ones')
+    .option('--regressions-only', 'fail only where work grows')
+    .addOption(format('text', 'json'))
+    .addOption(failOn())
+    .action(runs(checkCommand));
   await program.parseAsync(argv, { from: 'user' });
   return status;
 }

@@ -38,9 +38,13 @@ export const FORMAT_NAMES: Readonly<Record<FileFormat, string>> = {
   text: 'Text',
 };
 
-/** The arguments of InsertIntoHadoopFsRelationCommand. */
+export function commandName(plan: InsertIntoFiles): string {
+  return plan.rowCommand ?? 'InsertIntoHadoopFsRelationCommand';
+}
+
 export function insertArguments(plan: Omit<InsertIntoFiles, 'child' | 'kind'>, printer: Printer): string {
   const { name, location, bucketing, format, options } = plan.table;
+  if (plan.rowCommand) return name.map(quoteName).join('.');
   const bracketed = (items: readonly string[]): string => (items.length > 0 ? `[${items.join(', ')}]` : '');
   const pairs = (entries: Iterable<readonly [string, string]>): string =>
     bracketed([...entries].map(([key, value]) => `${key}=${value}`));
@@ -174,7 +178,7 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
 
 /** One operator, without its children. */
 export function logicalNodeText(plan: LogicalPlan, printer: Printer): string {
-  const name = plan.kind === 'InsertIntoFiles' ? 'InsertIntoHadoopFsRelationCommand' : plan.kind;
+  const name = plan.kind === 'InsertIntoFiles' ? commandName(plan) : plan.kind;
   const text = argumentsOf(plan, printer);
   return text ? `${name} ${text}` : name;
 }

@@ -266,6 +266,8 @@ export interface InsertIntoFiles extends Unary {
   readonly table: Table;
   readonly overwrite: boolean;
   readonly ifPartitionNotExists: boolean;
+  /** Present when the rows replace those of the table's affected files, in a model of this command. */
+  readonly rowCommand?: 'MergeIntoCommand' | 'UpdateCommand' | 'DeleteCommand' | undefined;
   readonly staticPartitions: readonly (readonly [column: string, value: string])[];
   /** The child's attributes for all partition columns, static ones first. */
   readonly partitionColumns: readonly Attribute[];
