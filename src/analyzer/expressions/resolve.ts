@@ -44,9 +44,9 @@ function like({ operator, value, patterns, escape: escapeCharacter, quantifier }
     : resolveLike(operator, text, at(resolved, 0), escapeCharacter, scope.env.context);
 }
 
-function row({ items, span }: Row, scope: Scope): Expression {
+function row({ items, keyword }: Row, scope: Scope): Expression {
   const struct = callFunction('struct', resolveList(items, scope, resolveWithAliases), scope.env.context);
-  return struct.kind === 'Call' && span.source.text[span.start] === '(' ? { ...struct, spelling: undefined } : struct;
+  return struct.kind === 'Call' && !keyword ? { ...struct, spelling: undefined } : struct;
 }
 
 function parameter({ name }: Parameter, env: Environment): Expression {

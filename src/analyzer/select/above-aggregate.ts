@@ -5,7 +5,7 @@ import { mentionsOf, referencesOfAll } from '../../ir/properties.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
-import { visitSyntax } from '../../syntax/walk.js';
+import { visitExpr } from '../../syntax/walk.js';
 import { type Columns, unresolvedColumn } from '../columns.js';
 import { type Environment, sameName } from '../environment.js';
 import { aggregatesIn } from '../expressions/inspect.js';
@@ -32,7 +32,7 @@ function keyPartFinder({ input, keys }: AggregateColumns): Find {
 
 function hasQuery(e: Expr): boolean {
   let found = false;
-  visitSyntax(e, {
+  visitExpr(e, {
     query() {
       found = true;
     },

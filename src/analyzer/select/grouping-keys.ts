@@ -7,6 +7,7 @@ import { GROUP_BY_ALIASES, GROUP_BY_ORDINAL } from '../../support/settings/analy
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
 import type { GroupBy, GroupingSets } from '../../syntax/query.js';
+import { isGroupingSets } from '../../syntax/walk.js';
 import { checkGroupingKey, findUngrouped } from '../checks/aggregation.js';
 import { foldName } from '../environment.js';
 import { findKind, hasAggregate } from '../expressions/inspect.js';
@@ -30,8 +31,6 @@ export function ordinalOf(e: Expr): number | undefined {
 export function isAllKeyword(e: Expr | GroupingSets): e is Column {
   return e.kind === 'Column' && e.name.length === 1 && at(e.name, 0).toLowerCase() === 'all';
 }
-
-const isSets = (key: Expr | GroupingSets): key is GroupingSets => 'sets' in key;
 
 /** The id of a grouping set has one bit for each key. */
 const MAX_KEYS = 64;
@@ -106,11 +105,12 @@ export function resolveGrouping({ keys: written, span }: GroupBy, list: SelectLi
     if (!list.items.some(({ name }) => name.toLowerCase() === 'all')) return { keys: groupByAll(list, first.span) };
   }
   const resolveKey = keyResolver(list, scope);
-  if (!written.some(isSets)) return { keys: written.flatMap((key) => (isSets(key) ? [] : resolveKey(key))) };
+  if (!written.some(isGroupingSets))
+    return { keys: written.flatMap((key) => (isGroupingSets(key) ? [] : resolveKey(key))) };
   const parts = written.map((key) => {
-    const groups = (isSets(key) ? key.sets : [[key]]).map((group) => group.map(resolveKey));
-    const listed = isSets(key) && key.keys?.length ? key.keys.map(resolveKey) : groups.flat();
-    return { listed, sets: isSets(key) ? expandSets(key, groups) : groups };
+    const groups = (isGroupingSets(key) ? key.sets : [[key]]).map((group) => group.map(resolveKey));
+    const listed = isGroupingSets(key) && key.keys?.length ? key.keys.map(resolveKey) : groups.flat();
+    return { listed, sets: isGroupingSets(key) ? expandSets(key, groups) : groups };
   });
   checkSetCount(
     parts.reduce((count, { sets }) => count * sets.length, 1),

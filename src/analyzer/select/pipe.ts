@@ -1,10 +1,12 @@
 // The pipe operators that are not plain clauses.
+
 import type { NamedExpression } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { GROUP_BY_ORDINAL } from '../../support/settings/analysis.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { GroupBy, GroupingSets, SetColumn } from '../../syntax/query.js';
+import { isGroupingSets } from '../../syntax/walk.js';
 import { checkGroupingKey } from '../checks/aggregation.js';
 import { unresolvedColumn } from '../columns.js';
 import type { Environment, Resolved } from '../environment.js';
@@ -38,7 +40,7 @@ export function resolveSetColumn({ child, column, value, span }: SetColumn, env:
 }
 
 function pipeKey(key: Expr | GroupingSets, scope: Scope): NamedExpression {
-  if ('sets' in key) {
+  if (isGroupingSets(key)) {
     const message = '|> AGGREGATE cannot group by ROLLUP, CUBE or GROUPING SETS.';
     throw new SqlError('UNSUPPORTED_FEATURE.PIPE_OPERATOR_AGGREGATE_UNSUPPORTED_CASE', message, key.span);
   }

@@ -4,7 +4,7 @@ import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { Query } from '../../syntax/query.js';
-import { visitSyntax } from '../../syntax/walk.js';
+import { visitExpr } from '../../syntax/walk.js';
 import { withoutCharTypes } from '../expressions/char-padding.js';
 
 export function defaultOf({ defaultValue, type }: TableColumn, span: Span): Expr {
@@ -23,7 +23,7 @@ function fillRow(row: readonly Expr[], columns: readonly TableColumn[]): Expr[] 
     if (column && isDefaultKeyword(cell)) {
       return { kind: 'Aliased', child: defaultOf(column, cell.span), names: ['default'], span: cell.span };
     }
-    visitSyntax(cell, {
+    visitExpr(cell, {
       expr(e) {
         if (e === cell || !isDefaultKeyword(e)) return;
         throw new SqlError('DEFAULT_PLACEMENT_INVALID', 'DEFAULT must be a whole value, not part of one.', e.span);
