@@ -7,9 +7,9 @@ import { renewIds } from '../../ir/renew.js';
 import { outputOf } from '../../ir/schema.js';
 import { mapSubqueryPlans } from '../../ir/subqueries.js';
 import { at } from '../../support/collections.js';
-import type { Context } from '../../support/context.js';
+
 import { internalError } from '../../support/errors.js';
-import type { Rule } from '../rule.js';
+import type { OptimizerContext, Rule } from '../rule.js';
 
 /** The body under the shuffle through which exchange reuse will share it. */
 function shared({ child, underSubquery, partitionBy }: CTERelationDef, { origin }: CTERelationRef): LogicalPlan {
@@ -20,9 +20,12 @@ function shared({ child, underSubquery, partitionBy }: CTERelationDef, { origin 
   return { kind: 'RepartitionByExpression', keys, child, origin };
 }
 
-function copyFor(reference: CTERelationRef, definition: CTERelationDef, context: Context): LogicalPlan {
+function copyFor(reference: CTERelationRef, definition: CTERelationDef, context: OptimizerContext): LogicalPlan {
   const body = shared({ ...definition, child: placeAtReference(definition.child, reference) }, reference);
-  return sharesColumns(reference, body) ? body : renamedTo(reference.output, renewIds(body, context));
+  if (sharesColumns(reference, body)) return body;
+  // Spark gives a pruning subquery's plan new ids but not its keys, and then rejects its own plan.
+  if (planHas(body, 'DynamicPruningSubquery')) context.recordSparkFailure(definition.id);
+  return renamedTo(reference.output, renewIds(body, context));
 }
 
 /** Every reference to a materialized CTE gets its own copy of the body. */

@@ -9,6 +9,7 @@ import { canEvaluate } from '../../ir/properties.js';
 import { outputOf } from '../../ir/schema.js';
 import { distinctBy } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
+import { sameOutput } from '../plans.js';
 import type { Rule } from '../rule.js';
 import { hasPythonCall } from './python-calls.js';
 
@@ -50,7 +51,7 @@ function extract(plan: LogicalPlan, context: Context): LogicalPlan {
     mapExpressions(evaluated, (e) => expressionTree.transformDown(e, replace, holdsCall)),
     context,
   );
-  return outputOf(rest).length === outputOf(plan).length ? rest : project(outputOf(plan), rest);
+  return sameOutput(rest, plan) ? rest : project(outputOf(plan), rest);
 }
 
 /** Python calls run in an operator of their own, below the one that uses their results. */

@@ -19,17 +19,10 @@ import {
 } from '../../support/settings/subqueries.js';
 import { equals } from '../../tree/equality.js';
 import { canBroadcastBySize, hashJoinKeys } from '../join-selection.js';
+import type { Side } from '../predicates.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 import { bloomFilterTest, hasBloomFilter } from './bloom-filter.js';
-import {
-  canPrune,
-  isLikelySelective,
-  LIKE_FUNCTIONS,
-  leafSizes,
-  opposite,
-  type Side,
-  traceToLeaf,
-} from './pruning-conditions.js';
+import { canPrune, isLikelySelective, LIKE_FUNCTIONS, leafSizes, opposite, traceToLeaf } from './pruning-conditions.js';
 
 type Keys = Readonly<Record<Side, Expression>>;
 

@@ -11,8 +11,9 @@ import { EXCHANGE_REUSE } from '../../support/settings/general.js';
 import { DYNAMIC_PRUNING, PRUNING_FILTER_RATIO, PRUNING_ONLY_IN_BROADCAST } from '../../support/settings/subqueries.js';
 import { equals } from '../../tree/equality.js';
 import { hashJoinKeys } from '../join-selection.js';
+import type { Side } from '../predicates.js';
 import type { Rule } from '../rule.js';
-import { canPrune, isLikelySelective, leafSizes, opposite, type Side, traceToLeaf } from './pruning-conditions.js';
+import { canPrune, isLikelySelective, leafSizes, opposite, traceToLeaf } from './pruning-conditions.js';
 
 /** The table whose partition columns alone decide a key. */
 function partitionedSource(key: Expression, plan: LogicalPlan): Relation | undefined {

@@ -1,4 +1,5 @@
 // The tests that partition pruning and bloom filters have in common.
+
 import type { Expression } from '../../ir/expression.js';
 import type { JoinType, LogicalPlan } from '../../ir/plan.js';
 import { planTree } from '../../ir/plan-tree.js';
@@ -8,8 +9,7 @@ import { sizeOf } from '../../ir/statistics.js';
 import { aliasesOf, inlineAliases } from '../../ir/substitute.js';
 import { at } from '../../support/collections.js';
 import { groupingAliases } from '../inlining.js';
-
-export type Side = 'left' | 'right';
+import type { Side } from '../predicates.js';
 
 export const opposite = (side: Side): Side => (side === 'left' ? 'right' : 'left');
 

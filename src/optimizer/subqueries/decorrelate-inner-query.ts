@@ -30,6 +30,7 @@ import { at, partition } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { internalError } from '../../support/errors.js';
 import { booleanSimplification } from '../expressions/boolean-simplification.js';
+import { limit as limited } from '../plans.js';
 import type { OptimizerContext } from '../rule.js';
 import { applyRule } from '../runner.js';
 import {
@@ -214,13 +215,13 @@ interface RowRange {
 }
 
 function rowRangeOf(plan: LogicalPlan): RowRange {
-  const limited = plan.kind === 'GlobalLimit' && plan.child.kind === 'LocalLimit' ? plan.child : undefined;
-  const belowLimit = limited?.child ?? plan;
+  const local = plan.kind === 'GlobalLimit' && plan.child.kind === 'LocalLimit' ? plan.child : undefined;
+  const belowLimit = local?.child ?? plan;
   const skipped = belowLimit.kind === 'Offset' ? belowLimit : undefined;
   const input = skipped?.child ?? belowLimit;
   const offset = skipped?.count.kind === 'Literal' && skipped.count.value === 0 ? undefined : skipped?.count;
   const sorted = input.kind === 'Sort' ? input : { order: [], child: input };
-  return { limit: limited?.count, offset, order: sorted.order, child: sorted.child };
+  return { limit: local?.count, offset, order: sorted.order, child: sorted.child };
 }
 
 /** LIMIT and OFFSET apply to each outer row, so they become a filter on a row number. */
@@ -230,11 +231,7 @@ function decorrelateRowRange({ limit, offset, order, child }: RowRange, demand: 
   const keys = [...AttributeSet.from(outerMentionsInPlan(child))].flatMap(({ id }) => input.standIns.get(id) ?? []);
   if (keys.length === 0) {
     const rest: LogicalPlan = offset ? { kind: 'Offset', count: offset, child: input.plan } : input.plan;
-    if (!limit) return { ...input, plan: rest };
-    return {
-      ...input,
-      plan: { kind: 'GlobalLimit', count: limit, child: { kind: 'LocalLimit', count: limit, child: rest } },
-    };
+    return { ...input, plan: limit ? limited(limit, rest) : rest };
   }
   const spec = { partition: keys, order: mapOrders(order, (e) => replaceOuter(e, input.standIns)) };
   const frame = { unit: 'rows', lower: 'unboundedPreceding', upper: 'currentRow' } as const;

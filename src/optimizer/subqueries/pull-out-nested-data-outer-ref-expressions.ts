@@ -8,6 +8,7 @@ import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions, mapPlanChildren, planTree } from '../../ir/plan-tree.js';
 import { outputOf, toAttribute } from '../../ir/schema.js';
 import { subqueriesOf } from '../../ir/subqueries.js';
+import { sameOutput } from '../plans.js';
 import type { Rule } from '../rule.js';
 import { containsAttribute, containsOuter, outerMentionsInPlan, stripOuter } from './correlation.js';
 
@@ -38,6 +39,6 @@ export const pullOutNestedDataOuterRefExpressions: Rule = {
     const rewritten = mapExpressions(host, (e) => expressionTree.transformDown(e, inSubquery, holdsOuter));
     if (lookups.size === 0) return host;
     const plan = mapPlanChildren(rewritten, (child) => project([...outputOf(child), ...lookups.values()], child));
-    return outputOf(plan).length === outputOf(host).length ? plan : project(outputOf(host), plan);
+    return sameOutput(plan, host) ? plan : project(outputOf(host), plan);
   },
 };

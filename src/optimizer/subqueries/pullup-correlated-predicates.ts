@@ -6,6 +6,7 @@ import { mapExpressions, planTree } from '../../ir/plan-tree.js';
 import { outputOf } from '../../ir/schema.js';
 import { hasSubquery } from '../../ir/subqueries.js';
 import { atSpan } from '../../support/errors.js';
+import { sameOutput } from '../plans.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 import { decorrelateInnerQuery } from './decorrelate-inner-query.js';
 import { givesAtMostOneRow } from './single-row.js';
@@ -51,7 +52,6 @@ export const pullupCorrelatedPredicates: Rule = {
     };
     const plan = mapExpressions(host, (e) => expressionTree.transformDown(e, pull, hasSubquery));
     // A lateral join would otherwise pass on the columns that decorrelation added.
-    const widened = plan.kind === 'LateralJoin' && outputOf(plan).length !== outputOf(host).length;
-    return widened ? project(outputOf(host), plan) : plan;
+    return plan.kind === 'LateralJoin' && !sameOutput(plan, host) ? project(outputOf(host), plan) : plan;
   },
 };

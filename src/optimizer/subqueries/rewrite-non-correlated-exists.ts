@@ -1,5 +1,5 @@
 import { intLiteral, isNotNull, newAlias, project } from '../../ir/build.js';
-import type { LogicalPlan } from '../../ir/plan.js';
+import { limit } from '../plans.js';
 import { expressionRule, type Rule } from '../rule.js';
 import { isCorrelated } from './correlation.js';
 
@@ -10,9 +10,7 @@ export const rewriteNonCorrelatedExists: Rule = expressionRule({
   needs: ['Exists'],
   rewrite(e, context) {
     if (e.kind !== 'Exists' || isCorrelated(e)) return e;
-    const one = intLiteral(1);
-    const child = project([newAlias(one, 'col', context)], e.plan);
-    const plan: LogicalPlan = { kind: 'GlobalLimit', count: one, child: { kind: 'LocalLimit', count: one, child } };
+    const plan = limit(intLiteral(1), project([newAlias(intLiteral(1), 'col', context)], e.plan));
     return isNotNull({ ...e, kind: 'ScalarSubquery', plan });
   },
 });

@@ -6,6 +6,7 @@ import type { Aggregate, LogicalPlan } from '../../ir/plan.js';
 import { planTree } from '../../ir/plan-tree.js';
 import { referencesOf } from '../../ir/properties.js';
 import { hasAggregate } from '../inlining.js';
+import { limitedInput } from '../plans.js';
 import { containsAttribute } from './correlation.js';
 
 function pinnedBy(condition: Expression): Expression[] {
@@ -36,8 +37,7 @@ function pinnedExpressions(plan: LogicalPlan): Expression[] {
 }
 
 function topAggregate(plan: LogicalPlan): Aggregate | undefined {
-  const limited = plan.kind === 'GlobalLimit' && plan.child.kind === 'LocalLimit' ? plan.child.child : plan;
-  const top = plan.kind === 'Filter' || plan.kind === 'Project' ? plan.child : limited;
+  const top = plan.kind === 'Filter' || plan.kind === 'Project' ? plan.child : (limitedInput(plan) ?? plan);
   return top.kind === 'Aggregate' ? top : undefined;
 }
 

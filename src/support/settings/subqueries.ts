@@ -60,3 +60,8 @@ export const PLANNED_WRITE = booleanSetting(
   'true',
   'Shows the sort and the WriteFiles operator of a write.',
 );
+export const PUSH_VARIANT_INTO_SCAN = booleanSetting(
+  'spark.sql.variant.pushVariantIntoScan',
+  'true',
+  'Lets a Parquet scan extract paths from variant columns.',
+);
