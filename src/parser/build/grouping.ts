@@ -1,3 +1,4 @@
+import { unsupported } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { GroupingSets } from '../../syntax/query.js';
@@ -6,18 +7,27 @@ import { invalid } from './errors.js';
 
 type Keys = readonly Expr[];
 
+/** Each key doubles the number of sets. */
+const MAX_CUBE_KEYS = 14;
+
 export function rollupOrCube(word: 'ROLLUP ' | 'CUBE ', groups: readonly Keys[], span: Span): GroupingSets {
   if (groups.some((group) => group.length === 0)) throw invalid(`${word}cannot hold an empty set.`, span);
   return { kind: word === 'ROLLUP ' ? 'Rollup' : 'Cube', sets: groups, span };
 }
 
 function subsets(groups: readonly Keys[]): Keys[] {
-  return groups.reduceRight<Keys[]>((rest, group) => [...rest.map((set) => [...group, ...set]), ...rest], [[]]);
+  const [first, ...others] = groups;
+  if (!first) return [[]];
+  const without = subsets(others);
+  return [...without.map((set) => [...first, ...set]), ...without];
 }
 
-function spelledOut({ kind, sets: groups }: GroupingSets): readonly Keys[] {
+function spelledOut({ kind, sets: groups, span }: GroupingSets): readonly Keys[] {
   if (kind === 'GroupingSets') return groups;
-  if (kind === 'Cube') return subsets(groups);
+  if (kind === 'Cube') {
+    if (groups.length > MAX_CUBE_KEYS) throw unsupported(`a CUBE of more than ${MAX_CUBE_KEYS} keys`, span);
+    return subsets(groups);
+  }
   return [...groups.map((_, dropped) => groups.slice(0, groups.length - dropped).flat()), []];
 }
 
