@@ -22,6 +22,7 @@ import { simplifyBinaryComparison } from './expressions/simplify-binary-comparis
 import { simplifyCaseConversionExpressions } from './expressions/simplify-case-conversion-expressions.js';
 import { simplifyCasts } from './expressions/simplify-casts.js';
 import { simplifyConditionals } from './expressions/simplify-conditionals.js';
+import { simplifyDateTimeConversions } from './expressions/simplify-date-time-conversions.js';
 import { simplifyExtractValueOps } from './expressions/simplify-extract-value-ops.js';
 import { unwrapCastInBinaryComparison } from './expressions/unwrap-cast-in-binary-comparison.js';
 import { normalizeFloatingNumbers } from './late/normalize-floating-numbers.js';
@@ -153,6 +154,7 @@ const OPERATOR_RULES: readonly Rule[] = [
   pruneFilters,
   simplifyCasts,
   simplifyCaseConversionExpressions,
+  simplifyDateTimeConversions,
   rewriteCorrelatedScalarSubquery,
   rewriteLateralSubquery,
   removeRedundantAliases,

@@ -10,14 +10,12 @@ const words = (text: string): string[] => text.trim().split(/\s+/);
 /** The functions of one or two arguments that Spark applies to each branch. */
 const PUSHED_FUNCTIONS = new Set(
   words(`
-    abs acos acosh asin asinh atan atanh cbrt ceil cos cosh cot csc degrees exp expm1 floor ln log10 log1p log2 radians
+    abs acos acosh asin asinh atan atanh cbrt Ceil cos cosh cot csc degrees exp expm1 Floor ln log10 log1p log2 radians
     rint sec sign signum sin sinh sqrt tan tanh bin factorial hex
     atan2 hypot log pow power pmod round bround RoundCeil RoundFloor BitwiseAnd BitwiseOr BitwiseXor
     upper lower ascii base64 bit_length chr char length find_in_set like rlike StartsWith EndsWith Contains
     year yearofweek quarter month monthname weekofyear day dayofmonth dayofyear dayofweek weekday dayname last_day
-    add_months date_add date_sub datediff AddInterval
-    extractansiintervalyears extractansiintervalmonths extractansiintervaldays extractansiintervalhours
-    extractansiintervalminutes extractansiintervalseconds array_distinct`),
+    add_months date_add date_sub datediff AddInterval array_distinct`),
 );
 
 function isPushed(e: Expression): boolean {
@@ -31,7 +29,7 @@ function isPushed(e: Expression): boolean {
     case 'Arithmetic':
       return true;
     case 'Call':
-      return PUSHED_FUNCTIONS.has(e.fn.name);
+      return PUSHED_FUNCTIONS.has(e.fn.name) || /^extract(ansi)?interval/.test(e.fn.name);
     default:
       return false;
   }

@@ -5,6 +5,7 @@ import { expressionHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions, planTree } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
+import { transformUpWithNewOutput } from '../../ir/renew.js';
 import { typeOf } from '../../ir/schema.js';
 import { mapSubqueryPlans } from '../../ir/subqueries.js';
 import type { Context } from '../../support/context.js';
@@ -14,7 +15,9 @@ import type { OptimizerContext, Rule } from '../rule.js';
 import { applyRule } from '../runner.js';
 import { rewriteNonCorrelatedExists } from '../subqueries/rewrite-non-correlated-exists.js';
 import { eliminateResolvedHint } from './eliminate-resolved-hint.js';
+import { insertMapSort } from './insert-map-sort.js';
 import { pullOutGroupingExpressions } from './pull-out-grouping-expressions.js';
+import { rewriteCollationJoin } from './rewrite-collation-join.js';
 
 /** Puts in a call's place what it stands for, such as `coalesce` for `nvl` or the clock for `now`. */
 function replaceCall(e: Expression, context: Context): Expression {
@@ -43,12 +46,16 @@ function finishOperator(plan: LogicalPlan, context: OptimizerContext): LogicalPl
       (e) => expressionHas(e, 'Cast'),
     );
   });
-  return finished.kind === 'Aggregate' ? pullOutGroupingExpressions(finished, context) : finished;
+  if (finished.kind === 'Join') return rewriteCollationJoin(finished, context);
+  return insertMapSort(
+    finished.kind === 'Aggregate' ? pullOutGroupingExpressions(finished, context) : finished,
+    context,
+  );
 }
 
 function finish(root: LogicalPlan, context: OptimizerContext): LogicalPlan {
   const withScalarExists = applyRule(eliminateResolvedHint(root), rewriteNonCorrelatedExists, context);
-  const finished = planTree.transformUp(withScalarExists, (plan) => finishOperator(plan, context));
+  const finished = transformUpWithNewOutput(withScalarExists, (plan) => finishOperator(plan, context));
   return planTree.transformDown(finished, (plan) => mapSubqueryPlans(plan, (subquery) => finish(subquery, context)));
 }
 

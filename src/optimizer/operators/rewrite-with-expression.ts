@@ -41,7 +41,7 @@ function canProject(root: Expression): boolean {
 function rewriteOperator(plan: LogicalPlan, context: Context): LogicalPlan {
   const inputs = planTree.children(plan);
   const columns = new Map<number, { readonly alias: Alias; readonly input: LogicalPlan }>();
-  const valueOf = (e: With): Expression => {
+  const standInFor = (e: With): Expression => {
     const { definition, id } = e;
     const input = inputs.find((child) => canEvaluate(definition, child));
     const uses = expressionTree.collect(e.child, (node) => node.kind === 'CommonRef').filter((ref) => ref.id === id);
@@ -54,7 +54,7 @@ function rewriteOperator(plan: LogicalPlan, context: Context): LogicalPlan {
     if (!hasWith(e)) return e;
     if (e.kind === 'With' && !isNested) {
       const inner = { ...e, child: rewrite(e.child, true), definition: rewrite(e.definition, true) };
-      return withValue(inner, valueOf(inner));
+      return withValue(inner, standInFor(inner));
     }
     if (!isConditional(e)) return mapExpressionChildren(e, (child) => rewrite(child, isNested));
     // A branch may never run, so nothing in it can be computed ahead.

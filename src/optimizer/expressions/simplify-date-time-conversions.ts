@@ -1,0 +1,25 @@
+import { semanticEquals } from '../../ir/canonical.js';
+import { type Call, type Expression, isCall } from '../../ir/expression.js';
+import { at } from '../../support/collections.js';
+import { expressionRule } from '../rule.js';
+
+const formats = (e: Expression): e is Call => isCall(e, 'date_format');
+const parses = (e: Expression): e is Call => isCall(e, 'GetTimestamp') && e.type.kind === 'timestamp';
+
+/** The argument of `outer`, if it converts the other way with the same pattern. */
+function inverseBelow(outer: Call): Call | undefined {
+  const inner = at(outer.args, 0);
+  const isInverse = outer.fn.name === 'date_format' ? parses : formats;
+  return isInverse(inner) && semanticEquals(at(inner.args, 1), at(outer.args, 1)) ? inner : undefined;
+}
+
+/** Formatting, parsing and formatting again with one pattern is formatting once, and likewise for parsing. */
+export const simplifyDateTimeConversions = expressionRule({
+  name: 'SimplifyDateTimeConversions',
+  order: 'bottomUp',
+  needs: ['Call'],
+  rewrite(e) {
+    const middle = formats(e) || parses(e) ? inverseBelow(e) : undefined;
+    return (middle && inverseBelow(middle)) ?? e;
+  },
+});
