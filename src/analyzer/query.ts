@@ -1,6 +1,7 @@
 // The top of the recursion: sends each kind of clause to the file that resolves it.
+
 import type { LogicalPlan } from '../ir/plan.js';
-import { atSpan, unsupported } from '../support/errors.js';
+import { atSpan } from '../support/errors.js';
 import type { Condition, DistributeBy, Hinted, OrderBy, Query } from '../syntax/query.js';
 import { checkFilterCondition } from './checks/clauses.js';
 import { isHost, withDefinitions } from './ctes/placement.js';
@@ -24,6 +25,8 @@ import { applyOrder, reachingScope, repartitionBy } from './select/order.js';
 import { resolveSetColumn } from './select/pipe.js';
 import { asSelection, resolveSelection } from './select/selection.js';
 import { resolveInsert } from './writes/insert.js';
+import { resolveMerge } from './writes/merge.js';
+import { resolveUpdateOrDelete } from './writes/update.js';
 
 function applyWhere({ condition: written }: Condition, input: Resolved, env: Environment): LogicalPlan {
   const condition = resolveExpression(written, scopeOver(input, env));
@@ -124,9 +127,10 @@ function resolveClause(query: Query, env: Environment): Resolved {
       env.context.assume('Spark prints no operators for INSERT OVERWRITE DIRECTORY; this is the plan of its query.');
       return resolve(query.child);
     case 'Merge':
+      return { plan: resolveMerge(query, env) };
     case 'Update':
     case 'Delete':
-      throw unsupported(query.kind.toUpperCase(), span);
+      return { plan: resolveUpdateOrDelete(query, env) };
   }
 }
 

@@ -12,7 +12,7 @@ function inputsOf(query: Query): readonly Query[] {
 }
 
 const findHost: (query: Query) => Query | null = memoize((query: Query): Query | null => {
-  if (query.kind === 'WithQuery') return query;
+  if (query.kind === 'WithQuery' || query.kind === 'Merge') return query;
   const [first, second] = inputsOf(query).flatMap((input) => findHost(input) ?? []);
   return second ? query : (first ?? null);
 });
@@ -24,10 +24,11 @@ export function isHost(query: Query, { root }: Environment): boolean {
 
 export function withDefinitions(child: LogicalPlan, root: QueryRoot | undefined): LogicalPlan {
   if (!root?.definitions.length) return child;
-  if (child.kind !== 'Distinct' || root.host?.kind !== 'SetOperation') {
-    return { kind: 'WithCTE', definitions: root.definitions, child };
+  // A write stays at the top, and the DISTINCT of a UNION stands above the union itself.
+  if (child.kind === 'InsertIntoFiles' || (child.kind === 'Distinct' && root.host?.kind === 'SetOperation')) {
+    return { ...child, child: withDefinitions(child.child, root) };
   }
-  return { ...child, child: withDefinitions(child.child, root) };
+  return { kind: 'WithCTE', definitions: root.definitions, child };
 }
 
 export function newRoot(query: Query): QueryRoot {

@@ -12,6 +12,7 @@ import { checkAggregateCall, checkWindowCall } from '../checks/calls.js';
 import { type Environment, foldName } from '../environment.js';
 import { argumentNames, argumentValue, resolveList, sortOrder } from './arguments.js';
 import { withoutCharTypes } from './char-padding.js';
+import { GROUPING_FUNCTIONS } from './grouping-calls.js';
 import type { Resolver, Scope } from './scope.js';
 import { callSqlFunction } from './sql-function.js';
 import { resolveFrame } from './window-frame.js';
@@ -22,11 +23,14 @@ export function isTimeWindowCall({ name }: FunctionCall): boolean {
   return name.length === 1 && TIME_WINDOW_FUNCTIONS.has(at(name, 0).toLowerCase());
 }
 
+const findBuiltIn = (name: string): FunctionBuilder | undefined =>
+  GROUPING_FUNCTIONS.get(name) ?? builtInFunction(name);
+
 /** A temporary function hides a built-in of its name, which hides a permanent one. */
 function findFunction({ name, span }: FunctionCall, env: Environment): ScalarFunction {
   const declared = env.catalog.scalarFunction(name);
   if (declared?.name.length === 1) return declared;
-  const builder = name.length === 1 ? builtInFunction(at(name, 0)) : undefined;
+  const builder = name.length === 1 ? findBuiltIn(at(name, 0).toLowerCase()) : undefined;
   if (builder) return { kind: 'custom', name, builder };
   if (declared) return declared;
   const written = qualifiedName(name);

@@ -7,6 +7,7 @@ import { unsupported } from '../../support/errors.js';
 import type { Column } from '../../syntax/expression.js';
 import { readFields, unresolvedColumn } from '../columns.js';
 import { type Environment, foldName } from '../environment.js';
+import { GROUPING_ID } from './grouping-calls.js';
 import type { Scope } from './scope.js';
 
 /** The functions that may be written without parentheses, by that spelling. */
@@ -22,6 +23,7 @@ const BARE_FUNCTIONS: ReadonlyMap<string, string> = new Map([
 
 function bareFunction({ name }: Column, env: Environment): Expression | undefined {
   const called = name.length === 1 ? BARE_FUNCTIONS.get(at(name, 0).toLowerCase()) : undefined;
+  if (called === 'grouping_id') return GROUPING_ID.resolve({ name: called, args: [] }, env.context);
   return called === undefined ? undefined : callFunction(called, [], env.context);
 }
 

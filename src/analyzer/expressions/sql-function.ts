@@ -3,7 +3,7 @@
 import type { FunctionParameter, SqlFunction } from '../../catalog/entries.js';
 import type { Invocation } from '../../functions/builder.js';
 import { castTo, newCast } from '../../functions/core/cast.js';
-import { defineFunction, makeCall } from '../../functions/define.js';
+import { callText, defineFunction, makeCall } from '../../functions/define.js';
 import { filter, newAlias, newAttribute, project } from '../../ir/build.js';
 import type { Alias, Attribute, Call, Expression, NamedExpression } from '../../ir/expression.js';
 import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
@@ -111,6 +111,7 @@ export function callSqlFunction(
     foldable: false,
     nullIntolerant: false,
     nullable: () => isNullable(body),
+    text: (call, printer) => callText(call.fn.name, call.args.slice(0, invocation.args.length), printer),
   });
   pendingCalls.set(definition, { parameters, body });
   return makeCall(definition, args, typeOf(body));

@@ -1,21 +1,25 @@
 // window(), session_window() and window_time() are columns that Spark adds to the input of the clause that calls them.
+import { newCast } from '../../functions/core/cast.js';
 import { implicitCast } from '../../functions/core/coercion.js';
+import { evaluate } from '../../functions/core/evaluate.js';
 import { resolveExtract } from '../../functions/core/extract.js';
 import { resolveBinary, resolveCase } from '../../functions/core/operators.js';
 import { defineFunction, makeCall } from '../../functions/define.js';
 import { namedStruct } from '../../functions/known.js';
-import { filter, intLiteral, isNotNull, longLiteral, newAlias, project, stringLiteral } from '../../ir/build.js';
+import { and, filter, intLiteral, isNotNull, longLiteral, newAlias, project, stringLiteral } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
-import type { Attribute, Expression } from '../../ir/expression.js';
+import type { Alias, Attribute, Expression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
+import { isFoldable } from '../../ir/properties.js';
 import { outputOf, toAttribute, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
 import type { ArithmeticOperator, Column, FunctionCall } from '../../syntax/expression.js';
-import { type DataType, LONG } from '../../types/data-type.js';
+import { CALENDAR_INTERVAL, type DataType, LONG } from '../../types/data-type.js';
 import { MICROS_PER_DAY } from '../../types/datetime.js';
 import { parseCalendarInterval } from '../../types/interval-parse.js';
 import { typeObjectText, typeSql } from '../../types/type-text.js';
+import { isCalendarInterval } from '../../types/value.js';
 import { Columns } from '../columns.js';
 import type { Environment } from '../environment.js';
 import { generatedName } from '../expressions/naming.js';
@@ -107,11 +111,11 @@ export class TimeWindows {
 
   resolve(call: FunctionCall, args: readonly Expression[]): Expression {
     const name = at(call.name, 0).toLowerCase();
-    if (name === 'session_window') throw unsupported('session_window()', call.span);
-    const [least, most] = name === 'window' ? [2, 4] : [1, 1];
+    const [least, most] = name === 'window_time' ? [1, 1] : [2, name === 'window' ? 4 : 2];
     if (args.length < least || args.length > most) {
       throw new SqlError('WRONG_NUM_ARGS.WITHOUT_SUGGESTION', `${name}() cannot take ${args.length} argument(s).`);
     }
+    if (name === 'session_window') return this.addSession(timeOf(at(args, 0), this.env), at(args, 1));
     return name === 'window' ? this.addWindow(args) : this.addWindowTime(at(args, 0));
   }
 
@@ -141,15 +145,8 @@ export class TimeWindows {
   private addWindow(args: readonly Expression[]): Attribute {
     const time = timeOf(at(args, 0), this.env);
     const windows = windowsAround(time, args.slice(1).map(durationMicros), this.env);
-    const key = windows.map(expressionKey).join();
-    if (this.window) {
-      if (this.window.key === key) return this.window.column;
-      throw new SqlError('_LEGACY_ERROR_TEMP_1039', 'One SELECT can have only one time window.');
-    }
-    const alias = newAlias(at(windows, 0), 'window', this.env.context);
-    const column = toAttribute(alias);
-    this.window = { key, column };
-    this.steps.push((child) => {
+    return this.addColumn('window', windows, (alias, child) => {
+      const column = toAttribute(alias);
       const passed = outputOf(child);
       if (windows.length === 1) return project([alias, ...passed], filter(isNotNull(time), child));
       const projections = windows.map((window) => [window, ...passed]);
@@ -160,7 +157,44 @@ export class TimeWindows {
         child,
       });
     });
-    return column;
+  }
+
+  /** Each row starts as a session of its own, and the planner merges those that overlap. */
+  private addSession(time: Expression, gap: Expression): Attribute {
+    const { context } = this.env;
+    const type = typeOf(time);
+    const lasts = newCast(gap, CALENDAR_INTERVAL, context);
+    const end = convert(convert(resolveBinary('+', time, lasts, context), LONG), type);
+    const session = namedStruct([
+      ['start', convert(convert(time, LONG), type)],
+      ['end', makeCall(KNOWN_NULLABLE, [end], type)],
+    ]);
+    const length = isFoldable(lasts) ? evaluate(lasts, context) : null;
+    const positive = isCalendarInterval(length) && BigInt(length.months + length.days) + length.micros > 0n;
+    return this.addColumn('session_window', [session], (alias, child) => {
+      const edge = (name: string): Expression => resolveExtract(toAttribute(alias), stringLiteral(name), context);
+      const hasLength = resolveBinary('>', edge('end'), edge('start'), context);
+      return filter(
+        positive ? isNotNull(time) : and(isNotNull(time), hasLength),
+        project([alias, ...outputOf(child)], child),
+      );
+    });
+  }
+
+  private addColumn(
+    name: string,
+    values: readonly Expression[],
+    build: (alias: Alias, child: LogicalPlan) => LogicalPlan,
+  ): Attribute {
+    const key = values.map(expressionKey).join();
+    if (this.window) {
+      if (this.window.key === key) return this.window.column;
+      throw new SqlError('_LEGACY_ERROR_TEMP_1039', 'One SELECT can have only one time window.');
+    }
+    const alias = { ...newAlias(at(values, 0), name, this.env.context), hasMetadata: true };
+    this.window = { key, column: toAttribute(alias) };
+    this.steps.push((child) => build(alias, child));
+    return this.window.column;
   }
 
   /** Where the slide does not divide the size, the earliest window may end before the row's time. */
