@@ -12,6 +12,7 @@ import { eliminateAggregateFilter } from './expressions/eliminate-aggregate-filt
 import { likeSimplification } from './expressions/like-simplification.js';
 import { nullDownPropagation } from './expressions/null-down-propagation.js';
 import { nullPropagation } from './expressions/null-propagation.js';
+import { optimizeCsvJsonExprs } from './expressions/optimize-csv-json-exprs.js';
 import { optimizeIn } from './expressions/optimize-in.js';
 import { optimizeRand } from './expressions/optimize-rand.js';
 import { optimizeWindowFunctions } from './expressions/optimize-window-functions.js';
@@ -28,6 +29,7 @@ import { unwrapCastInBinaryComparison } from './expressions/unwrap-cast-in-binar
 import { normalizeFloatingNumbers } from './late/normalize-floating-numbers.js';
 import { rewriteDistinctAggregates } from './late/rewrite-distinct-aggregates.js';
 import { v1Writes } from './late/v1-writes.js';
+import { pushVariantIntoScan } from './nested/push-variant-into-scan.js';
 import { schemaPruning } from './nested/schema-pruning.js';
 import { checkCartesianProducts } from './operators/check-cartesian-products.js';
 import { collapseProject } from './operators/collapse-project.js';
@@ -162,6 +164,7 @@ const OPERATOR_RULES: readonly Rule[] = [
   unwrapCastInBinaryComparison,
   removeNoopOperators,
   simplifyExtractValueOps,
+  optimizeCsvJsonExprs,
   combineConcats,
   pushdownPredicatesAndPruneColumnsForCteDef,
 ];
@@ -203,7 +206,7 @@ export function batches({ extraRules = [], earlyScanRules = [], finalRules = [] 
     untilStable('Operators, after inferring filters', ...operatorRules),
     untilStable('Extra join predicates', pushExtraPredicateThroughJoin, pushDownPredicates),
     once('Clean up CTEs', cleanUpTempCteInfo),
-    once('Scans and writes', schemaPruning, v1Writes, ...earlyScanRules),
+    once('Scans and writes', schemaPruning, v1Writes, pushVariantIntoScan, ...earlyScanRules),
     once('CTE sizes', updateCteRelationStats),
     once('Sorts', eliminateSorts, removeRedundantSorts),
     untilStable('Decimals', decimalAggregates),

@@ -42,6 +42,7 @@ function className(rule: string): string {
         return 'execution.dynamicpruning.';
       case 'SchemaPruning':
       case 'V1Writes':
+      case 'PushVariantIntoScan':
         return 'execution.datasources.';
       default:
         return 'catalyst.optimizer.';

@@ -39,8 +39,7 @@ function isPushed(e: Expression): boolean {
 function isMostlyConstant(e: Expression): e is If | CaseWhen {
   if (e.kind !== 'If' && e.kind !== 'CaseWhen') return false;
   const values = e.kind === 'If' ? [e.whenTrue, e.whenFalse] : caseValues(e);
-  const constants = values.filter(isFoldable).length;
-  return constants > 0 && values.length - constants < 2;
+  return values.filter((value) => !isFoldable(value)).length < 2;
 }
 
 function mapResults(e: If | CaseWhen, change: (value: Expression) => Expression): Expression {

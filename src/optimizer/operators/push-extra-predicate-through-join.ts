@@ -1,7 +1,7 @@
 import { conjuncts, filterAll } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import { isDeterministic } from '../../ir/patterns.js';
-import type { LogicalPlan } from '../../ir/plan.js';
+import type { Join, LogicalPlan } from '../../ir/plan.js';
 import { canEvaluate } from '../../ir/properties.js';
 import { outputSet } from '../../ir/schema.js';
 import { conditionFilters, predicateWithin, type Side } from '../predicates.js';
@@ -9,6 +9,11 @@ import type { Rule } from '../rule.js';
 
 /** Conditions that have been drawn on. Each is a copy that belongs to one join, so a plan can be optimized twice. */
 const processed = new WeakSet<Expression>();
+
+/** Spark forgets that it has drawn on a join whenever a filter passes through, and then draws on it again. */
+export function asUnprocessed(join: Join): Join {
+  return join.condition && processed.has(join.condition) ? { ...join, condition: { ...join.condition } } : join;
+}
 
 /** Draws one-sided filters from disjunctions over both sides of a join, and leaves the condition as it is. */
 export const pushExtraPredicateThroughJoin: Rule = {

@@ -6,6 +6,7 @@ import { partition } from '../../support/collections.js';
 import { equals } from '../../tree/equality.js';
 import { canEvaluateWithinJoin, conditionFilters, isMovable } from '../predicates.js';
 import type { Rule } from '../rule.js';
+import { asUnprocessed } from './push-extra-predicate-through-join.js';
 
 interface Split {
   readonly left: readonly Expression[];
@@ -57,7 +58,7 @@ export const pushPredicateThroughJoin: Rule = {
     const join = plan.kind === 'Filter' ? plan.child : plan;
     if (join.kind !== 'Join' || join.joinType === 'FullOuter') return plan;
     // Even when nothing moves, the conjuncts are regrouped.
-    const result = plan.kind === 'Filter' ? pushFilter(plan, join) : pushCondition(join);
+    const result = plan.kind === 'Filter' ? pushFilter(plan, asUnprocessed(join)) : pushCondition(join);
     return equals(result, plan) ? plan : result;
   },
 };
