@@ -39,8 +39,6 @@ function productOfChildren(plan: LogicalPlan): Statistics {
   return { sizeInBytes: planTree.children(plan).reduce((size, child) => size * atLeastOne(sizeOf(child)), 1n) };
 }
 
-export { rangeLength };
-
 function sampled({ child, fraction }: Sample): Statistics {
   const scale = 10n ** 18n;
   const [digits = '0', exponent = '0'] = fraction.toExponential().split('e');

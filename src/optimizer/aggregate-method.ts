@@ -1,6 +1,7 @@
 import type { AggregateCall, Expression } from '../ir/expression.js';
 import { typeOf } from '../ir/schema.js';
-import { containsType, type DataType, isNested } from '../types/data-type.js';
+import { type DataType, isNested } from '../types/data-type.js';
+import { isCollated } from './collations.js';
 
 export type AggregateMethod = 'hash' | 'objectHash' | 'sort';
 
@@ -8,14 +9,9 @@ function hasFixedWidth(type: DataType): boolean {
   return !isNested(type) && type.kind !== 'string' && type.kind !== 'binary' && type.kind !== 'variant';
 }
 
-/** Under a collation, equal strings may differ in their bytes. */
-function isHashable(key: Expression): boolean {
-  return !containsType(typeOf(key), (type) => type.kind === 'string' && type.collation !== undefined);
-}
-
 /** The fastest way of aggregating that the functions' buffers and the keys allow. */
 export function aggregateMethod(calls: readonly AggregateCall[], grouping: readonly Expression[]): AggregateMethod {
-  if (!grouping.every(isHashable)) return 'sort';
+  if (grouping.some((key) => isCollated(typeOf(key)))) return 'sort';
   if (calls.every((call) => call.fn.buffers(call).every(({ type }) => hasFixedWidth(type)))) return 'hash';
   return calls.some((call) => call.fn.style === 'object') ? 'objectHash' : 'sort';
 }

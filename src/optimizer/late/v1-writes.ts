@@ -2,15 +2,16 @@ import { defineFunction, makeCall } from '../../functions/define.js';
 import { callFunction } from '../../functions/registry.js';
 import { AttributeSet } from '../../ir/attribute-set.js';
 import { ascending, intLiteral, newAlias, project } from '../../ir/build.js';
+import { semanticEquals } from '../../ir/canonical.js';
 
 import type { Attribute, Expression } from '../../ir/expression.js';
 import type { InsertIntoFiles, LogicalPlan } from '../../ir/plan.js';
 import { outputOf } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
-import { at } from '../../support/collections.js';
+import { at, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { PLANNED_WRITE } from '../../support/settings/subqueries.js';
-import { isSortedBy } from '../ordering.js';
+import { outputOrdering } from '../ordering.js';
 import type { Rule } from '../rule.js';
 
 const EMPTY_TO_NULL = defineFunction('empty2null', { nullIntolerant: false, foldable: false, nullable: () => true });
@@ -42,6 +43,12 @@ function fileOrder(write: InsertIntoFiles, context: Context): Expression[] {
   return [...dynamic, bucket, ...bucketing.sortColumns.map(column)];
 }
 
+/** In either direction. */
+function isOrderedBy(plan: LogicalPlan, keys: readonly Expression[]): boolean {
+  const order = outputOrdering(plan);
+  return order.length >= keys.length && zip(keys, order).every(([key, { child }]) => semanticEquals(key, child));
+}
+
 /** Puts what a write to files does to its input into the plan. */
 export const v1Writes: Rule = {
   name: 'V1Writes',
@@ -54,7 +61,7 @@ export const v1Writes: Rule = {
     const renamed = byPosition(outputOf(plan.child), outputOf(input));
     const keys = fileOrder(plan, context);
     const order = keys.map((key) => ascending(substitute(key, renamed)));
-    const child: LogicalPlan = isSortedBy(plan.child, keys.map(ascending))
+    const child: LogicalPlan = isOrderedBy(plan.child, keys)
       ? input
       : { kind: 'Sort', order, global: false, child: input };
     const partitionColumns = plan.partitionColumns.map((column) => renamed.get(column.id) ?? column);

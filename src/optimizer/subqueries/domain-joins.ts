@@ -81,9 +81,7 @@ function joinWithDomain(outer: LogicalPlan, placeholder: DomainJoin, bindings: B
     ? supplyDomains(outer, placeholder.child, conjuncts(substitute(condition, byPosition(aggregates, grouping))))
     : placeholder.child;
   if (child.kind === 'OneRowRelation' && joinType === 'Inner') return domain;
-  return joinType === 'Inner'
-    ? { kind: 'Join', left: child, right: domain, joinType }
-    : { kind: 'Join', left: domain, right: child, joinType, condition };
+  return { kind: 'Join', left: domain, right: child, joinType, condition };
 }
 
 function supply(outer: LogicalPlan, plan: LogicalPlan, bindings: Bindings): LogicalPlan {

@@ -1,8 +1,8 @@
-import { renamedTo } from '../../cte/inline.js';
 import { project } from '../../ir/build.js';
 import { isSubquery, type SubqueryExpression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { planReferences, referencesOfAll } from '../../ir/properties.js';
+import { referencesOfAll } from '../../ir/properties.js';
+import { replaceChildren } from '../../ir/renew.js';
 import { outputOf } from '../../ir/schema.js';
 import { internalError } from '../../support/errors.js';
 import { expressionRule, type OptimizerContext, type Rule } from '../rule.js';
@@ -23,8 +23,7 @@ function optimizedPlan(subquery: SubqueryExpression, context: OptimizerContext):
   const { plan } = subquery;
   if (subquery.kind === 'ScalarSubquery' && subquery.mayHaveCountBug && plan.kind === 'Aggregate') {
     // The aggregate must survive, even over an empty input, for the count bug to be noticed later.
-    const read = planReferences(plan).sorted();
-    return { ...plan, child: renamedTo(read, optimize(project(read, plan.child))) };
+    return replaceChildren(plan, optimize);
   }
   if (subquery.kind !== 'Exists') return withoutTopSort(optimize(plan));
   const compared = referencesOfAll(subquery.joinCondition);
