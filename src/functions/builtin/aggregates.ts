@@ -17,7 +17,8 @@ import {
   YEAR_MONTH,
 } from '../../types/data-type.js';
 import { boundedDecimal } from '../../types/decimal.js';
-import { comparing } from '../table/checks.js';
+import { castTo } from '../core/cast.js';
+import { coerce, comparing } from '../table/checks.js';
 import { mismatch } from '../table/errors.js';
 import {
   type AggregateRow,
@@ -39,7 +40,12 @@ export const OBJECT_STATE: AggregateTraits = { style: 'object', extra: '0, 0' };
 
 export const COUNTING: AggregateTraits = { nullable: false, empty: () => longLiteral(0n) };
 
-const SUMMABLE = 'numeric|yearMonth|dayTime';
+export const MEASURABLE = ['numeric', 'yearMonth', 'dayTime'] as const;
+
+/** A timestamp is summed as its seconds. */
+function summable(args: Args, scope: CallScope): Args {
+  return FIRST(args).kind === 'timestamp' ? [castTo(at(args, 0), DOUBLE, scope)] : coerce(args, [MEASURABLE], scope);
+}
 
 /** Floating-point addition depends on the order of its terms. */
 const isExact = (call: AggregateCall): boolean => !isFloating(FIRST(call.args));
@@ -52,7 +58,8 @@ function sumType(args: Args): DataType {
 
 /** Where overflow makes the sum null, a flag tells that from a sum of no rows. */
 function sum(overflowsToNull: (type: DataType) => boolean): AggregateRow {
-  return aggregate(SUMMABLE, sumType, {
+  return aggregate('any', sumType, {
+    prepare: summable,
     orderIrrelevant: isExact,
     buffers: ({ type }) => [buffer('sum', type), ...(overflowsToNull(type) ? [buffer('isEmpty', BOOLEAN, false)] : [])],
   });
@@ -64,8 +71,9 @@ export function averageType(type: DataType): DataType {
 }
 
 function average(aliases: readonly string[]): AggregateRow {
-  return aggregate(SUMMABLE, (args) => averageType(FIRST(args)), {
+  return aggregate('any', (args) => averageType(FIRST(args)), {
     aliases,
+    prepare: summable,
     orderIrrelevant: isExact,
     buffers: ({ type, args }) => [buffer('sum', type.kind === 'decimal' ? sumType(args) : type), buffer('count', LONG)],
   });

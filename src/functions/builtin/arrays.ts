@@ -249,6 +249,7 @@ export const ARRAYS: Table = {
   arrays_zip: scalar('array...', zippedType, {
     options: zippedNames,
     plan: '$name($*$names)',
+    foldable: false,
     nullTolerant: true,
     value: zipped,
   }),

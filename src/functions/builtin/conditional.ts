@@ -115,7 +115,10 @@ export const CONDITIONAL: Table = {
     'any, any?',
     (args, scope) => resolveIf(at(args, 0), nullLiteral(NULL), scope.call('raise_error', at(args, 1)), scope),
     {
-      prepare: (args) => (args.length > 1 ? args : [...args, stringLiteral(`'${planText(at(args, 0))}' is not true!`)]),
+      prepare: (args) =>
+        args.length > 1
+          ? args
+          : [...args, stringLiteral(`'${planText(at(args, 0), { timeZone: 'UTC', showIds: false })}' is not true!`)],
     },
   ),
 };

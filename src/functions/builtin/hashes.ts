@@ -11,10 +11,23 @@ import { murmur3, xxhash64 } from './hash-algorithms.js';
 
 type Algorithm = (bytes: Buffer, seed: bigint) => bigint;
 
+/** In as few bytes as hold it, high byte first. */
+function twosComplement(value: bigint): Buffer {
+  let length = 1;
+  while (BigInt.asIntN(8 * length, value) !== value) length++;
+  return Buffer.from(
+    BigInt.asUintN(8 * length, value)
+      .toString(16)
+      .padStart(2 * length, '0'),
+    'hex',
+  );
+}
+
 /** A number is hashed as four or eight bytes, low byte first. */
 function bytesOf(value: Value, type: DataType): Buffer {
   if (type.kind === 'binary') return Buffer.from(asBytes(value));
   if (typeof value === 'string' && type.kind === 'string' && !type.collation) return Buffer.from(value);
+  if (type.kind === 'decimal' && defaultSize(type) > 8) return twosComplement(asInteger(value));
   if (type.kind === 'string' || defaultSize(type) > 8) throw new EvaluationLimit(`it hashes a ${type.kind}`);
   const bytes = Buffer.alloc(Math.max(4, defaultSize(type)));
   if (type.kind === 'float') bytes.writeFloatLE(asNumber(value) + 0);

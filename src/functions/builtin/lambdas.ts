@@ -126,7 +126,7 @@ function foldArguments(args: Args, scope: CallScope): Args {
 }
 
 function sharedKey(args: Args, scope: Scope): DataType {
-  const key = widerType([mapAt(args, 0).key, mapAt(args, 1).key], scope, false);
+  const key = widerType([mapAt(args, 0).key, mapAt(args, 1).key], scope, !scope.ansi);
   if (key) return key;
   throw mismatch('MAP_ZIP_WITH_DIFF_TYPES', 'map_zip_with', 'takes two maps with one key type');
 }

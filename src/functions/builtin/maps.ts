@@ -120,6 +120,7 @@ export const MAPS: Table = {
       throw mismatch('MAP_CONCAT_DIFF_TYPES', 'map_concat', 'takes only maps');
     },
     nullTolerant: true,
+    foldable: false,
     value: (a) => buildMap(a.all().map(asMap).flatMap(entriesOf), a),
   }),
   map_keys: scalar('map', (args) => arrayType(mapAt(args, 0).key), { value: (a) => a.map(0).keys }),

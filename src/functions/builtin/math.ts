@@ -35,6 +35,9 @@ function real2(shown: string, compute: (x: number, y: number) => number, traits?
 /** Logarithms give null, not NaN, outside their domain. */
 const above = (limit: number, compute: (x: number) => number) => (x: number) => (x <= limit ? null : compute(x));
 
+/** V8 and the JVM share an algorithm, but V8 corrects its last digit at 1. */
+const exp = (x: number): number => (x === 1 ? Math.E + 2 * Number.EPSILON : Math.exp(x));
+
 function halfEven(x: number): number {
   const nearest = Math.round(x);
   return Math.abs(x % 1) === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
@@ -139,7 +142,7 @@ export const MATH: Table = {
   pi: scalar('', DOUBLE, { shown: 'PI', value: () => Math.PI }),
   sqrt: real('SQRT', Math.sqrt),
   cbrt: real('CBRT', Math.cbrt),
-  exp: real('EXP', Math.exp),
+  exp: real('EXP', exp),
   expm1: real('EXPM1', Math.expm1),
   power: real2('POWER', Math.pow, { aliases: ['pow'] }),
   hypot: real2('HYPOT', Math.hypot),

@@ -22,12 +22,19 @@ import {
   type Table,
 } from '../table/row.js';
 import { fill } from '../table/template.js';
-import { OBJECT_STATE } from './aggregates.js';
-
-const MEASURABLE = ['numeric', 'yearMonth', 'dayTime'] as const;
+import { MEASURABLE, OBJECT_STATE } from './aggregates.js';
 
 function withinGroupError(subcondition: string, { invocation }: CallScope, problem: string): SqlError {
   return new SqlError(`INVALID_WITHIN_GROUP_EXPRESSION.${subcondition}`, `\`${invocation.name}\` ${problem}.`);
+}
+
+/** A `prepare` step for an aggregate that, as a window function, must see its whole partition. */
+function wholePartition(args: Args, { invocation }: CallScope): Args {
+  if (!invocation.windowOrder?.length) return args;
+  throw new SqlError(
+    'INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC',
+    `The window of \`${invocation.name}\` takes no ORDER BY.`,
+  );
 }
 
 function soleOrder(scope: CallScope): SortOrder {
@@ -64,7 +71,7 @@ function inverseDistribution(traits: AggregateTraits): AggregateRow {
     style: 'object',
     modifiers: ['withinGroup'],
     prepare: (args, scope) =>
-      checkFractions([...coerce([soleOrder(scope).child], [MEASURABLE], scope), ...args], scope),
+      checkFractions([...coerce([soleOrder(scope).child], [MEASURABLE], scope), ...wholePartition(args, scope)], scope),
     options: (_, scope) => ({ reverse: !soleOrder(scope).ascending }),
     sql: (call, printer) =>
       fill(`$name($1) WITHIN GROUP (ORDER BY $0${call.options?.reverse ? ' DESC' : ''})`, call, printer),
@@ -105,7 +112,8 @@ function listArguments(args: Args, scope: CallScope): Args {
   if (distinct && (withinGroup.length > 1 || withinGroup.some(({ child }) => !semanticEquals(child, value)))) {
     throw withinGroupError('MISMATCH_WITH_DISTINCT_INPUT', scope, 'with DISTINCT can order only by its own argument');
   }
-  return [value, delimiter, ...withinGroup];
+  const listed = [value, delimiter, ...withinGroup];
+  return withinGroup.length > 0 ? wholePartition(listed, scope) : listed;
 }
 
 function listSql(call: AggregateCall, printer: Printer): string {
@@ -122,6 +130,7 @@ export const ORDERED_AGGREGATES: Table = {
     extra: '0, 0, $reverse',
   }),
   median: aggregate('numeric|yearMonth|dayTime', percentileType, {
+    prepare: wholePartition,
     replace: (args, scope) => exactPercentile([...args, literal(0.5, DOUBLE)], scope, false),
   }),
   percentile_cont: inverseDistribution({

@@ -1,15 +1,18 @@
 import { typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
-import { arrayType, type DataType, isAnsiInterval, isIntegral, isTimestamp } from '../../types/data-type.js';
+import { arrayType, type DataType, isAnsiInterval, isIntegral, isTimestamp, sameType } from '../../types/data-type.js';
 import { addToTimestamp, dayOf, MICROS_PER_DAY, midnightOf, zoneFor } from '../../types/datetime.js';
-import { wrapInteger } from '../../types/integers.js';
-import { asInteger, type CalendarIntervalValue, isCalendarInterval, type Value } from '../../types/value.js';
+import { bitsOf, wrapInteger } from '../../types/integers.js';
+import type { Value } from '../../types/value.js';
+import { asInteger, type CalendarIntervalValue, isCalendarInterval } from '../../types/value.js';
 import { guardSize } from '../core/budget.js';
-import { castIfDifferent, widerType } from '../core/coercion.js';
+import { newCast } from '../core/cast.js';
+import { widerType } from '../core/coercion.js';
 import type { CallValues } from '../table/call-values.js';
 import { mismatch } from '../table/errors.js';
 import { type Args, type CallScope, FIRST, scalar, type Table } from '../table/row.js';
 import { optionalLast } from '../table/template.js';
+import { murmur3 } from './hash-algorithms.js';
 
 const isInterval = (type: DataType): boolean => isAnsiInterval(type) || type.kind === 'calendarInterval';
 
@@ -26,7 +29,8 @@ function sequenceArguments(args: Args, scope: CallScope): Args {
       'counts whole numbers, or steps through time by an interval',
     );
   }
-  return [...members.map((member) => castIfDifferent(member, type, scope)), ...args.slice(members.length)];
+  const mixed = members.some((member) => !sameType(typeOf(member), type));
+  return [...members.map((member) => (mixed ? newCast(member, type, scope) : member)), ...args.slice(members.length)];
 }
 
 /** The points from `start` to `stop`, where `nth` gives the point after a number of steps. */
@@ -50,19 +54,36 @@ function timeStep(a: CallValues, ascending: boolean): CalendarIntervalValue {
   return { months: 0, days: Number(a.long(2) / MICROS_PER_DAY), micros: a.long(2) % MICROS_PER_DAY };
 }
 
-function sequence(a: CallValues): Value {
+/** Spark prints a constant sequence as the hash of its packed form: a count, a null bitmap, then the members. */
+function packed(members: readonly bigint[], type: DataType): Value {
+  const width = bitsOf(type) / 8;
+  const start = 8 + 8 * Math.ceil(members.length / 64);
+  const bytes = Buffer.alloc(start + 8 * Math.ceil((members.length * width) / 8));
+  bytes.writeInt32LE(members.length);
+  for (const [index, member] of members.entries()) {
+    if (width === 8) bytes.writeBigInt64LE(member, start + index * width);
+    else bytes.writeIntLE(Number(member), start + index * width, width);
+  }
+  const digest = BigInt.asUintN(32, murmur3(bytes, 42n)).toString(16);
+  return Object.assign(
+    members.map((member) => wrapInteger(member, type)),
+    { digest },
+  );
+}
+
+function membersOf(a: CallValues): bigint[] {
   const type = a.type(0);
   const point = (index: number): bigint =>
     type.kind === 'date' ? midnightOf(a.number(index)) : asInteger(a.value(index));
   const [start, stop] = [point(0), point(1)];
   if (isIntegral(type)) {
     const step = a.count > 2 ? point(2) : start <= stop ? 1n : -1n;
-    return walk(start, stop, (n) => start + BigInt(n) * step).map((member) => wrapInteger(member, type));
+    return walk(start, stop, (n) => start + BigInt(n) * step);
   }
   const { months, days, micros } = timeStep(a, start <= stop);
   const zone = type.kind === 'date' ? 'UTC' : zoneFor(type, a.timeZone);
   const points = walk(start, stop, (n) => addToTimestamp(start, n * months, n * days, BigInt(n) * micros, zone));
-  return type.kind === 'date' ? points.map(dayOf) : points;
+  return type.kind === 'date' ? points.map((local) => BigInt(dayOf(local))) : points;
 }
 
 export const SEQUENCE: Table = {
@@ -71,6 +92,6 @@ export const SEQUENCE: Table = {
     plan: optionalLast(2, '$zone'),
     nullTolerant: true,
     throwable: true,
-    value: sequence,
+    value: (a) => packed(membersOf(a), a.type(0)),
   }),
 };

@@ -215,6 +215,7 @@ export const STRINGS: Table = {
   elt: scalar('int, any, any...', (args) => FIRST(args.slice(1)), {
     prepare: (args, scope) => [at(args, 0), ...coerce(asStrings(args.slice(1), scope), [['string', BINARY]], scope)],
     extra: '$ansi',
+    foldable: false,
     nullable: true,
     nullTolerant: true,
     valueWithNulls: chosen,

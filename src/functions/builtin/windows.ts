@@ -50,7 +50,7 @@ function offset(direction: 1 | -1): ScalarRow {
       if (argumentType(args, 1).kind !== 'int') {
         throw new SqlError('_LEGACY_ERROR_TEMP_1035', `The offset of \`${scope.invocation.name}\` must be an INT.`);
       }
-      const typed = [at(args, 0), turned(constantAt(args, 1, scope)), at(args, 2)];
+      const typed = [at(args, 0), direction > 0 ? at(args, 1) : turned(constantAt(args, 1, scope)), at(args, 2)];
       return coerce(typed, ['any', INT, [FIRST(args), NULL]], scope);
     },
     options: ignoresNulls(3),

@@ -1,4 +1,6 @@
-import { zip } from '../../support/collections.js';
+import type { Call } from '../../ir/expression.js';
+import type { Printer } from '../../ir/function-def.js';
+import { at, zip } from '../../support/collections.js';
 import {
   BOOLEAN,
   DATE,
@@ -12,6 +14,7 @@ import {
   structType,
   TIMESTAMP,
 } from '../../types/data-type.js';
+import { typeObjectText } from '../../types/type-text.js';
 import { asBigInt, asList, type Value } from '../../types/value.js';
 import { valueText } from '../../types/value-text.js';
 import { EvaluationLimit } from '../core/budget.js';
@@ -21,11 +24,13 @@ import { mismatch } from '../table/errors.js';
 import { FIRST, scalar, type Table } from '../table/row.js';
 import { documentTimestamp } from './json-values.js';
 import {
+  conversionText,
   documentOnly,
   formatOptions,
   parserText,
   requireNoOptions,
   schemaOf,
+  schemaText,
   structSchema,
   writerText,
 } from './options.js';
@@ -65,7 +70,7 @@ const fieldTypes = (type: DataType): DataType[] =>
 
 function parsed(a: CallValues): Value {
   requireNoOptions(a);
-  const cells = cellsOf(a.text(0));
+  const cells = cellsOf(a.text(0)).slice(Number(a.call.options?.ordinal ?? 0));
   return fieldTypes(a.call.type).map((type, index) => cellValue(cells[index] ?? '', type, a.timeZone));
 }
 
@@ -76,12 +81,26 @@ function cellText(value: Value, type: DataType, zone: string): string {
   return /^$|[",\r\n]/.test(text) ? `"${text.replace(/["\\]/g, '\\$&')}"` : text;
 }
 
+/** The call that reads only one field. It remembers its whole schema, which says where in a line that field is. */
+export function withRequiredField(call: Call, ordinal: number): Call {
+  if (call.type.kind !== 'struct' || call.options?.schema !== undefined) return call;
+  const options = { ...call.options, schema: schemaText(call.type), ordinal };
+  return { ...call, type: structType([at(call.type.fields, ordinal)]), options };
+}
+
+function readerText(call: Call, printer: Printer): string {
+  const whole = call.options?.schema;
+  if (whole === undefined) return parserText('$zone, None')(call, printer);
+  const required = { ...call, options: { ...call.options, required: typeObjectText(call.type) } };
+  return conversionText([`${whole}`], '$zone, Some($required)', required, printer);
+}
+
 export const CSV: Table = {
   from_csv: scalar('string, any, any?', structSchema, {
     exact: true,
     prepare: documentOnly,
     options: formatOptions(2),
-    plan: parserText('$zone, None'),
+    plan: readerText,
     value: parsed,
   }),
   to_csv: scalar('any, any?', STRING, {

@@ -5,7 +5,7 @@ import { typeOf } from '../../ir/schema.js';
 import { parseColumns, parseDataType } from '../../parser/parse.js';
 import { at, zip } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
-import { asNullable, containsType, type DataType, STRING, structType } from '../../types/data-type.js';
+import { asNullable, containsType, type DataType, type Field, STRING, structType } from '../../types/data-type.js';
 import { typeObjectText, typeSql } from '../../types/type-text.js';
 import { asMap } from '../../types/value.js';
 import { EvaluationLimit } from '../core/budget.js';
@@ -77,18 +77,19 @@ export function requireNoOptions({ call }: CallValues): void {
 /** Only the document stays an argument; the schema lives on as the call's type. */
 export const documentOnly = (args: Args): Args => args.slice(0, 1);
 
-function conversionText(before: readonly string[], after: string, call: Call, printer: Printer): string {
+export function conversionText(before: readonly string[], after: string, call: Call, printer: Printer): string {
   const parts = [...before, call.options?.pairs ?? [], printer.print(at(call.args, 0)), fill(after, call, printer)];
   return `${call.fn.name}(${parts.flat().join(', ')})`;
 }
 
+/** Among a call's arguments, a struct prints as its fields. */
+export function schemaText(type: DataType): string {
+  const fieldText = (field: Field): string => typeObjectText(structType([field])).slice('StructType('.length, -1);
+  return type.kind === 'struct' ? type.fields.map(fieldText).join(', ') : typeObjectText(type);
+}
+
 export function parserText(after: string): (call: Call, printer: Printer) => string {
-  return (call, printer) => {
-    const schema = typeObjectText(call.type);
-    if (call.type.kind !== 'struct') return conversionText([schema], after, call, printer);
-    const fields = call.type.fields.map((field) => typeObjectText(structType([field])).slice('StructType('.length, -1));
-    return conversionText(fields, after, call, printer);
-  };
+  return (call, printer) => conversionText([schemaText(call.type)], after, call, printer);
 }
 
 export const writerText = (call: Call, printer: Printer): string => conversionText([], '$zone', call, printer);

@@ -5,6 +5,7 @@ import { at } from '../../support/collections.js';
 import { ANSI, TIME_ZONE } from '../../support/settings/general.js';
 import type { DataType } from '../../types/data-type.js';
 import { asBigInt, asBytes, asList, asMap, asNumber, asString, type MapValue, type Value } from '../../types/value.js';
+import { EvaluationLimit } from '../core/budget.js';
 
 /** The arguments of a constant call, each evaluated once, when it is first read. */
 export class CallValues {
@@ -61,13 +62,14 @@ export class CallValues {
   }
 
   text(index: number): string {
+    const type = this.type(index);
+    if (type.kind === 'string' && type.collation) throw new EvaluationLimit(`it reads text in ${type.collation}`);
     return asString(this.value(index));
   }
 
   /** A binary, or a string in UTF-8. */
   bytes(index: number): Buffer {
-    const value = this.value(index);
-    return typeof value === 'string' ? Buffer.from(value) : Buffer.from(asBytes(value));
+    return this.type(index).kind === 'string' ? Buffer.from(this.text(index)) : Buffer.from(asBytes(this.value(index)));
   }
 
   list(index: number): readonly Value[] {

@@ -98,7 +98,8 @@ function optionsOf(row: ScalarRow | AggregateRow, args: Args, scope: CallScope):
 }
 
 function spellingOf(row: ScalarRow | AggregateRow, { invocation }: CallScope): string | undefined {
-  return row.aliases?.includes(invocation.name) ? invocation.name : undefined;
+  // IGNORE NULLS makes Spark copy the call, which forgets how it was spelled.
+  return row.aliases?.includes(invocation.name) && !invocation.ignoreNulls ? invocation.name : undefined;
 }
 
 export function scalarCall(fn: FunctionDef, row: ScalarRow, args: Args, scope: CallScope): Call {

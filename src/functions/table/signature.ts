@@ -11,7 +11,7 @@ import { arrayType, type DataType, NULL, type SimpleKind, STRING } from '../../t
 import type { Invocation } from '../builder.js';
 import { coerceArguments, type Expected } from '../core/coercion.js';
 import { unifyCollations } from '../core/collation.js';
-import { mismatch, unsupportedSyntax, wrongCount } from './errors.js';
+import { mismatch, unsupportedSyntax, wrongCount, wrongType } from './errors.js';
 import type { Args, CallScope, Row, Signature } from './row.js';
 
 export interface Parameter {
@@ -189,6 +189,10 @@ export function lambdaInputs(
   args: readonly (Expression | undefined)[],
   context: Context,
 ): Args {
+  const untyped = args.find(
+    (arg, index) => arg && typeOf(arg).kind === 'null' && parameterAt(parameters, index).expected !== 'any',
+  );
+  if (untyped) throw wrongType(name, 'an array or a map', untyped);
   const inputs = args.map((arg) => arg ?? nullLiteral(NULL));
   const placed = placeArguments({}, parameters, { name, args: inputs });
   return coerceArguments(name, placed, expectedBy(parameters), context);
