@@ -66,8 +66,6 @@ export interface Environment {
   readonly substitution?: Substitution | undefined;
   /** The views and SQL functions whose bodies enclose this point. */
   readonly enclosing: readonly object[];
-  /** A selected outer column reaches the output of a lateral join, and so needs an id of its own. */
-  readonly lateral?: boolean | undefined;
   /** Under LIMIT ALL. */
   readonly unlimited?: boolean | undefined;
   /** The way back to the top of the recursion, which spares each clause an import of all the others. */

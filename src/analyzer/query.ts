@@ -21,7 +21,7 @@ import { applyLateralView, resolveTableFunction } from './relations/table-functi
 import { resolveTableName } from './relations/tables.js';
 import { applyUnpivot } from './relations/unpivot.js';
 import { resolveValues } from './relations/values.js';
-import { applyOrder, reachingScope, repartitionBy } from './select/order.js';
+import { applyOrder, followsPipe, reachingScope, repartitionBy } from './select/order.js';
 import { resolveSetColumn } from './select/pipe.js';
 import { asSelection, resolveSelection } from './select/selection.js';
 import { resolveInsert } from './writes/insert.js';
@@ -47,7 +47,7 @@ function applyDistributeBy({ keys, span }: DistributeBy, input: Resolved, env: E
 
 function resolveOrderBy(order: OrderBy, env: Environment): Resolved {
   const child = placeHints(order.child, env);
-  const selection = asSelection(child);
+  const selection = followsPipe(order) ? undefined : asSelection(child);
   return selection
     ? resolveSelection({ ...selection, order }, env)
     : applyOrder(order, env.resolveQuery(child, env), env);

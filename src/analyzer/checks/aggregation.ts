@@ -4,7 +4,7 @@ import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import { containsType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
-import { aggregatesIn, isGroupingCall, operandsOf } from '../expressions/inspect.js';
+import { aggregatesIn, hasWindow, isGroupingCall, operandsOf } from '../expressions/inspect.js';
 import { quoted } from '../expressions/naming.js';
 import { rejectGenerators } from './clauses.js';
 
@@ -12,6 +12,8 @@ export function checkGroupingKey(key: Expression, span: Span): void {
   rejectGenerators(key, 'GROUP BY', span);
   const [aggregate] = aggregatesIn(key);
   if (aggregate) throw new SqlError('GROUP_BY_AGGREGATE', `Rows cannot be grouped by ${quoted(aggregate)}.`, span);
+  if (hasWindow(key))
+    throw new SqlError('UNSUPPORTED_EXPR_FOR_OPERATOR', 'Rows cannot be grouped by a window function.', span);
   if (containsType(typeOf(key), ({ kind }) => kind === 'variant')) {
     const message = `Rows cannot be grouped by a value of type ${typeSql(typeOf(key))}.`;
     throw new SqlError('GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE', message, span);

@@ -90,6 +90,10 @@ export function checkJoinCondition(condition: Expression, lateral: boolean, span
 export function checkPlainExpression(e: Expression, clause: string, span: Span): void {
   checkRowExpression(e, clause, span);
   checkSubqueryHost(e, clause, false);
+  rejectSqlCalls(e, clause, span);
+}
+
+export function rejectSqlCalls(e: Expression, clause: string, span: Span): void {
   const call = findCall(e, isSqlCall);
   if (!call) return;
   throw new SqlError(

@@ -1,10 +1,10 @@
+import { widerType } from '../../functions/core/coercion.js';
 import { withNullability } from '../../ir/build.js';
 import { planHas } from '../../ir/patterns.js';
 import { isInnerLike, type LogicalPlan } from '../../ir/plan.js';
-import { planTree } from '../../ir/plan-tree.js';
 import { renewColumns } from '../../ir/renew.js';
 import { outputOf } from '../../ir/schema.js';
-import { forEachWithSubqueries, subqueriesOf } from '../../ir/subqueries.js';
+import { forEachWithSubqueries } from '../../ir/subqueries.js';
 import { zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
@@ -13,7 +13,7 @@ import { sameType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { type CteReader, type CteScope, type Environment, foldName, type Resolved } from '../environment.js';
 import { renameColumns } from '../relations/aliases.js';
-import { checkSameWidth, combine } from '../relations/set-operations.js';
+import { castColumns, checkSameWidth, combine } from '../relations/set-operations.js';
 import { isHost, newRoot, withDefinitions } from './placement.js';
 
 function misplaced(name: string, place: string, span: Span | undefined): SqlError {
@@ -27,26 +27,31 @@ function checkPlaces(root: LogicalPlan, id: number, name: string): void {
       if (node.kind === 'UnionLoopRef' && node.loopId === id) throw misplaced(name, place, node.span);
       return planHas(node, 'UnionLoopRef');
     });
-  planTree.forEach(root, (plan) => {
+  forEachWithSubqueries(root, (plan) => {
     if (plan.kind === 'Aggregate') reject(plan.child, 'under an aggregation');
+    if (plan.kind === 'Window') reject(plan.child, 'under a window function');
+    if (plan.kind === 'Sort') reject(plan.child, 'under ORDER BY');
     if (plan.kind === 'Join' && !isInnerLike(plan.joinType)) {
       const place = 'on the side of a join that is not preserved';
       if (plan.joinType !== 'RightOuter') reject(plan.right, place);
       if (plan.joinType === 'RightOuter' || plan.joinType === 'FullOuter') reject(plan.left, place);
     }
-    for (const subquery of subqueriesOf(plan)) reject(subquery.plan, 'in a subquery');
     return planHas(plan, 'UnionLoopRef');
   });
 }
 
-function checkTypes(union: SetOperation, anchor: LogicalPlan, step: LogicalPlan): void {
+/** The anchor fixes the types, so only the step can be widened. */
+function fitStep(union: SetOperation, anchor: LogicalPlan, step: LogicalPlan, env: Environment): LogicalPlan {
   checkSameWidth(union, anchor, step);
-  for (const [first, next] of zip(outputOf(anchor), outputOf(step))) {
-    if (sameType(first.type, next.type)) continue;
+  const fitted = zip(outputOf(anchor), outputOf(step)).map(([first, next]) => {
+    if (sameType(first.type, next.type)) return next.type;
+    const wider = widerType([first.type, next.type], env.context);
+    if (wider && sameType(wider, first.type)) return wider;
     const types = `${typeSql(first.type)} at first and ${typeSql(next.type)} in the recursive step`;
     const message = `\`${first.name}\` is ${types}; cast one of them.`;
     throw new SqlError('CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE', message, union.right.span);
-  }
+  });
+  return castColumns(step, fitted, env);
 }
 
 /** Resolves the body of a CTE under WITH RECURSIVE. A body that never reads itself is an ordinary one. */
@@ -86,13 +91,13 @@ export function resolveRecursiveBody(
       );
     }
     checkPlaces(step, id, cte.name);
-    checkTypes(query, first, step);
+    const recursion = fitStep(query, first, step, env);
     const outputIds = outputOf(first).map(() => env.context.nextId());
     return {
       kind: 'UnionLoop',
       id,
       anchor: first,
-      recursion: step,
+      recursion,
       outputIds,
       maxDepth: cte.maxRecursion,
       span: cte.span,

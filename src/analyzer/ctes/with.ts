@@ -74,7 +74,7 @@ function define(cte: CteClause, mayRecurse: boolean, env: Environment): CteReade
   const { name, span, option } = cte;
   const declaration = declare(cte, env);
   const { id } = declaration;
-  const inner = { ...env, lateral: false, unlimited: false };
+  const inner = { ...env, unlimited: false };
   const { plan, recursive } = mayRecurse
     ? resolveRecursiveBody(cte, id, inner)
     : { plan: env.resolveQuery(cte.query, inner).plan, recursive: false };

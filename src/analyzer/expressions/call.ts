@@ -13,6 +13,7 @@ import { type Environment, foldName } from '../environment.js';
 import { argumentNames, argumentValue, resolveList, sortOrder } from './arguments.js';
 import { withoutCharTypes } from './char-padding.js';
 import { GROUPING_FUNCTIONS } from './grouping-calls.js';
+import { findKind } from './inspect.js';
 import type { Resolver, Scope } from './scope.js';
 import { callSqlFunction } from './sql-function.js';
 import { resolveFrame } from './window-frame.js';
@@ -133,6 +134,10 @@ export function resolveCall(call: FunctionCall, outerScope: Scope, resolve: Reso
     withinGroup: call.withinGroup && order(call.withinGroup),
     windowOrder: call.over && order(call.over.orderBy),
   };
+  if (fn.kind === 'sql' && invocation.args.some((arg) => findKind(arg, 'LambdaVariable') && !findKind(arg, 'Lambda'))) {
+    const message = `Spark cannot pass the parameter of a lambda to the SQL function \`${name}\`.`;
+    throw new SqlError('MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT', message);
+  }
   const resolved = invoke(fn, invocation, call, env, resolve);
   if (!call.over) {
     checkAggregateCall(resolved);

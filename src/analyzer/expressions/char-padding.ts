@@ -29,7 +29,6 @@ function fitTo(text: string, length: number): string {
 
 function lengthFunction(method: string, apply: (text: string, length: number) => string): FunctionDef {
   return defineFunction(method, {
-    nullIntolerant: false,
     text: ({ args }, printer) =>
       `static_invoke(CharVarcharCodegenUtils.${method}(${args.map((arg) => printer.print(arg)).join(', ')}))`,
     evaluate({ args }, evaluator) {

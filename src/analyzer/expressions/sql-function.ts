@@ -1,5 +1,6 @@
 // Calls of functions that are written in SQL. A call stays whole until its clause is built, because grouping keys are
 // matched against it, and its arguments then become columns of a projection below.
+
 import type { FunctionParameter, SqlFunction } from '../../catalog/entries.js';
 import type { Invocation } from '../../functions/builder.js';
 import { castTo, newCast } from '../../functions/core/cast.js';
@@ -19,6 +20,7 @@ import { at, zip } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
+import type { Expr } from '../../syntax/expression.js';
 import { Columns } from '../columns.js';
 import { bodyEnvironment, type Environment, sameName } from '../environment.js';
 import { withoutCharTypes } from './char-padding.js';
@@ -87,6 +89,13 @@ export function functionEnvironment(fn: Pick<SqlFunction, 'name'>, span: Span, e
   throw new SqlError('USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE', `\`${at(fn.name, -1)}\` calls itself.`, span);
 }
 
+/** `RETURN SELECT x + 1` is the expression, not a subquery. */
+function bodyOf({ body }: SqlFunction): Expr {
+  if (body.kind !== 'ScalarQuery' || body.query.kind !== 'Select') return body;
+  const { items, child } = body.query;
+  return child.kind === 'NoTable' && items.length === 1 ? at(items, 0) : body;
+}
+
 interface PendingCall {
   readonly parameters: readonly Attribute[];
   readonly body: Expression;
@@ -104,7 +113,7 @@ export function callSqlFunction(
   const inner = functionEnvironment(fn, span, env);
   const args = bindArguments(fn.parameters, invocation, inner, resolve).map(withoutAliases);
   const parameters = parameterColumns(fn, env);
-  const value = withoutAliases(resolve(fn.body, { env: inner, columns: new Columns(parameters, inner) }));
+  const value = withoutAliases(resolve(bodyOf(fn), { env: inner, columns: new Columns(parameters, inner) }));
   const body = fn.returns ? forcedCast(value, fn.returns, env) : value;
   const definition = defineFunction(fn.name.join('.'), {
     deterministic: isDeterministic(body),

@@ -65,18 +65,18 @@ export function subqueryOver(
   return { plan, id: env.context.nextId(), outer: outerExpressions(plan), joinCondition: [], span };
 }
 
-function resolveInner(query: Query, scope: Scope, lateral: boolean): LogicalPlan {
+function resolveInner(query: Query, scope: Scope): LogicalPlan {
   if (scope.lambdaVariables) {
     const message = 'A lambda cannot contain a subquery.';
     throw new SqlError('UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION', message, query.span);
   }
-  const plan = resolveRoot(query, { ...scope.env, outer: outerScope(scope), lateral, unlimited: false });
+  const plan = resolveRoot(query, { ...scope.env, outer: outerScope(scope), unlimited: false });
   checkCorrelations(plan, query.span, scope.env);
   return plan;
 }
 
 export function resolveQueryExpression({ kind, query, span }: QueryExpr, scope: Scope): Expression {
-  const fields = subqueryOver(resolveInner(query, scope, false), span, scope.env);
+  const fields = subqueryOver(resolveInner(query, scope), span, scope.env);
   if (kind === 'ExistsQuery') return { kind: 'Exists', ...fields };
   const width = outputOf(fields.plan).length;
   if (width === 1) return { kind: 'ScalarSubquery', ...fields };
@@ -89,7 +89,7 @@ export function resolveQueryExpression({ kind, query, span }: QueryExpr, scope: 
 
 export function resolveInQuery(e: InQuery, values: readonly Expression[], scope: Scope): Expression {
   const { env } = scope;
-  const plan = resolveInner(e.query, scope, false);
+  const plan = resolveInner(e.query, scope);
   const output = outputOf(plan);
   if (output.length !== values.length) {
     const message = `The left side of IN has ${values.length} column(s) and its subquery has ${output.length}.`;
@@ -107,5 +107,5 @@ export function resolveInQuery(e: InQuery, values: readonly Expression[], scope:
 }
 
 export function resolveLateralQuery(query: Query, scope: Scope): LateralSubquery {
-  return { kind: 'LateralSubquery', ...subqueryOver(resolveInner(query, scope, true), query.span, scope.env) };
+  return { kind: 'LateralSubquery', ...subqueryOver(resolveInner(query, scope), query.span, scope.env) };
 }

@@ -2,8 +2,9 @@ import { callFunction } from '../../functions/registry.js';
 import { andAll, project } from '../../ir/build.js';
 import type { Attribute, Expression, LateralSubquery, NamedExpression } from '../../ir/expression.js';
 import { isAtMost, maxRows } from '../../ir/max-rows.js';
-import { isDeterministic } from '../../ir/patterns.js';
+import { isDeterministic, planHas } from '../../ir/patterns.js';
 import { isLeftExistence, type JoinType, type LogicalPlan } from '../../ir/plan.js';
+import { isBareOuterReference, transformUpWithNewOutput } from '../../ir/renew.js';
 import { joinOutput, outputOf, outputSet } from '../../ir/schema.js';
 import { distinctBy } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
@@ -94,14 +95,23 @@ function checkLateralQuery(subquery: LateralSubquery, left: LogicalPlan): void {
   );
 }
 
-/** An outer column that a CTE passes on still has the id that it has on the left side. */
+/** A selected outer column has the id that it has on the left side, and the join cannot output one id twice. */
 function withOwnIds(subquery: LateralSubquery, left: LogicalPlan, env: Environment): LateralSubquery {
-  const [output, taken] = [outputOf(subquery.plan), outputSet(left)];
-  if (!output.some((column) => taken.has(column))) return subquery;
+  const taken = outputSet(left).intersect(outputSet(subquery.plan));
+  if (taken.size === 0) return subquery;
+  const renew = (item: NamedExpression): NamedExpression =>
+    isBareOuterReference(item) && taken.has(item) ? { ...item, id: env.context.nextId() } : item;
+  const plan = transformUpWithNewOutput(subquery.plan, (node) =>
+    node.kind === 'Project' && !planHas(subquery.plan, 'WithCTE')
+      ? project(node.projectList.map(renew), node.child)
+      : node,
+  );
+  const output = outputOf(plan);
+  if (!output.some((column) => taken.has(column))) return { ...subquery, plan };
   const columns = output.map((column) =>
     taken.has(column) ? { ...aliasOf(column, column.name, env), qualifier: column.qualifier } : column,
   );
-  return { ...subquery, plan: project(columns, subquery.plan) };
+  return { ...subquery, plan: project(columns, plan) };
 }
 
 function joinLateral(query: JoinQuery, left: Resolved, env: Environment): Resolved {

@@ -3,7 +3,7 @@ import { evaluate } from '../../functions/core/evaluate.js';
 import { resolveExtract } from '../../functions/core/extract.js';
 import { resolveIf } from '../../functions/core/operators.js';
 import { namedStruct } from '../../functions/known.js';
-import { compare, intLiteral, newAlias, nullLiteral, project, TRUE } from '../../ir/build.js';
+import { compare, intLiteral, newAlias, nullLiteral, project } from '../../ir/build.js';
 import type { AggregateCall, Attribute, Expression, NamedExpression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import type { AggregateDef } from '../../ir/function-def.js';
@@ -134,12 +134,12 @@ function pivotByConditions(pivot: ResolvedPivot, env: Environment): LogicalPlan 
   const { context } = env;
   const restrict = (e: Expression, { cast }: PivotValue): Expression => {
     if (e.kind !== 'AggregateCall') return e;
-    const args = e.args.map((arg, index) => {
-      if (index === 0 || !ONE_INPUT.has(e.fn.name))
-        return resolveIf(compare('<=>', column, cast), arg, nullLiteral(NULL), context);
-      return e.fn.name === 'first' || e.fn.name === 'last' ? TRUE : arg;
-    });
-    return { ...e, args, resultId: context.nextId() };
+    const applies = compare('<=>', column, cast);
+    const args = e.args.map((arg, index) =>
+      index > 0 && ONE_INPUT.has(e.fn.name) ? arg : resolveIf(applies, arg, nullLiteral(NULL), context),
+    );
+    const options = e.fn.name === 'first' || e.fn.name === 'last' ? { ...e.options, ignoreNulls: true } : e.options;
+    return { ...e, args, options, resultId: context.nextId() };
   };
   const columns: NamedExpression[] = values.flatMap((value) =>
     aggregates.map((aggregate) => {

@@ -14,7 +14,7 @@ import { argumentNames, argumentValue } from '../expressions/arguments.js';
 import { withoutCharTypes } from '../expressions/char-padding.js';
 import { hasOuterReference } from '../expressions/inspect.js';
 import { resolveExpression } from '../expressions/resolve.js';
-import { emptyScope, type Scope } from '../expressions/scope.js';
+import { emptyScope } from '../expressions/scope.js';
 import { asOuter, subqueryOver } from '../expressions/subquery.js';
 import { generate } from '../select/generators.js';
 import { generatorColumns } from '../select/items.js';
@@ -62,17 +62,18 @@ function joinWithTables(call: LogicalPlan, tables: readonly LogicalPlan[], span:
 }
 
 /** The call as a generator, and the plans of the TABLE arguments that it reads as outer columns. */
-export function callPythonTableFunction(
+function callPythonTableFunction(
   fn: PythonTableFunction,
-  { args: written, span }: Pick<TableFunction, 'args' | 'span'>,
+  { args: written, span }: TableFunction,
   env: Environment,
-  scope: Scope,
 ): { readonly udtf: PythonUdf; readonly tables: readonly LogicalPlan[] } {
   const name = at(fn.name, -1);
   const names = argumentNames(name, written);
   const args = written
     .map(argumentValue)
-    .map((arg) => (arg.kind === 'TableExpr' ? resolveTableArgument(arg, env) : resolveExpression(arg, scope)));
+    .map((arg) =>
+      arg.kind === 'TableExpr' ? resolveTableArgument(arg, env) : resolveExpression(arg, emptyScope(env)),
+    );
   checkTables(args, name, env);
   const shape = fn.analyze(args.map((arg, index) => describe(arg, names?.[index])));
   if (hasRequirements(shape) && !args.some(isTable))
@@ -110,7 +111,7 @@ export function resolvePythonTableFunction(
   env: Environment,
 ): LogicalPlan {
   const { span } = query;
-  const { udtf, tables } = callPythonTableFunction(fn, query, env, emptyScope(env));
+  const { udtf, tables } = callPythonTableFunction(fn, query, env);
   const call = generate(udtf, generatorColumns(udtf, [], env), { kind: 'OneRowRelation', span }, span);
   return tables.length > 0 ? joinWithTables(call, tables, span, env) : call;
 }

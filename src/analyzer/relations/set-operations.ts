@@ -38,7 +38,7 @@ export function checkSameWidth(
   throw new SqlError('NUM_COLUMNS_MISMATCH', message, span);
 }
 
-function castColumns(plan: LogicalPlan, types: readonly DataType[], env: Environment): LogicalPlan {
+export function castColumns(plan: LogicalPlan, types: readonly DataType[], env: Environment): LogicalPlan {
   const columns = zip(outputOf(plan), types).map(([column, type]) =>
     typeEquals(column.type, type) ? column : aliasOf(castTo(column, type, env.context), column.name, env),
   );

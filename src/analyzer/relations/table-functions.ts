@@ -29,7 +29,7 @@ import { bindArguments, forcedCast, functionEnvironment, parameterColumns } from
 import { generate } from '../select/generators.js';
 import { generatorColumns, rejectNestedGenerators } from '../select/items.js';
 import { renameColumns, subqueryAlias } from './aliases.js';
-import { callPythonTableFunction, resolvePythonTableFunction } from './python-table-function.js';
+import { resolvePythonTableFunction } from './python-table-function.js';
 import { isConstant } from './values.js';
 
 const GENERATORS = [
@@ -120,9 +120,10 @@ export function resolveTableFunction(query: TableFunction, env: Environment): Lo
 }
 
 function lateralGenerator({ generator }: LateralView, scope: Scope): Expression {
-  const declared = scope.env.catalog.tableFunction(generator.name);
-  if (declared?.kind === 'pythonTable' && !generator.args.some((arg) => argumentValue(arg).kind === 'TableExpr')) {
-    return callPythonTableFunction(declared, generator, scope.env, scope).udtf;
+  const written = qualifiedName(generator.name);
+  if (!builtInFunction(written) && !scope.env.catalog.scalarFunction(generator.name)) {
+    const message = `LATERAL VIEW knows no generator named \`${written}\`.${didYouMean(written, GENERATORS)}`;
+    throw new SqlError('ROUTINE_NOT_FOUND', message, generator.span);
   }
   const call = resolveExpression(generator, scope);
   if (isGenerator(call)) return call;

@@ -61,6 +61,7 @@ class OpenAggregate {
 
   constructor(
     private readonly grouped: ExpandedGrouping,
+    private readonly hidden: readonly Attribute[],
     private readonly initial: readonly NamedExpression[],
     private readonly env: Environment,
   ) {}
@@ -75,7 +76,7 @@ class OpenAggregate {
 
   read(e: Expression, span: Span): Expression {
     const adapted = withoutAliases(this.grouped.adapt(e));
-    checkAggregatedColumns(adapted, outputOf(this.grouped.child), span);
+    checkAggregatedColumns(adapted, [...outputOf(this.grouped.child), ...this.hidden], span);
     this.outputs ??= new AggregateOutputs(this.grouped.keys, this.initial, this.env);
     const read = this.outputs.read(adapted);
     checkGroupedColumns(read, this.output, span);
@@ -102,7 +103,7 @@ export function buildAggregation(aggregation: Aggregation, env: Environment): Lo
     throw new SqlError('UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_WITH_WINDOW_AND_HAVING', message, span);
   }
   const split = lateral ? { inputs: items, windowed: [] } : splitWindows(items, env);
-  const open = new OpenAggregate(grouped, split.inputs, env);
+  const open = new OpenAggregate(grouped, columns.hidden, split.inputs, env);
   const selected = open.output;
   const output = new Columns(selected, env);
   const condition =

@@ -1,32 +1,38 @@
 // An aggregate is rewritten last, once HAVING and ORDER BY have added their columns to it.
+
 import { newAlias, project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
-import type { Alias, Expression, NamedExpression } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
+import { type Alias, type Expression, isNamed, type NamedExpression } from '../../ir/expression.js';
+import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
 import type { Aggregate, LogicalPlan } from '../../ir/plan.js';
 import { mapNamed } from '../../ir/plan-tree.js';
 import { outputOf, toAttribute } from '../../ir/schema.js';
 import type { Span } from '../../support/source.js';
 import type { Environment } from '../environment.js';
+import { generatedName } from '../expressions/naming.js';
 import { hasSqlCall, isSqlCall, projectSqlCalls } from '../expressions/sql-function.js';
 import { AggregateOutputs } from './aggregate-outputs.js';
 import { pullOutNondeterministic } from './nondeterministic.js';
 import { buildProjection } from './projection.js';
 import { withoutInnerAliases } from './windows.js';
 
-/** Moves the items that `moves` picks into a projection above, leaving the aggregates and keys that they read. */
-function projectAbove(
-  plan: Aggregate,
-  moves: (item: NamedExpression) => boolean,
-  env: Environment,
-): [items: readonly NamedExpression[], below: Aggregate] {
-  const outputs = new AggregateOutputs(plan.grouping, [], env);
-  const items = withoutInnerAliases(plan.aggregates).flatMap((item) => {
-    if (moves(item)) return mapNamed([item], (e) => outputs.read(e));
-    outputs.items.push(item);
+/** Moves each item that calls a SQL function into a projection above, leaving its arguments and aggregates. */
+function liftSqlCalls(plan: Aggregate, env: Environment): [items: readonly NamedExpression[], below: Aggregate] {
+  const aggregates: NamedExpression[] = [];
+  const leave = (e: Expression): Expression => {
+    const item = isNamed(e) ? e : newAlias(e, generatedName(e, env), env.context);
+    aggregates.push(item);
     return toAttribute(item);
-  });
-  return [items, { ...plan, aggregates: outputs.items }];
+  };
+  const keys = new Set(plan.grouping.map(expressionKey));
+  const lift = (e: Expression): Expression => {
+    if (e.kind === 'AggregateCall' || keys.has(expressionKey(e))) return leave(e);
+    return mapExpressionChildren(e, (child) =>
+      isSqlCall(e) && !callsOutsideAggregates(child) ? leave(child) : lift(child),
+    );
+  };
+  const items = mapNamed(plan.aggregates, (item) => (callsOutsideAggregates(item) ? lift(item) : leave(item)));
+  return [items, { ...plan, aggregates }];
 }
 
 /** SQL functions among the keys are computed below the aggregate. */
@@ -56,7 +62,7 @@ function callsOutsideAggregates(e: Expression): boolean {
 function finishSqlCalls(draft: Aggregate, env: Environment): LogicalPlan {
   const plan = projectKeyCalls(draft, env);
   if (plan.aggregates.some(callsOutsideAggregates)) {
-    const [items, below] = projectAbove(plan, callsOutsideAggregates, env);
+    const [items, below] = liftSqlCalls(plan, env);
     return project(...projectSqlCalls(items, finishSqlCalls(below, env), env));
   }
   const [aggregates, child] = projectSqlCalls(plan.aggregates, plan.child, env);
@@ -70,6 +76,8 @@ export function finishAggregate(
   env: Environment,
 ): LogicalPlan {
   if (lateralIds.size === 0) return finishSqlCalls(plan, env);
-  const [items, below] = projectAbove(plan, () => true, env);
-  return buildProjection(items, lateralIds, finishSqlCalls(below, env), span, env);
+  // Items can read each other only in a projection, so the aggregate keeps just the keys and aggregates that they use.
+  const outputs = new AggregateOutputs(plan.grouping, [], env);
+  const items = mapNamed(withoutInnerAliases(plan.aggregates), (item) => outputs.read(item));
+  return buildProjection(items, lateralIds, finishSqlCalls({ ...plan, aggregates: outputs.items }, env), span, env);
 }

@@ -9,7 +9,7 @@ import type { Column, Expr } from '../../syntax/expression.js';
 import type { GroupBy, GroupingSets } from '../../syntax/query.js';
 import { isGroupingSets } from '../../syntax/walk.js';
 import { checkGroupingKey, findUngrouped } from '../checks/aggregation.js';
-import { foldName } from '../environment.js';
+import { type Environment, foldName } from '../environment.js';
 import { findKind, hasAggregate } from '../expressions/inspect.js';
 import { quoted, withoutAliases } from '../expressions/naming.js';
 import { resolveWithAliases } from '../expressions/resolve.js';
@@ -97,6 +97,16 @@ function groupByAll(list: SelectList, span: Span): Expression[] {
     throw new SqlError('UNRESOLVED_ALL_IN_GROUP_BY', message, span);
   }
   return keys.map((key) => checkedKey(key, list, span));
+}
+
+export function rejectPositionsBesideStar({ keys, items }: GroupBy, env: Environment): void {
+  const position = keys.find((key) => !isGroupingSets(key) && ordinalOf(key) !== undefined);
+  if (!position || !items.some(({ kind }) => kind === 'Star') || !env.context.settings.get(GROUP_BY_ORDINAL)) return;
+  throw new SqlError(
+    'STAR_GROUP_BY_POS',
+    'GROUP BY cannot use positions when the select list has a star.',
+    position.span,
+  );
 }
 
 export function resolveGrouping({ keys: written, span }: GroupBy, list: SelectList, scope: Scope): Grouping {

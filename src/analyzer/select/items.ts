@@ -40,10 +40,16 @@ export function generatorColumns(generator: Expression, names: readonly string[]
   );
 }
 
+/** The last field of a path such as `$.a['b c'][0]`. */
+const LAST_FIELD = /(?:\.([^.[]+)|\[['"]([^'"]*)['"]\])(?:\[\d+\])*$/;
+
 /** The name that an item takes from how it is written, where that is not the text of its value. */
 function writtenName(item: Expr, value: Expression): string | undefined {
-  if (item.kind === 'PathExtract')
-    return /([^.[\]'"]+)['"]?\]?(\[\d+\])*$/.exec(item.path.replace(/(\[\d+\])+$/, ''))?.[1];
+  const path = item.kind === 'CastTo' ? item.child : item;
+  if (path.kind === 'PathExtract') {
+    const [, plain, quotedField] = LAST_FIELD.exec(path.path) ?? [];
+    return plain ?? quotedField;
+  }
   const isColumn = value.kind === 'Attribute' || value.kind === 'OuterReference';
   return item.kind === 'Column' && !isColumn && !isBareFunction(item, value) ? at(item.name, -1) : undefined;
 }
@@ -79,7 +85,7 @@ class SelectListBuilder implements SelectList {
     const name = names[0] ?? (readsAlias ? value.name : writtenName(item, value));
     const named = name === undefined ? autoNamed(value, env, this.shown(value)) : aliasOf(value, name, env);
     this.push(named, item.span);
-    if (!readsAlias || names.length > 0) this.declare(named);
+    if (names.length > 0 || (item.kind === 'Column' && value.kind === 'GetStructField')) this.declare(named);
   }
 
   private addGenerator(generator: Expression, names: readonly string[], span: Span): void {
@@ -97,7 +103,7 @@ class SelectListBuilder implements SelectList {
   }
 
   private declare(item: NamedExpression): void {
-    if (item.kind === 'Alias' && this.scope.env.context.settings.get(LATERAL_COLUMN_ALIASES)) this.remember(item);
+    if (this.scope.env.context.settings.get(LATERAL_COLUMN_ALIASES)) this.remember(item);
   }
 
   private remember(item: NamedExpression): void {

@@ -9,19 +9,19 @@ import { ORDER_BY_ORDINAL } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr, SortItem } from '../../syntax/expression.js';
 import type { OrderBy } from '../../syntax/query.js';
-import { checkPlainExpression } from '../checks/clauses.js';
+import { checkPlainExpression, rejectSqlCalls } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
 import type { Environment, Resolved } from '../environment.js';
 import { openChild, withMissingColumns } from '../expose.js';
 import { sortOrder } from '../expressions/arguments.js';
 import { resolveExpression } from '../expressions/resolve.js';
-import type { Scope } from '../expressions/scope.js';
+import { type Scope, scopeOver } from '../expressions/scope.js';
 import { isAllKeyword, ordinalOf } from './grouping-keys.js';
 import { pullOutNondeterministic } from './nondeterministic.js';
 
 /** Looks for a column that `plan` does not output among the inputs that it could bring through. */
 function findBelow(plan: LogicalPlan, column: Column, env: Environment): Expression | undefined {
-  const child = openChild(plan);
+  const child = plan.kind === 'WithCTE' ? undefined : openChild(plan);
   if (!child) return undefined;
   const found = new Columns(outputOf(child), env).findUnique(column);
   if (plan.kind !== 'Aggregate') return found ?? findBelow(child, column, env);
@@ -35,9 +35,9 @@ export function reachingScope(input: Resolved, env: Environment): Scope {
   return { env, columns, find: (column) => columns.findUnique(column) ?? findBelow(input.plan, column, env) };
 }
 
-function sortKey(key: Expr, { env, columns: { output } }: Scope, resolve: (key: Expr) => Expression): Expression {
+function columnAt(key: Expr, { env, columns: { output } }: Scope): Expression | undefined {
   const position = env.context.settings.get(ORDER_BY_ORDINAL) ? ordinalOf(key) : undefined;
-  if (position === undefined) return resolve(key);
+  if (position === undefined) return undefined;
   const column = output[position - 1];
   if (column) return column;
   const message = `ORDER BY ${position} is outside the select list, which has ${output.length} item(s).`;
@@ -46,16 +46,30 @@ function sortKey(key: Expr, { env, columns: { output } }: Scope, resolve: (key: 
 
 /** `adapt` has the last word on each key that is an expression. */
 export function resolveOrder(
-  { order, global }: OrderBy,
+  { order, global, child }: OrderBy,
   scope: Scope,
   adapt: (key: Expression, item: SortItem) => Expression,
 ): SortOrder[] {
   const first = at(order, 0);
-  if (global && order.length === 1 && isAllKeyword(first.child) && !scope.find?.(first.child)) {
+  if (
+    global &&
+    order.length === 1 &&
+    isAllKeyword(first.child) &&
+    !(scope.find?.(first.child) ?? scope.columns.findUnique(first.child))
+  ) {
     return scope.columns.output.map((column) => sortOrder(column, first));
   }
   return order.map((item) => {
-    const key = sortKey(item.child, scope, (e) => atSpan(e.span, () => adapt(resolveExpression(e, scope), item)));
+    const written = item.child;
+    // The keys of CLUSTER BY are never positions.
+    const clusters = child.kind === 'DistributeBy' && child.keys.includes(written);
+    const key =
+      (clusters ? undefined : columnAt(written, scope)) ??
+      atSpan(written.span, () => {
+        const resolved = resolveExpression(written, scope);
+        rejectSqlCalls(resolved, 'ORDER BY', item.span);
+        return adapt(resolved, item);
+      });
     checkPlainExpression(key, 'ORDER BY', item.span);
     return sortOrder(key, item);
   });
@@ -70,8 +84,14 @@ export function sortBy(
   return pullOutNondeterministic({ kind: 'Sort', order, global, child }, env);
 }
 
+/** A pipe operator sees the output of the one before it, and no further. */
+export function followsPipe({ child }: OrderBy): boolean {
+  return child.kind === 'SetColumn' || ((child.kind === 'Select' || child.kind === 'GroupBy') && Boolean(child.pipe));
+}
+
 export function applyOrder(clause: OrderBy, input: Resolved, env: Environment, adapt?: Rewrite): Resolved {
-  const order = resolveOrder(clause, reachingScope(input, env), (key) => adapt?.(key) ?? key);
+  const scope = followsPipe(clause) ? scopeOver(input, env) : reachingScope(input, env);
+  const order = resolveOrder(clause, scope, (key) => adapt?.(key) ?? key);
   return { ...input, plan: withMissingColumns(input.plan, order, (child) => sortBy(order, clause.global, child, env)) };
 }
 

@@ -14,7 +14,7 @@ import type { Scope } from '../expressions/scope.js';
 import { filterWithSqlCalls } from '../expressions/sql-function.js';
 import { buildAggregation } from './aggregation.js';
 import { extractGenerators } from './generators.js';
-import { type Grouping, resolveGrouping } from './grouping-keys.js';
+import { type Grouping, rejectPositionsBesideStar, resolveGrouping } from './grouping-keys.js';
 import { resolveSelectList, type SelectList } from './items.js';
 import { applyOrder } from './order.js';
 import { rejectPipeAggregates, resolvePipeAggregate } from './pipe.js';
@@ -44,6 +44,7 @@ function resolveItems(select: Select | GroupBy, scope: Scope): [SelectList, Grou
     return [list, undefined];
   }
   if (select.pipe) return resolvePipeAggregate(select, scope);
+  rejectPositionsBesideStar(select, scope.env);
   // The select list may name the column that a time window among the keys makes.
   for (const key of select.keys)
     if (key.kind === 'FunctionCall' && isTimeWindowCall(key)) resolveExpression(key, scope);
@@ -77,7 +78,7 @@ export function resolveSelection({ select, having, qualify, order }: Selection, 
     list,
     grouping: grouping ?? { keys: [] },
     input: input.plan,
-    columns,
+    columns: input.plan === source.plan ? columns : Columns.of(input, env),
     having,
     span: select.span,
   };

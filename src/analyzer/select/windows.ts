@@ -42,7 +42,7 @@ export function splitWindows(items: readonly NamedExpression[], env: Environment
     return toAttribute(column);
   };
   const input = (e: Expression): Expression => {
-    if (!isNamed(e)) return isFoldable(e) ? e : compute(e);
+    if (!isNamed(e)) return isFoldable(e) || e.kind === 'OuterReference' ? e : compute(e);
     if (!present.has(e.id)) extracted.set(expressionKey(e), e);
     // An inner alias is a rewritten grouping(). Spark computes it below, and then again in the window.
     return e.kind === 'Alias' ? rewrite(e.child) : e;

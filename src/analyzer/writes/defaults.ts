@@ -24,8 +24,9 @@ function fillRow(row: readonly Expr[], columns: readonly TableColumn[]): Expr[] 
       return { kind: 'Aliased', child: defaultOf(column, cell.span), names: ['default'], span: cell.span };
     }
     visitExpr(cell, {
+      query: () => false,
       expr(e) {
-        if (e === cell || !isDefaultKeyword(e)) return;
+        if (e === cell || !isDefaultKeyword(e) || (cell.kind === 'Aliased' && e === cell.child)) return;
         throw new SqlError('DEFAULT_PLACEMENT_INVALID', 'DEFAULT must be a whole value, not part of one.', e.span);
       },
     });
@@ -39,7 +40,7 @@ export function fillDefaults(query: Query, columns: readonly TableColumn[]): Que
     case 'Values':
       return { ...query, rows: query.rows.map((row) => fillRow(row, columns)) };
     case 'Select':
-      return query.items.some(isDefaultKeyword) ? { ...query, items: fillRow(query.items, columns) } : query;
+      return { ...query, items: fillRow(query.items, columns) };
     case 'AliasedQuery':
     case 'Limit':
     case 'Skip':

@@ -3,26 +3,25 @@ import { evaluate } from '../../functions/core/evaluate.js';
 import { literal, newAlias, project } from '../../ir/build.js';
 import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
 import { outputOf } from '../../ir/schema.js';
 import type { Table, TableColumn } from '../../ir/table.js';
-import { at, groupBy } from '../../support/collections.js';
+import { at, groupBy, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
+import { PARTITION_OVERWRITE_MODE } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Insert, TableName } from '../../syntax/query.js';
-import { STRING } from '../../types/data-type.js';
+import { type DataType, STRING, structType } from '../../types/data-type.js';
 import { resolveRoot } from '../ctes/placement.js';
 import { type Environment, foldName, sameName } from '../environment.js';
 import { withoutCharTypes } from '../expressions/char-padding.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { emptyScope } from '../expressions/scope.js';
-import { renameColumns } from '../relations/aliases.js';
 import { findRelation } from '../relations/tables.js';
 import { defaultOf, fillDefaults } from './defaults.js';
 import { store } from './store.js';
-
-const NULL_PARTITION = '__HIVE_DEFAULT_PARTITION__';
 
 export function writtenTable(name: TableName, env: Environment): Table {
   const relation = findRelation(name, env);
@@ -74,6 +73,36 @@ function listedColumns({ columns, span }: Insert, table: Table, env: Environment
     seen.add(column);
   }
   return [...seen];
+}
+
+/** `from` with the field names of `to`, wherever the two are structs of one width. */
+function withFieldNames(from: DataType, to: DataType): DataType {
+  if (from.kind !== 'struct' || to.kind !== 'struct' || from.fields.length !== to.fields.length) return from;
+  return structType(
+    zip(from.fields, to.fields).map(([field, { name, type }]) => ({
+      ...field,
+      name,
+      type: withFieldNames(field.type, type),
+    })),
+  );
+}
+
+/** A list of columns names the query's columns, and the fields of their structs, by position. */
+function nameAsListed(query: LogicalPlan, listed: readonly TableColumn[], { context }: Environment): LogicalPlan {
+  const columns = zip(outputOf(query), listed).map(([column, { name, type }]) => {
+    const structs = column.type.kind === 'struct' && type.kind === 'struct';
+    return newAlias(structs ? newCast(column, withFieldNames(column.type, type), context) : column, name, context);
+  });
+  return project(columns, query);
+}
+
+/** The old files are deleted before the query runs, unless each partition is replaced as it is written. */
+function checkNotOverwritten(query: LogicalPlan, table: Table, dynamic: boolean, env: Environment): void {
+  if (dynamic && env.context.settings.get(PARTITION_OVERWRITE_MODE) === 'DYNAMIC') return;
+  const read = planTree.find(query, (plan) => plan.kind === 'Relation' && plan.table.location === table.location);
+  if (read?.kind !== 'Relation') return;
+  const message = `\`${qualifiedName(table.name)}\` cannot be overwritten by a query that reads it.`;
+  throw new SqlError('UNSUPPORTED_OVERWRITE.TABLE', message, read.span);
 }
 
 function checkWidth(given: number, wanted: number, span: Span): void {
@@ -138,13 +167,9 @@ export function resolveInsert(insert: Insert, env: Environment): LogicalPlan {
   const listed = listedColumns(insert, table, env);
   const written = listed.length > 0 ? listed : targets;
   const query = resolveRoot(fillDefaults(insert.child, written), env);
+  if (insert.overwrite) checkNotOverwritten(query, table, statics.size < table.partitionColumns.length, env);
   if (!insert.byName) checkWidth(outputOf(query).length, written.length, span);
-  const named = renameColumns(
-    query,
-    listed.map(({ name }) => name),
-    span,
-    env,
-  );
+  const named = listed.length > 0 ? nameAsListed(query, listed, env) : query;
   const byName = insert.byName || listed.length > 0;
   const values = byName ? matchByName(outputOf(named), targets, span, env) : outputOf(named);
   const columns = targets.map(({ name, type }, index) =>
@@ -157,7 +182,7 @@ export function resolveInsert(insert: Insert, env: Environment): LogicalPlan {
     table,
     overwrite: insert.overwrite,
     ifPartitionNotExists: insert.ifNotExists,
-    staticPartitions: [...statics].map(([name, text]) => [name, text ?? NULL_PARTITION]),
+    staticPartitions: [...statics].map(([name, text]) => [name, String(text)]),
     partitionColumns: output.slice(output.length - table.partitionColumns.length),
     columnNames: output.map(({ name }) => name),
     child,

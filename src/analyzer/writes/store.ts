@@ -18,7 +18,8 @@ export interface StoreTarget {
   readonly byName: boolean;
 }
 
-const isChar = ({ kind }: DataType): boolean => kind === 'char' || kind === 'varchar';
+/** Spark rebuilds a struct field by field even when its type is already right. */
+const needsRebuilding = ({ kind }: DataType): boolean => kind === 'char' || kind === 'varchar' || kind === 'struct';
 
 function storeStruct(
   value: Expression,
@@ -58,7 +59,7 @@ function storeElements(array: Expression, name: string, target: StoreTarget, env
 export function store(value: Expression, target: StoreTarget, env: Environment): Expression {
   const { context } = env;
   const [from, to] = [typeOf(value), target.type];
-  if (sameType(from, to) && !containsType(to, isChar)) return value;
+  if (sameType(from, to) && !containsType(to, needsRebuilding)) return value;
   if (from.kind === 'struct' && to.kind === 'struct') return storeStruct(value, from, to, target, env);
   if (from.kind === 'array' && to.kind === 'array')
     return storeElements(value, 'element', { ...target, type: to.element }, env);

@@ -33,3 +33,9 @@ export const READ_SIDE_CHAR_PADDING = booleanSetting(
   'true',
   'Pads CHAR columns as they are read.',
 );
+export const PARTITION_OVERWRITE_MODE = choiceSetting(
+  'spark.sql.sources.partitionOverwriteMode',
+  ['STATIC', 'DYNAMIC'],
+  'STATIC',
+  'With DYNAMIC, INSERT OVERWRITE may read the partitioned table that it writes.',
+);
