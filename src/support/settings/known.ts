@@ -3,6 +3,8 @@ import * as coercion from './coercion.js';
 import * as functions from './functions.js';
 import * as general from './general.js';
 import * as optimizer from './optimizer.js';
+import * as parser from './parser.js';
+import * as physical from './physical.js';
 import type { Setting } from './setting.js';
 import * as subqueries from './subqueries.js';
 
@@ -12,6 +14,8 @@ const ALL: readonly Setting<unknown>[] = [
   ...Object.values(functions),
   ...Object.values(general),
   ...Object.values(optimizer),
+  ...Object.values(parser),
+  ...Object.values(physical),
   ...Object.values(subqueries),
 ];
 
