@@ -83,6 +83,7 @@ function computeMaxRows(plan: LogicalPlan): Bound {
     case 'Repartition':
     case 'RepartitionByExpression':
     case 'RebalancePartitions':
+    case 'SubqueryAlias':
     case 'CTERelationDef':
     case 'WithCTE':
       return maxRows(plan.child);

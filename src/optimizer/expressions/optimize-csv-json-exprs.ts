@@ -1,4 +1,5 @@
 import { defineFunction, makeCall } from '../../functions/define.js';
+import { withRequiredField } from '../../functions/documents/csv.js';
 import { ifElse, isNull, literal } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import {
@@ -40,7 +41,7 @@ function narrowJson(e: GetStructField | GetArrayStructFields, parse: Call): Expr
 /** CSV fields are found by position, so the call keeps its whole schema beside the one that it returns. */
 function narrowCsv(e: GetStructField, parse: Call): Expression {
   if (parse.type.kind !== 'struct' || parse.type.fields.length < 2 || fieldOf(e).name === '_corrupt_record') return e;
-  return { ...e, ordinal: 0, child: { ...parse, type: structType([fieldOf(e)]) } };
+  return { ...e, ordinal: 0, child: withRequiredField(parse, e.ordinal) };
 }
 
 /** A struct of like-named fields of one parsed document is that document, parsed with just those fields. */

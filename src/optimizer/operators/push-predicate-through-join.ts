@@ -28,7 +28,7 @@ function pushFilter(plan: Filter, join: Join): LogicalPlan {
     return filterAll([...left, ...common], { ...join, right: filterAll(right, join.right) });
   if (!isInnerLike(join.joinType))
     return filterAll([...right, ...common], { ...join, left: filterAll(left, join.left) });
-  const [absorbed, kept] = partition(common, canEvaluateWithinJoin);
+  const [absorbed, kept] = partition(common, (e) => isMovable(e) && canEvaluateWithinJoin(e));
   return filterAll(kept, {
     ...join,
     left: filterAll(left, join.left),

@@ -11,7 +11,7 @@ import { aliasesOf, byPosition, inlineAliases, substitute } from '../../ir/subst
 import { partition } from '../../support/collections.js';
 import { groupingAliases } from '../inlining.js';
 import { isDeterministicOperator, type UnaryPlan } from '../plans.js';
-import { isFilterTransparent, isMovable } from '../predicates.js';
+import { isFilterTransparent } from '../predicates.js';
 import type { Rule } from '../rule.js';
 
 /** A subquery that outputs a column of `plan` would be ambiguous once it is joined to it. */
@@ -33,7 +33,7 @@ function throughAggregate(plan: Filter, child: Aggregate): LogicalPlan {
   const aliases = groupingAliases(child.aggregates);
   const [pushed, kept] = partition(
     conjuncts(plan.condition),
-    (e) => isMovable(e) && referencesOf(e).size > 0 && canEvaluate(inlineAliases(e, aliases), child.child),
+    (e) => isDeterministic(e) && referencesOf(e).size > 0 && canEvaluate(inlineAliases(e, aliases), child.child),
   );
   const condition = andAll(pushed);
   return condition
