@@ -5,7 +5,7 @@ import { ancestorsOf, feedersOf, type Operator, originOf, type Run, workOf } fro
 
 /** One copy of a CTE, from a repeated operator up to the first point at which Spark could have shared it. */
 export interface Copy {
-  /** Such as `line 12`: the reference that it was made for. */
+  /** Such as `12` or `12:8 (via 20)`: the reference that it was made for. */
   readonly label: string;
   readonly line: number | undefined;
   readonly top: Run;
@@ -63,14 +63,14 @@ function referencesOf(origin: Origin, cte: number): Span[] {
 function labelsOf(chains: readonly (readonly Span[])[]): string[] {
   const place = (span: Span, exact: boolean): string => {
     const { line, column } = positionOf(span);
-    return exact ? `line ${line}:${column}` : `line ${line}`;
+    return exact ? `${line}:${column}` : `${line}`;
   };
   const attempt = (exact: boolean): string[] => {
     const places = chains.map((chain) => chain.map((span) => place(span, exact)));
-    return places.map(([own = 'a reference', ...outer], index) => {
+    return places.map(([own = '?', ...outer], index) => {
       const twins = places.filter((other, at) => at !== index && other[0] === own);
       const via = outer.find((text, depth) => twins.some((twin) => twin[depth + 1] !== text));
-      return via ? `${own} via ${via}` : own;
+      return via ? `${own} (via ${via})` : own;
     });
   };
   const [short, exact] = [attempt(false), attempt(true)];

@@ -22,28 +22,24 @@ export interface Counts {
 export const mostRuns = (sites: readonly Site[]): number =>
   sites.reduce((most, site) => Math.max(most, site.runs.length), 0);
 
-function sitesByCte(runs: readonly Run[]): Map<number, Site[]> {
-  const marks = runs.flatMap((run) => {
-    const origin = run.forBloomFilter ? [] : originOf(run.operator);
-    return origin.map(({ cte, site }, depth) => ({ cte, site, run, own: depth === 0 }));
-  });
-  const siteOf = (found: typeof marks): Site[] =>
-    found.slice(0, 1).map(({ run: { operator }, own }) => {
-      const table = tableOf(operator);
-      // Merged subqueries leave one operator with the same site twice.
-      return {
-        runs: [...new Set(found.map((mark) => mark.run))],
-        work: workOf(operator),
+function sitesByCte(runs: readonly Run[]): Map<number, Map<number, Site>> {
+  const byCte = new Map<number, Map<number, Site & { runs: Run[] }>>();
+  for (const run of runs.filter(({ forBloomFilter }) => !forBloomFilter)) {
+    const table = tableOf(run.operator);
+    for (const [depth, entry] of originOf(run.operator).entries()) {
+      const sites = byCte.get(entry.cte) ?? new Map<number, Site & { runs: Run[] }>();
+      const site = sites.get(entry.site) ?? {
+        runs: [],
+        work: workOf(run.operator),
         table: table && tableName(table),
-        own,
+        own: depth === 0,
       };
-    });
-  return new Map(
-    Array.from(
-      groupBy(marks, (mark) => mark.cte),
-      ([cte, found]) => [cte, [...groupBy(found, (mark) => mark.site).values()].flatMap(siteOf)],
-    ),
-  );
+      // Merged subqueries leave one operator with the same site twice.
+      if (site.runs.at(-1) !== run) site.runs.push(run);
+      byCte.set(entry.cte, sites.set(entry.site, site));
+    }
+  }
+  return byCte;
 }
 
 function summarize(sites: readonly Site[]): Counts {
@@ -59,14 +55,13 @@ function summarize(sites: readonly Site[]): Counts {
 
 /** How often the anchors of each CTE run in a plan. */
 export function countCtes(runs: readonly Run[]): (cte: number) => Counts {
-  const running = sitesByCte(runs);
-  // A CTE that is wholly served by the exchange of an equal one still runs, once, on behalf of both.
-  let borrowed: Map<number, Site[]> | undefined;
+  const [running, replaced] = [sitesByCte(runs), sitesByCte(replacedRuns(runs))];
   return (cte) => {
-    const sites = running.get(cte);
-    if (sites) return summarize(sites);
-    borrowed ??= sitesByCte(replacedRuns(runs));
-    return summarize((borrowed.get(cte) ?? []).map((site) => ({ ...site, runs: site.runs.slice(0, 1) })));
+    const sites = new Map(running.get(cte));
+    // A site that is served only by another CTE's equal exchange still runs, once, on behalf of both.
+    for (const [id, site] of replaced.get(cte) ?? [])
+      if (!sites.has(id)) sites.set(id, { ...site, runs: site.runs.slice(0, 1) });
+    return summarize([...sites.values()]);
   };
 }
 

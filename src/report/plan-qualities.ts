@@ -28,7 +28,8 @@ function scansByTable({ runs }: Measurement): Map<string, Run[]> {
 const hasStaticPruning = (operator: Operator): boolean =>
   operator.kind === 'FileScanExec' &&
   operator.partitionFilters.some((e) => e.kind !== 'DynamicPruning' && e.kind !== 'IsNotNull');
-const hasDynamicPruning = (operator: Operator): boolean => runtimeFiltersIn(operator).length > 0;
+const hasDynamicPruning = (operator: Operator): boolean =>
+  operator.kind === 'FileScanExec' && runtimeFiltersIn(operator).length > 0;
 
 /** The nested fields that any scan of a table reads. */
 function fieldsRead(scans: readonly Run[]): Set<string> {
@@ -36,20 +37,23 @@ function fieldsRead(scans: readonly Run[]): Set<string> {
   return new Set(columns.flatMap(({ name, type }) => leafPaths(name, type).filter((path) => path !== name)));
 }
 
-/** Pruning counts only where every scan has it, since one scan of the whole table costs what the others saved. */
+/** Pruning is vital only where every scan has it, since one scan of the whole table costs what the others saved. */
 function scanQualities(table: string, scans: readonly Run[], others: readonly Run[]): Quality[] {
-  const all = (list: readonly Run[], test: (operator: Operator) => boolean): boolean =>
-    list.every((run) => test(run.operator));
-  const only = (test: (operator: Operator) => boolean): boolean => all(scans, test) && !all(others, test);
+  const pruning = (text: string, test: (operator: Operator) => boolean): Quality[] => {
+    const [ours, theirs] = [scans.map((run) => test(run.operator)), others.map((run) => test(run.operator))];
+    const vital = !ours.includes(false) && theirs.includes(false);
+    return vital || (ours.includes(true) && !theirs.includes(true) && theirs.length > 0)
+      ? [{ text: `${text} of ${shortName(table)}`, vital }]
+      : [];
+  };
   const [ours, theirs] = [fieldsRead(scans), fieldsRead(others)];
   const parents = new Set([...ours].map((path) => path.split('.')[0]));
   const spared = [...theirs].filter((path) => !ours.has(path) && parents.has(path.split('.')[0]));
+  const structs = { text: `struct pruning of ${shortName(table)} (${listed(spared, 3)})`, vital: false };
   return [
-    ...(only(hasDynamicPruning) ? [{ text: `dynamic partition pruning of ${shortName(table)}`, vital: true }] : []),
-    ...(only(hasStaticPruning) ? [{ text: `partition pruning of ${shortName(table)}`, vital: true }] : []),
-    ...(spared.length > 0
-      ? [{ text: `struct pruning of ${shortName(table)} (${listed(spared, 3)})`, vital: false }]
-      : []),
+    ...pruning('dynamic partition pruning', hasDynamicPruning),
+    ...pruning('partition pruning', hasStaticPruning),
+    ...(spared.length > 0 ? [structs] : []),
   ];
 }
 

@@ -8,9 +8,10 @@ import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
 import type { Source } from '../support/source.js';
 import { causesOf } from './causes.js';
+import { belongsTo } from './copies.js';
 import { costliestFirst } from './cost.js';
 import { describeDecision, exactNumber, placeIn } from './decisions.js';
-import { type Operator, tableName, tableOf } from './executed.js';
+import { ancestorsOf, type Operator, type Run, tableName, tableOf } from './executed.js';
 import { findingsOf, repeatedWork } from './findings.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
 import { membershipOf } from './membership.js';
@@ -55,6 +56,16 @@ function tablesOf({ runs }: Measurement): TableResult[] {
   return tables.sort((a, b) => compareText(a.name, b.name));
 }
 
+/** Whether an operator stands in the step of a recursion that is not the CTE's own. */
+function isInStep(run: Run, cte: number): boolean {
+  return [run, ...ancestorsOf(run)].some(
+    ({ operator, parent }) =>
+      parent?.operator.kind === 'UnionLoopExec' &&
+      parent.operator.loop.recursion === operator &&
+      !belongsTo(parent.operator, cte),
+  );
+}
+
 function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurement): CteResult {
   const decided = describeDecision(cte, input.decisions.get(cte.id), input.source);
   const counts = measurement.countsOf(cte.id);
@@ -68,6 +79,7 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
     reads,
     tables: Object.fromEntries(counts.tables),
     ...(partlyShared && { repeated: repeatedWork(counts) }),
+    ...(sites.some((site) => site.runs.some((run) => isInStep(run, cte.id))) && { perStep: true }),
     causes: causesOf(cte.id, counts, input.context.settings, printer),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };

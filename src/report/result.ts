@@ -28,7 +28,7 @@ export interface Change {
 export interface WhatIf {
   /** `none` stands for removing MATERIALIZED. */
   readonly option: 'MATERIALIZED' | 'none';
-  /** Absent when Spark could not plan the statement with that option. */
+  /** Absent when the statement cannot be planned with that option. */
   readonly computed?: number;
   readonly reads?: number;
   /** Of the whole statement. */
@@ -64,6 +64,8 @@ export interface CteResult {
   readonly tables?: Readonly<Record<string, number>>;
   /** The operators that run more than once, when others run less often. */
   readonly repeated?: readonly OperatorRuns[];
+  /** It is read in the step of a recursive CTE, and so runs again at every level. */
+  readonly perStep?: boolean;
   readonly causes?: readonly Cause[];
   readonly whatIf?: WhatIf;
   /** The counts rest on a guessed schema, and could differ with the real one. */

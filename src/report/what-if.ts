@@ -20,11 +20,20 @@ export interface Trial {
   replan(analyzed: LogicalPlan): Planned;
 }
 
-/** Findings that make results wrong, in words that fit after "but". */
-const HARMS: ReadonlyMap<FindingRule, string> = new Map([
-  ['inconsistent-rows', 'readers may then see different rows'],
-  ['filter-applied-twice', 'a random filter is then applied twice'],
-]);
+/** Findings that make results wrong or absent, with what it is to lose and to gain each. */
+const HARMS: readonly { readonly rule: FindingRule; readonly without: string; readonly with: string }[] = [
+  { rule: 'inconsistent-rows', without: 'the same rows for every reader', with: 'readers may then see different rows' },
+  {
+    rule: 'filter-applied-twice',
+    without: 'a random filter that is applied once',
+    with: 'a random filter is then applied twice',
+  },
+  {
+    rule: 'spark-fails',
+    without: 'a plan that Spark can make',
+    with: 'Spark then fails to plan it, since the shared CTE holds dynamic partition pruning',
+  },
+];
 
 /** Whether a CTE reads an outer query, itself or through another CTE; MATERIALIZED is then an error. */
 function isCorrelated(cte: CteDeclaration, ctes: readonly CteDeclaration[], seen = new Set<number>()): boolean {
@@ -83,9 +92,9 @@ function judge(
   const later = findingsOf(trial.ctes, analyzed, other);
   const count = (findings: readonly CteFinding[], rule: FindingRule): number =>
     findings.filter((finding) => finding.rule === rule).length;
-  const harms = [...HARMS].filter(([rule]) => count(later, rule) > count(trial.findings, rule)).map(([, text]) => text);
-  const mended = [...HARMS.keys(), 'spark-fails' as const].filter(
-    (rule) => count(later, rule) < count(trial.findings, rule),
+  const harms = HARMS.filter(({ rule }) => count(later, rule) > count(trial.findings, rule)).map((harm) => harm.with);
+  const mended = HARMS.filter(({ rule }) => count(later, rule) < count(trial.findings, rule)).map(
+    (harm) => harm.without,
   );
   const wasteful = trial.findings.some((finding) => finding.cte === cte && finding.rule === 'recomputed');
   const helps =
@@ -97,12 +106,12 @@ function judge(
   const recommended = harms.length === 0 && (mended.length > 0 || (helps && !lost.some((quality) => quality.vital)));
   const reread = [...after.tables].filter(([table, runs]) => runs !== before.tables.get(table));
   const effects = [
-    `computed ${times(after.computed)}`,
-    ...reread.slice(0, 3).map(([table, runs]) => `${shortName(table)} read ${times(runs)}`),
+    after.computed === 0 ? 'optimized away' : `computed ${times(after.computed)}`,
+    ...reread.slice(0, 2).map(([table, runs]) => `${shortName(table)} read ${times(runs)}`),
     ...changeText(scans, 'scan'),
     ...changeText(shuffles, 'shuffle'),
   ];
-  const gains = [...gained.map(({ text }) => text), ...mended.map((rule) => `the end of ${rule}`)];
+  const gains = [...gained.map(({ text }) => text), ...mended];
   const costs = [...lost.map(({ text }) => `it loses ${text}`), ...harms];
   const message = [effects.join(', '), ...(gains.length > 0 ? [`it gains ${listed(gains)}`] : []), ...costs].join('; ');
   return { option, computed: after.computed, reads: after.reads, scans, shuffles, gains, costs, recommended, message };
@@ -115,13 +124,7 @@ export function whatIf(trial: Trial, cte: CteDeclaration): WhatIf {
     return refusal(option, 'not allowed, because the CTE reads a column of an outer query');
   const analyzed = withOption(trial, cte, option);
   try {
-    const other = measure(trial.replan(analyzed));
-    if (other.sparkFailures.size > trial.measurement.sparkFailures.size)
-      return refusal(
-        option,
-        'Spark would fail to plan it, because the shared CTE would hold dynamic partition pruning',
-      );
-    return judge(trial, cte, option, analyzed, other);
+    return judge(trial, cte, option, analyzed, measure(trial.replan(analyzed)));
   } catch (error) {
     if (error instanceof SqlError) return refusal(option, `it cannot be planned (${error.condition})`);
     throw error;

@@ -47,6 +47,7 @@ function countsLine(cte: CteResult, nameOf: (table: string) => string): string {
       )} ${times(runs)}`,
   );
   if (phrases.length > 0) parts.push(`reads ${phrases.join(', ')}`);
+  if (cte.perStep) parts.push('and again at every level of a recursion');
   return parts.join(', ') + (cte.uncertain ? ' (could differ with the real schema)' : '');
 }
 
@@ -80,7 +81,9 @@ function details(entry: Entry, paint: ChalkInstance): string[] {
     ...(cte.repeated?.length && findings.every(({ rule }) => rule !== 'recomputed')
       ? [`Partly shared: ${sentence(runsText(cte.repeated))}`]
       : []),
-    ...(cte.causes ?? []).map(({ message }) => `Not shared: ${sentence(message)}`),
+    ...(cte.causes ?? []).map(
+      ({ message }, index) => `${index === 0 ? 'Not shared:' : '      also:'} ${sentence(message)}`,
+    ),
     ...(cte.whatIf && worthTrying ? [whatIfLine(cte.whatIf, paint)] : []),
   ];
 }
