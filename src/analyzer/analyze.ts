@@ -32,7 +32,7 @@ function newEnvironment(catalog: CatalogReader, context: Context, options: Analy
       declarations: new Map(),
       correlatedBodies: new Map(),
       referencedIds: new Set(),
-      charLengths: new Map(),
+      charTypes: new Map(),
       expansions: 0,
     },
     enclosing: [],

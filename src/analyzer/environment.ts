@@ -8,6 +8,7 @@ import { CASE_SENSITIVE } from '../support/settings/general.js';
 import type { Span } from '../support/source.js';
 import type { Column, Star } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
+import type { CharType } from '../types/data-type.js';
 
 export interface Resolved {
   readonly plan: LogicalPlan;
@@ -44,8 +45,8 @@ export interface AnalysisState {
   readonly correlatedBodies: Map<number, LogicalPlan>;
   /** The ids that some CTE reference already outputs. */
   readonly referencedIds: Set<number>;
-  /** The declared length of each column that is a CHAR, by id. */
-  readonly charLengths: Map<number, number>;
+  /** The declared type of each column that is a CHAR or VARCHAR, by id. */
+  readonly charTypes: Map<number, CharType>;
   /** How many bodies of views, SQL functions and substituted CTEs were resolved. */
   expansions: number;
 }

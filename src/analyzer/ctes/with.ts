@@ -19,7 +19,7 @@ import {
   type Resolved,
   type Substitution,
 } from '../environment.js';
-import { inheritCharLength } from '../expressions/char-padding.js';
+import { inheritCharType } from '../expressions/char-padding.js';
 import { renameColumns, subqueryAlias } from '../relations/aliases.js';
 import { resolveRecursiveBody } from './recursion.js';
 
@@ -33,7 +33,7 @@ export function readerOf({ id, child }: CTERelationDef): CteReader {
       : columns;
     for (const [source, column] of zip(columns, output)) {
       referencedIds.add(column.id);
-      inheritCharLength(source, column, env);
+      inheritCharType(source, column, env);
     }
     return {
       kind: 'CTERelationRef',

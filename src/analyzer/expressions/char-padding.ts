@@ -9,7 +9,7 @@ import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { type DataType, mapLeafTypes, STRING } from '../../types/data-type.js';
+import { type CharType, type DataType, mapLeafTypes, STRING, typeEquals } from '../../types/data-type.js';
 import { asNumber, asString } from '../../types/value.js';
 import type { Environment } from '../environment.js';
 
@@ -49,14 +49,26 @@ export function enforceLength(how: keyof typeof LENGTH_FUNCTIONS, e: Expression,
   return makeCall(LENGTH_FUNCTIONS[how], [e, intLiteral(length)], STRING);
 }
 
-function charLength(e: Expression, env: Environment): number | undefined {
+function charTypeOf(e: Expression, env: Environment): CharType | undefined {
   const column = e.kind === 'OuterReference' ? e.attribute : e;
-  return column.kind === 'Attribute' ? env.state.charLengths.get(column.id) : undefined;
+  return column.kind === 'Attribute' ? env.state.charTypes.get(column.id) : undefined;
 }
 
-export function inheritCharLength(source: Expression, column: NamedExpression, env: Environment): void {
-  const length = charLength(source, env);
-  if (length !== undefined) env.state.charLengths.set(column.id, length);
+function charLength(e: Expression, env: Environment): number | undefined {
+  const type = charTypeOf(e, env);
+  return type?.kind === 'char' ? type.length : undefined;
+}
+
+export function inheritCharType(source: Expression, column: NamedExpression, env: Environment): void {
+  const type = charTypeOf(source, env);
+  if (type) env.state.charTypes.set(column.id, type);
+}
+
+/** Flags a cast of such a column to STRING, which looks idle but which the optimizer keeps. */
+export function markCharCast(e: Expression, env: Environment): Expression {
+  if (e.kind !== 'Cast' || !typeEquals(e.type, STRING) || !charTypeOf(e.child, env)) return e;
+  const mark = { ofCharColumn: true };
+  return { ...e, ...mark };
 }
 
 function constantLength(e: Expression, env: Environment): number | undefined {
@@ -67,7 +79,7 @@ function constantLength(e: Expression, env: Environment): number | undefined {
 
 /** Brings the operands of a comparison or IN to one length, if they are CHAR columns and string constants. */
 export function padOperands(operands: readonly Expression[], env: Environment): readonly Expression[] {
-  if (env.state.charLengths.size === 0 || !operands.some((e) => charLength(e, env) !== undefined)) return operands;
+  if (env.state.charTypes.size === 0 || !operands.some((e) => charLength(e, env) !== undefined)) return operands;
   const lengths = operands.flatMap((e) => charLength(e, env) ?? constantLength(e, env) ?? []);
   if (lengths.length < operands.length) return operands;
   const longest = lengths.reduce((a, b) => Math.max(a, b));

@@ -6,7 +6,7 @@ import { expressionHas } from '../../ir/patterns.js';
 import { trimAliases } from '../../ir/substitute.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
 import type { Environment } from '../environment.js';
-import { inheritCharLength } from './char-padding.js';
+import { inheritCharType } from './char-padding.js';
 
 function textOptions(env: Environment): TextOptions {
   return { timeZone: env.context.settings.get(TIME_ZONE), showIds: true };
@@ -32,7 +32,7 @@ export function withoutAliases(e: Expression): Expression {
 
 export function aliasOf(e: Expression, name: string, env: Environment): Alias {
   const alias = newAlias(withoutAliases(e), name, env.context);
-  inheritCharLength(e, alias, env);
+  inheritCharType(e, alias, env);
   return alias;
 }
 

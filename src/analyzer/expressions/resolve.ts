@@ -12,7 +12,7 @@ import type { Binary, BinaryOperator, Expr, Like, Parameter, Row } from '../../s
 import type { Environment } from '../environment.js';
 import { resolveList } from './arguments.js';
 import { resolveCall } from './call.js';
-import { padOperands } from './char-padding.js';
+import { markCharCast, padOperands } from './char-padding.js';
 import { resolveColumn } from './column.js';
 import { withoutAliases } from './naming.js';
 import type { Scope } from './scope.js';
@@ -95,7 +95,7 @@ function resolveNode(e: Expr, scope: Scope): Expression {
       return resolveCase(branches, e.otherwise && resolve(e.otherwise), context);
     }
     case 'CastTo':
-      return explicitCast(resolve(e.child), e.type, e.isTry, context);
+      return markCharCast(explicitCast(resolve(e.child), e.type, e.isTry, context), env);
     case 'Extract':
       return resolveExtract(resolve(e.child), resolve(e.key), context);
     case 'PathExtract':

@@ -9,7 +9,7 @@ import type { LogicalPlan } from '../../ir/plan.js';
 import { generatedOutput, outputOf, toField } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, zip } from '../../support/collections.js';
-import { SqlError, unsupported } from '../../support/errors.js';
+import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr } from '../../syntax/expression.js';
@@ -30,6 +30,7 @@ import { generate } from '../select/generators.js';
 import { generatorColumns, rejectNestedGenerators } from '../select/items.js';
 import { renameColumns, subqueryAlias } from './aliases.js';
 import { resolvePythonTableFunction } from './python-table-function.js';
+import { TABLE_GENERATORS } from './table-generators.js';
 import { isConstant } from './values.js';
 
 const GENERATORS = [
@@ -41,10 +42,6 @@ const GENERATORS = [
   'posexplode_outer',
   'json_tuple',
   'stack',
-  'collations',
-  'sql_keywords',
-  'variant_explode',
-  'variant_explode_outer',
 ];
 
 function rangeArgument(arg: Expr, position: number, env: Environment): bigint {
@@ -94,24 +91,39 @@ function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunc
   return subqueryAlias([name], project(columns, body));
 }
 
+function builtInGenerator(name: string, { args, span }: TableFunction, scope: Scope): Expression | undefined {
+  if (GENERATORS.includes(name)) return resolveExpression({ kind: 'FunctionCall', name: [name], args, span }, scope);
+  return TABLE_GENERATORS.get(name)?.(args.map((arg) => resolveExpression(argumentValue(arg), scope)));
+}
+
 function resolveCall(query: TableFunction, env: Environment): LogicalPlan {
-  const { name, args, span } = query;
+  const { name, span } = query;
   const declared = env.catalog.tableFunction(name);
   const written = qualifiedName(name);
   const builtIn = declared?.name.length === 1 ? undefined : written.toLowerCase();
   if (builtIn === 'range') return resolveRange(query, env);
-  if (builtIn !== undefined && GENERATORS.includes(builtIn)) {
-    if (!builtInFunction(builtIn)) throw unsupported(`the table function ${builtIn}()`);
-    const call = resolveExpression({ kind: 'FunctionCall', name, args, span }, emptyScope(env));
+  const call = builtIn === undefined ? undefined : builtInGenerator(builtIn, query, emptyScope(env));
+  if (call) {
     rejectNestedGenerators(operandsOf(call));
     return generate(call, generatorColumns(call, [], env), { kind: 'OneRowRelation', span }, span);
   }
   if (declared?.kind === 'pythonTable') return resolvePythonTableFunction(declared, query, env);
   if (declared) return resolveSqlTableFunction(declared, query, env);
+  if (name.length > 2) {
+    throw new SqlError(
+      'INVALID_SQL_SYNTAX.INVALID_TABLE_VALUED_FUNC_NAME',
+      `\`${written}\` has too many parts for a table function.`,
+    );
+  }
   if (env.catalog.scalarFunction(name)) {
     throw new SqlError('NOT_A_TABLE_FUNCTION', `\`${written}\` gives a value, so it cannot stand in FROM.`);
   }
-  const hint = didYouMean(written, ['range', ...GENERATORS, ...env.catalog.functionNames()]);
+  const hint = didYouMean(written, [
+    'range',
+    ...GENERATORS,
+    ...TABLE_GENERATORS.keys(),
+    ...env.catalog.functionNames(),
+  ]);
   throw new SqlError('UNRESOLVABLE_TABLE_VALUED_FUNCTION', `No table function is named \`${written}\`.${hint}`);
 }
 

@@ -15,7 +15,7 @@ import type { TableName } from '../../syntax/query.js';
 import { asNullable, type DataType } from '../../types/data-type.js';
 import { resolveRoot } from '../ctes/placement.js';
 import { bodyEnvironment, type Environment, foldName } from '../environment.js';
-import { enforceLength, inheritCharLength, withoutCharTypes } from '../expressions/char-padding.js';
+import { enforceLength, inheritCharType, markCharCast, withoutCharTypes } from '../expressions/char-padding.js';
 import { subqueryAlias } from './aliases.js';
 
 const FILE_FORMATS = new Set(['parquet', 'orc', 'csv', 'json', 'text', 'delta']);
@@ -36,11 +36,12 @@ export function findRelation({ name, span }: TableName, env: Environment): Catal
 }
 
 function readColumn(column: Attribute, declared: DataType, env: Environment): NamedExpression {
-  if (declared.kind !== 'char') return column;
-  const padded = env.context.settings.get(READ_SIDE_CHAR_PADDING)
-    ? { ...newAlias(enforceLength('read', column, declared.length), column.name, env.context), hasMetadata: true }
-    : column;
-  env.state.charLengths.set(padded.id, declared.length);
+  if (declared.kind !== 'char' && declared.kind !== 'varchar') return column;
+  const padded =
+    declared.kind === 'char' && env.context.settings.get(READ_SIDE_CHAR_PADDING)
+      ? { ...newAlias(enforceLength('read', column, declared.length), column.name, env.context), hasMetadata: true }
+      : column;
+  env.state.charTypes.set(padded.id, declared);
   return padded;
 }
 
@@ -68,8 +69,12 @@ function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPl
     throw new SqlError('INCOMPATIBLE_VIEW_SCHEMA_CHANGE', message, span);
   }
   const columns = output.map((column, index) => {
-    const alias = newAlias(newCast(column, column.type, context), view.columns[index] ?? column.name, context);
-    inheritCharLength(column, alias, env);
+    const alias = newAlias(
+      markCharCast(newCast(column, column.type, context), env),
+      view.columns[index] ?? column.name,
+      context,
+    );
+    inheritCharType(column, alias, env);
     return alias;
   });
   return subqueryAlias(view.name, { kind: 'View', name: view.name, child: project(columns, body) });

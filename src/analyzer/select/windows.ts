@@ -42,6 +42,7 @@ export function splitWindows(items: readonly NamedExpression[], env: Environment
     return toAttribute(column);
   };
   const input = (e: Expression): Expression => {
+    if (e.kind === 'SortOrder') return mapExpressionChildren(e, input);
     if (!isNamed(e)) return isFoldable(e) || e.kind === 'OuterReference' ? e : compute(e);
     if (!present.has(e.id)) extracted.set(expressionKey(e), e);
     // An inner alias is a rewritten grouping(). Spark computes it below, and then again in the window.
@@ -55,7 +56,7 @@ export function splitWindows(items: readonly NamedExpression[], env: Environment
       ...e,
       call: mapExpressionChildren(e.call, input),
       partition: e.partition.map(input),
-      order: mapOrders(e.order, (order) => mapExpressionChildren(order, input)),
+      order: mapOrders(e.order, input),
     };
   };
   const rewritten = mapNamed(windowed, rewrite);

@@ -24,7 +24,6 @@ export interface SourceRead {
 }
 
 function sourceName(source: Query): string {
-  if (source.kind === 'TableName') return at(source.name, -1);
   return source.kind === 'AliasedQuery' && !source.name.startsWith('__auto_generated') ? source.name : 'source';
 }
 

@@ -124,11 +124,10 @@ function mergedRows(merge: Merge, table: Table, affected: FileRows, source: Sour
     condition: and(sides[action.when], resolveCondition(action.condition, scopes[action.when])),
     value: rows[index] ? intLiteral(index + 1) : DROP,
   }));
-  const choice = {
-    kind: 'CaseWhen',
-    branches: [...branches, { condition: sides.notMatched, value: DROP }],
-    otherwise: KEEP,
-  } as const;
+  // A source row that no clause inserts is not written.
+  const mayDecline = inserts && actions.every((action) => action.when !== 'notMatched' || action.condition);
+  if (mayDecline) branches.push({ condition: sides.notMatched, value: DROP });
+  const choice: Expression = { kind: 'CaseWhen', branches, otherwise: KEEP };
   const clause = newAlias(padded(choice), '_clause', env.context);
   const values = outputOf(target).map((old, position): Expression => {
     const changes = rows.flatMap((row, index) => {

@@ -8,7 +8,7 @@ import { isNullable, typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
 import { containsType, type DataType, STRING, type StructType, sameType } from '../../types/data-type.js';
 import { type Environment, sameName } from '../environment.js';
-import { enforceLength, withoutCharTypes } from '../expressions/char-padding.js';
+import { enforceLength, markCharCast, withoutCharTypes } from '../expressions/char-padding.js';
 
 export interface StoreTarget {
   readonly type: DataType;
@@ -75,5 +75,5 @@ export function store(value: Expression, target: StoreTarget, env: Environment):
   }
   const cast = storeCast(value, withoutCharTypes(to), target.path, context);
   if (to.kind !== 'char' && to.kind !== 'varchar') return cast;
-  return enforceLength(to.kind, cast === value ? newCast(value, STRING, context) : cast, to.length);
+  return enforceLength(to.kind, cast === value ? markCharCast(newCast(value, STRING, context), env) : cast, to.length);
 }
