@@ -91,7 +91,7 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
     case 'LocalRelation':
       return argumentsText(plan.rows.length > 0 ? undefined : '<empty>', list(plan.output));
     case 'Range':
-      return `(${argumentsText(`${plan.start}`, `${plan.end}`, `step=${plan.step}`, plan.slices && `splits=${plan.slices}`)})`;
+      return `(${argumentsText(`${plan.start}`, `${plan.end}`, `step=${plan.step}`, plan.slices && `splits=Some(${plan.slices})`)})`;
     case 'InMemoryRelation':
       return argumentsText(list(plan.output), plan.cached.storageLevel);
     case 'Project':

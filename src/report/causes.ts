@@ -13,6 +13,7 @@ import { ancestorsOf, type Operator, workOf } from './executed.js';
 import type { Cause, CauseKind } from './result.js';
 import {
   COLUMN_TRAITS,
+  clipped,
   filtersOf,
   intrusionsOf,
   layoutOf,
@@ -25,7 +26,6 @@ import {
 const MOST_COPIES = 12;
 const MOST_SITES = 3;
 const MOST_CLAUSES = 4;
-const LONGEST_TRAIT = 100;
 
 /** Something that one copy has and another lacks. */
 interface Difference {
@@ -40,8 +40,6 @@ function differences(copies: readonly Copy[], traitsOf: (copy: Copy) => readonly
     [...all].filter((trait) => !isShared(trait)).map((trait) => ({ copy, trait })),
   );
 }
-
-const clipped = (text: string): string => (text.length > LONGEST_TRAIT ? `${text.slice(0, LONGEST_TRAIT)}...` : text);
 
 /** `line 3`, or `lines 3 and 7`. */
 function linesOf(copies: readonly Copy[]): string {
@@ -180,10 +178,10 @@ export function causesOf(cte: number, counts: Counts, settings: Settings, printe
     compare(copiesOf(site.runs.slice(0, MOST_COPIES), cte), cte, settings, printer),
   );
   // Sites lie in one another's way up, so a later one mostly repeats what an earlier one found.
-  const found = bySite.reduce(
-    (sofar, causes) => [...sofar, ...causes.filter(({ kind }) => sofar.every((cause) => cause.kind !== kind))],
-    [],
-  );
+  const found = bySite.flatMap((causes, index) => {
+    const earlier = new Set(bySite.slice(0, index).flatMap((others) => others.map(({ kind }) => kind)));
+    return causes.filter(({ kind }) => !earlier.has(kind));
+  });
   const known = found.filter(({ kind }) => kind !== 'other');
   return known.length > 0 ? known : found;
 }

@@ -80,7 +80,7 @@ function labelsOf(chains: readonly (readonly Span[])[]): string[] {
 export function copiesOf(runs: readonly Run[], cte: number): Copy[] {
   const chains = runs.map((run) => referencesOf(originOf(run.operator), cte));
   const labels = labelsOf(chains);
-  return runs.map((run, index) => {
+  const copies = runs.map((run, index) => {
     const top = topOf(run, cte);
     const reference = chains[index]?.[0];
     return {
@@ -91,4 +91,5 @@ export function copiesOf(runs: readonly Run[], cte: number): Copy[] {
       operators: feedersOf(top.operator),
     };
   });
+  return copies.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
 }

@@ -6,12 +6,13 @@ import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { compareText, groupBy } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
-import type { Source } from '../support/source.js';
+import { positionOf, type Source } from '../support/source.js';
 import { causesOf } from './causes.js';
 import { belongsTo } from './copies.js';
 import { costliestFirst } from './cost.js';
+import type { Counts } from './counts.js';
 import { describeDecision, exactNumber, placeIn } from './decisions.js';
-import { ancestorsOf, type Operator, type Run, tableName, tableOf } from './executed.js';
+import { ancestorsOf, type Operator, originOf, type Run, tableName, tableOf } from './executed.js';
 import { findingsOf, repeatedWork } from './findings.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
 import { membershipOf } from './membership.js';
@@ -66,12 +67,25 @@ function isInStep(run: Run, cte: number): boolean {
   );
 }
 
+/** The nearest enclosing CTE that has several references. */
+function repeaterOf(
+  cte: CteDeclaration,
+  { sites, computed }: Counts,
+  { ctes, decisions }: ReportInput,
+): CteDeclaration | undefined {
+  const run = sites.find((site) => site.runs.length === computed)?.runs[0];
+  const ids = (run ? originOf(run.operator) : []).map((entry) => entry.cte);
+  const repeater = ids.slice(ids.indexOf(cte.id) + 1).find((id) => (decisions.get(id)?.references ?? 0) > 1);
+  return ctes.find(({ id }) => id === repeater);
+}
+
 function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurement): CteResult {
   const decided = describeDecision(cte, input.decisions.get(cte.id), input.source);
   const counts = measurement.countsOf(cte.id);
   const { computed, reads, sites } = counts;
   const partlyShared = computed > 1 && sites.some((site) => site.runs.length < computed);
   const guessed = sites.some((site) => site.runs.some((run) => tableOf(run.operator)?.inferred));
+  const culprit = decided.references === 1 && computed > 1 ? repeaterOf(cte, counts, input) : undefined;
   const printer = createPrinter('plan', { ...input.text, showIds: false });
   return {
     ...decided,
@@ -80,6 +94,7 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
     tables: Object.fromEntries(counts.tables),
     ...(partlyShared && { repeated: repeatedWork(counts) }),
     ...(sites.some((site) => site.runs.some((run) => isInStep(run, cte.id))) && { perStep: true }),
+    ...(culprit && { repeatedBy: { name: culprit.name, line: positionOf(culprit.span).line } }),
     causes: causesOf(cte.id, counts, input.context.settings, printer),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };

@@ -66,6 +66,8 @@ export interface CteResult {
   readonly repeated?: readonly OperatorRuns[];
   /** It is read in the step of a recursive CTE, and so runs again at every level. */
   readonly perStep?: boolean;
+  /** For a CTE with one reference that is computed again, the CTE around it whose readers bring that about. */
+  readonly repeatedBy?: { readonly name: string; readonly line: number };
   readonly causes?: readonly Cause[];
   readonly whatIf?: WhatIf;
   /** The counts rest on a guessed schema, and could differ with the real one. */

@@ -1,5 +1,5 @@
 // What one copy of a CTE is like, as short phrases that are equal where two copies agree.
-import { conjuncts, isTrue } from '../ir/build.js';
+import { conjuncts, isTrue, stringLiteral } from '../ir/build.js';
 import type { Attribute, Expression, NamedExpression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import type { Printer } from '../ir/function-def.js';
@@ -14,9 +14,20 @@ import type { DataType } from '../types/data-type.js';
 import { type Copy, isForeign } from './copies.js';
 import { ancestorsOf, expressionsIn, type Operator, tableOf, workOf } from './executed.js';
 
+const LONGEST_PHRASE = 70;
+
+/** An expression in brief. Whether a subquery is reused is no difference between two filters, so it does not show. */
 export function phrase(e: Expression, printer: Printer): string {
-  const text = printer.print(e);
+  const plain = expressionTree.transformDown(e, (node) =>
+    node.kind === 'PlannedSubquery' && node.values.length === 0 ? stringLiteral('(a subquery)') : node,
+  );
+  const text = printer.print(plain);
   return 'left' in e && text.startsWith('(') ? text.slice(1, -1) : text;
+}
+
+/** Shortens a phrase for a message; copies are compared by the whole of it. */
+export function clipped(text: string): string {
+  return text.length > LONGEST_PHRASE ? `${text.slice(0, LONGEST_PHRASE - 25)} ... ${text.slice(-20)}` : text;
 }
 
 /** `the join at line 14`. */
@@ -133,6 +144,10 @@ export function nullRejecterOf(column: Attribute, copy: Copy, cte: number): Oper
         : conditionsIn(operator).filter((e) => e.kind !== 'IsNotNull');
     if (reads(tests) && (isForeign(operator, cte) || !copy.operators.includes(operator))) return operator;
     for (const e of expressionsIn(operator)) if (e.kind === 'Alias' && reads([e])) tracked.add(e.id);
+    // Spark infers across equal keys, so the cause may lie with the other side of a join in the CTE.
+    for (const pair of 'leftKeys' in operator ? zip(operator.leftKeys, operator.rightKeys) : []) {
+      if (reads(pair)) for (const { id } of mentionsOf(pair)) tracked.add(id);
+    }
     if (operator.kind !== 'UnionExec') continue;
     for (const branch of operatorTree.children(operator)) {
       for (const [from, to] of zip(operatorOutput(branch), operatorOutput(operator)))

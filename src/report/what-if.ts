@@ -104,11 +104,12 @@ function judge(
         scans.after <= scans.before &&
         (shuffles.after < shuffles.before || gained.length > 0);
   const recommended = harms.length === 0 && (mended.length > 0 || (helps && !lost.some((quality) => quality.vital)));
-  const reread = [...after.tables].filter(([table, runs]) => runs !== before.tables.get(table));
+  const reread = [...after.tables].filter(([table, runs]) => runs !== before.tables.get(table)).slice(0, 2);
+  const named = reread.reduce((sum, [table, runs]) => sum + runs - (before.tables.get(table) ?? 0), 0);
   const effects = [
     after.computed === 0 ? 'optimized away' : `computed ${times(after.computed)}`,
-    ...reread.slice(0, 2).map(([table, runs]) => `${shortName(table)} read ${times(runs)}`),
-    ...changeText(scans, 'scan'),
+    ...reread.map(([table, runs]) => `${shortName(table)} read ${times(runs)}`),
+    ...(named === scans.after - scans.before ? [] : changeText(scans, 'scan').map((text) => `${text} in all`)),
     ...changeText(shuffles, 'shuffle'),
   ];
   const gains = [...gained.map(({ text }) => text), ...mended];

@@ -39,21 +39,19 @@ function countsLine(cte: CteResult, nameOf: (table: string) => string): string {
   if (cte.copies !== cte.references) parts.push(counted(cte.copies, 'copy', 'copies'));
   if (cte.computed !== undefined) parts.push(cte.computed === 0 ? 'optimized away' : `computed ${times(cte.computed)}`);
   const reads = [...groupBy(Object.entries(cte.tables ?? {}), ([, runs]) => runs)].sort(([a], [b]) => b - a);
-  const phrases = reads.map(
-    ([runs, tables]) =>
-      `${listed(
-        tables.map(([table]) => nameOf(table)),
-        4,
-      )} ${times(runs)}`,
-  );
-  if (phrases.length > 0) parts.push(`reads ${phrases.join(', ')}`);
+  for (const [index, [runs, tables]] of reads.entries()) {
+    const names = tables.map(([table]) => nameOf(table));
+    parts.push(`${index === 0 ? 'reads ' : ''}${listed(names, 4)} ${times(runs)}`);
+  }
   if (cte.perStep) parts.push('and again at every level of a recursion');
   return parts.join(', ') + (cte.uncertain ? ' (could differ with the real schema)' : '');
 }
 
-function whatIfLine({ option, message, recommended }: WhatIf, paint: ChalkInstance): string {
-  const verdict = recommended ? paint.green('Recommended.') : option === 'none' ? 'Keep it.' : 'Not recommended.';
-  return `${option === 'none' ? 'Without' : 'With'} MATERIALIZED: ${sentence(message)} ${verdict}`;
+function verdictOf({ option, recommended, costs, scans }: WhatIf, paint: ChalkInstance): string {
+  if (recommended) return paint.green('Recommended.');
+  if (option === 'none') return 'Keep it.';
+  const savesScans = costs.length === 0 && scans !== undefined && scans.after < scans.before;
+  return savesScans ? 'That pays only if the CTE is much smaller than what it reads.' : 'Not recommended.';
 }
 
 interface Entry {
@@ -61,63 +59,77 @@ interface Entry {
   readonly findings: readonly Finding[];
 }
 
-/** A CTE that repeats only cheap work, or only because its reader does, needs no more than its counts. */
-function needsDetail({ cte, findings }: Entry): boolean {
-  return (
-    cte.option === 'MATERIALIZED' ||
-    !!cte.whatIf?.recommended ||
-    findings.some(({ rule }) => rule !== 'recomputed' || cte.references > 1) ||
-    (cte.references > 1 && (cte.reads ?? 0) > 1)
-  );
-}
-
-function details(entry: Entry, paint: ChalkInstance): string[] {
-  const { cte, findings } = entry;
+function details({ cte, findings }: Entry, paint: ChalkInstance): string[] {
+  const { causes = [], repeated = [], whatIf } = cte;
   const warnings = findings.map(({ rule, message }) => `${paint.yellow(`${rule}:`)} ${sentence(message)}`);
-  if (!needsDetail(entry)) return warnings;
-  const worthTrying = cte.whatIf && (findings.length > 0 || cte.whatIf.recommended || cte.option === 'MATERIALIZED');
+  // Constants that are folded twice cost nothing.
+  if (findings.length === 0 && (cte.reads ?? 0) < 2 && cte.option !== 'MATERIALIZED') return [];
+  const saidAbove =
+    findings.some(({ rule }) => rule === 'recomputed') || repeated.every(({ operator }) => operator.startsWith('scan'));
   return [
     ...warnings,
-    ...(cte.repeated?.length && findings.every(({ rule }) => rule !== 'recomputed')
-      ? [`Partly shared: ${sentence(runsText(cte.repeated))}`]
+    ...(saidAbove ? [] : [`Partly shared: ${sentence(runsText(repeated))}`]),
+    ...causes.map(({ message }, index) => `${index === 0 ? 'Not shared:' : '      also:'} ${sentence(message)}`),
+    ...(whatIf
+      ? [
+          `${whatIf.option === 'none' ? 'Without' : 'With'} MATERIALIZED: ${sentence(whatIf.message)} ${verdictOf(whatIf, paint)}`,
+        ]
       : []),
-    ...(cte.causes ?? []).map(
-      ({ message }, index) => `${index === 0 ? 'Not shared:' : '      also:'} ${sentence(message)}`,
-    ),
-    ...(cte.whatIf && worthTrying ? [whatIfLine(cte.whatIf, paint)] : []),
   ];
 }
 
-function cteSection(result: Result, paint: ChalkInstance): string[] {
-  const { ctes = [], tables = [], findings = [] } = result;
+/** The CTEs, costliest first, each with its findings. */
+function entriesOf({ ctes = [], tables = [], findings = [] }: Result): Entry[] {
   const keyOf = (name: string, { line, file }: Finding | CteResult): string => JSON.stringify([name, line, file]);
   const findingsByCte = groupBy(findings, (finding) => keyOf(finding.cte, finding));
-  const entries = ctes.toSorted(costliestFirst(tables)).map((cte): Entry => {
+  return ctes.toSorted(costliestFirst(tables)).map((cte) => {
     const own = findingsByCte.get(keyOf(cte.name, cte)) ?? [];
     // Each use of a view declares its CTEs again.
     findingsByCte.delete(keyOf(cte.name, cte));
     return { cte, findings: own };
   });
-  const isPlain = ({ cte, findings: own }: Entry): boolean =>
-    cte.reason === 'single-reference' && cte.copies === 1 && cte.computed === 1 && own.length === 0;
-  const [plain, notable] = partition(entries, isPlain);
-  const nameOf = tableNames(tables);
-  const title = (cte: CteResult): string =>
-    `${paint.bold(oneLine(cte.name))} ${paint.dim(`(${oneLine(cte.file ?? result.file)}:${cte.line})`)}`;
-  const brief = ({ cte }: Entry): string =>
-    `${oneLine(cte.name)} ${paint.dim(`(${cte.file ? `${oneLine(cte.file)}:` : 'line '}${cte.line})`)}`;
-  const folded = plain.length > 2;
+}
+
+const isPlain = ({ cte, findings }: Entry): boolean =>
+  cte.reason === 'single-reference' && cte.computed === 1 && !cte.perStep && findings.length === 0;
+
+/** It is repeated only because the CTE that reads it is, so that is where the fix belongs. */
+const isBystander = ({ cte, findings }: Entry): boolean =>
+  cte.repeatedBy !== undefined &&
+  cte.reason === 'single-reference' &&
+  findings.every(({ rule }) => rule === 'recomputed');
+
+function cteSection(result: Result, paint: ChalkInstance): string[] {
+  const [bystanders, rest] = partition(entriesOf(result), isBystander);
+  const [plain, notable] = partition(rest, isPlain);
+  const repeatedBy = groupBy(bystanders, ({ cte }) => `${cte.repeatedBy?.line} ${cte.repeatedBy?.name}`);
+  const nameOf = tableNames(result.tables ?? []);
+  const brief = (entries: readonly Entry[]): string =>
+    entries
+      .toSorted((a, b) => a.cte.line - b.cte.line)
+      .map(
+        ({ cte }) =>
+          `${oneLine(cte.name)} ${paint.dim(`(${cte.file ? `${oneLine(cte.file)}:` : 'line '}${cte.line})`)}`,
+      )
+      .join(', ');
+  const folded = plain.length > 1;
   const lines = (folded ? notable : [...notable, ...plain]).flatMap((entry) => {
     const { cte } = entry;
-    const heading = `${title(cte)}  ${cte.decision}: ${REASONS[cte.reason]}`;
-    const body = cte.decision === 'unused' ? [] : [countsLine(cte, nameOf), ...details(entry, paint)];
-    return [heading, ...body.map((line) => `  ${line}`)];
+    const place = paint.dim(`(${oneLine(cte.file ?? result.file)}:${cte.line})`);
+    const along = repeatedBy.get(`${cte.line} ${cte.name}`);
+    const body = [
+      countsLine(cte, nameOf),
+      ...details(entry, paint),
+      ...(along ? [`Inlined into it, 1 reference each, and repeated with it: ${brief(along)}`] : []),
+    ];
+    const heading = `${paint.bold(oneLine(cte.name))} ${place}  ${cte.decision}: ${REASONS[cte.reason]}`;
+    return [heading, ...(cte.decision === 'unused' ? [] : body.map((line) => `  ${line}`))];
   });
-  if (folded)
-    lines.push(`${plain.length} CTEs inlined: 1 reference each, computed once`, `  ${plain.map(brief).join(', ')}`);
-  if (ctes.some(({ whatIf }) => whatIf?.recommended && whatIf.option === 'MATERIALIZED'))
-    lines.push(paint.dim(KEYWORD_NOTE));
-  return lines;
+  if (folded) lines.push(`${plain.length} CTEs inlined: 1 reference each, computed once`, `  ${brief(plain)}`);
+  const suggests = notable.some(
+    (entry) => entry.cte.whatIf?.option === 'MATERIALIZED' && details(entry, paint).length > 0,
+  );
+  return suggests ? [...lines, paint.dim(KEYWORD_NOTE)] : lines;
 }
 
 function scanSection({ tables = [] }: Result): string[] {
