@@ -156,7 +156,15 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
       );
     case 'CTERelationRef': {
       const statistics = plan.statistics && statisticsText(plan.statistics);
-      return argumentsText(id(plan.cteId), true, list(plan.output), false, statistics, plan.unlimited ?? false);
+      return argumentsText(
+        id(plan.cteId),
+        true,
+        list(plan.output),
+        false,
+        statistics,
+        plan.unlimited ?? false,
+        plan.maxRows?.toString(),
+      );
     }
     case 'UnionLoop':
       return argumentsText(id(plan.id), plan.limit, plan.maxDepth);

@@ -52,6 +52,8 @@ export interface Cast {
   readonly mode: EvalMode;
   /** Written in the SQL. Only such casts show in generated column names. */
   readonly explicit?: boolean | undefined;
+  /** Its operand was a CHAR or VARCHAR column. Spark keeps such a cast to STRING while the operand is a column. */
+  readonly ofCharColumn?: boolean | undefined;
 }
 interface Pair {
   readonly left: Expression;
