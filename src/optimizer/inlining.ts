@@ -5,7 +5,7 @@ import { expressionTree } from '../ir/expression-tree.js';
 import { expressionHas, isDeterministic } from '../ir/patterns.js';
 import { isFoldable, mentionsOf } from '../ir/properties.js';
 import { aliasesOf, inlineAliases } from '../ir/substitute.js';
-import { at } from '../support/collections.js';
+import { at, groupBy } from '../support/collections.js';
 import { extractFromConstructor } from './expressions/simplify-extract-value-ops.js';
 
 /** The value that `e` takes a field, an element or an entry of. */
@@ -53,13 +53,17 @@ export function usedAliases(
 ): { readonly alias: Alias; readonly isFree: boolean }[] {
   const aliases = producers.filter((producer) => producer.kind === 'Alias');
   if (aliases.length === 0) return [];
-  const uses = new Map<number, number>();
-  for (const { id } of mentionsOf(consumers)) uses.set(id, (uses.get(id) ?? 0) + 1);
+  const uses = groupBy(mentionsOf(consumers), ({ id }) => id);
+  // Spark counts mentions that are spelled or qualified differently apart.
+  const isUsedOnce = (mentions: readonly Attribute[] = []): boolean =>
+    mentions.length === 1 ||
+    new Set(mentions.map(({ name, qualifier, nullable }) => `${qualifier}.${name} ${nullable}`)).size ===
+      mentions.length;
   return aliases
     .filter(({ id }) => uses.has(id))
     .map((alias) => ({
       alias,
-      isFree: uses.get(alias.id) === 1 || isCheap(alias.child) || isCheapConstructor(alias, consumers),
+      isFree: isUsedOnce(uses.get(alias.id)) || isCheap(alias.child) || isCheapConstructor(alias, consumers),
     }));
 }
 

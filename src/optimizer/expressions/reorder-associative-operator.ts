@@ -1,5 +1,3 @@
-import { evaluate } from '../../functions/core/evaluate.js';
-import { literal } from '../../ir/build.js';
 import type { Arithmetic, Expression } from '../../ir/expression.js';
 import { ExpressionSet } from '../../ir/expression-set.js';
 import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
@@ -7,7 +5,6 @@ import { expressionHas, isDeterministic } from '../../ir/patterns.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
 import { isNullable } from '../../ir/schema.js';
 import { partition } from '../../support/collections.js';
-import type { Context } from '../../support/context.js';
 import { equals } from '../../tree/equality.js';
 import { isIntegral } from '../../types/data-type.js';
 import type { Rule } from '../rule.js';
@@ -24,23 +21,24 @@ function operandsOf(root: Arithmetic, grouping: ExpressionSet): Expression[] {
   return operands;
 }
 
-function gatherConstants(e: Arithmetic, grouping: ExpressionSet, context: Context): Expression {
+function gatherConstants(e: Arithmetic, grouping: ExpressionSet): Expression {
   const [constants, others] = partition(operandsOf(e, grouping), ({ kind }) => kind === 'Literal');
-  if (constants.length === 0) return e;
+  if (constants.length === 0 || others.length === 0) return e;
   const combine = (left: Expression, right: Expression): Expression => ({ ...e, left, right });
-  const constant = literal(evaluate(constants.reduce(combine), context), e.type);
-  const is = (value: number): boolean => constant.value !== null && Number(constant.value) === value;
-  if (others.length === 0 || (e.operator === '*' && is(0) && !isNullable(e))) return constant;
+  const constant = constants.reduce(combine);
+  const is = (value: number): boolean =>
+    constant.kind === 'Literal' && constant.value !== null && Number(constant.value) === value;
+  if (e.operator === '*' && is(0) && !isNullable(e)) return constant;
   const result = (is(e.operator === '*' ? 1 : 0) ? others : [...others, constant]).reduce(combine);
   return equals(result, e) ? e : result;
 }
 
-/** Gathers the constants of a sum or product of integers into one, at the end. */
+/** Gathers the constants of a sum or product of integers at its end, where they fold. */
 export const reorderAssociativeOperator: Rule = {
   name: 'ReorderAssociativeOperator',
   order: 'topDown',
   needs: ['Arithmetic'],
-  rewrite(plan, context) {
+  rewrite(plan) {
     const grouping = plan.kind === 'Aggregate' ? ExpressionSet.from(plan.grouping) : ExpressionSet.EMPTY;
     // `chain` is the operator whose constants were gathered just above, so that a long sum is flattened only once.
     const walk = (e: Expression, chain?: Arithmetic['operator']): Expression => {
@@ -51,7 +49,7 @@ export const reorderAssociativeOperator: Rule = {
         isIntegral(e.type) &&
         isDeterministic(e);
       if (!gathers) return mapExpressionChildren(e, (child) => walk(child));
-      const gathered = e.operator === chain ? e : gatherConstants(e, grouping, context);
+      const gathered = e.operator === chain ? e : gatherConstants(e, grouping);
       const continues = gathered.kind === 'Arithmetic' && gathered.operator === e.operator;
       return mapExpressionChildren(gathered, (child) => walk(child, continues ? e.operator : undefined));
     };

@@ -16,8 +16,14 @@ function merged(a: Constants, b: Constants): Constants {
   return new Map([...a, ...b]);
 }
 
-function declaredIn(columns: readonly NamedExpression[]): Constants {
-  return aliasesOf(columns.filter((column) => column.kind === 'Alias' && isFoldable(column.child)));
+/** A column that only becomes constant in this pass, such as `one + 1`, is not among them until the next. */
+function selectedBy(columns: readonly NamedExpression[], below: Constants): Constants {
+  return aliasesOf(
+    columns.flatMap((column) => {
+      if (column.kind === 'Alias') return isFoldable(column.child) ? [column] : [];
+      return below.get(column.id) ?? [];
+    }),
+  );
 }
 
 /** A side that is padded with nulls has no constants. */
@@ -33,6 +39,7 @@ function constantsBelow(plan: LogicalPlan): Constants {
       return merged(constantsOf(plan.left), constantsOf(plan.right));
     case 'Project':
     case 'Aggregate':
+    case 'Expand':
     case 'Filter':
     case 'Window':
     case 'Sample':
@@ -52,15 +59,15 @@ function constantsBelow(plan: LogicalPlan): Constants {
 }
 
 const constantsOf: (plan: LogicalPlan) => Constants = memoize((plan: LogicalPlan): Constants => {
-  if (plan.kind === 'Project') return declaredIn(plan.projectList);
-  if (plan.kind === 'Aggregate') return declaredIn(plan.aggregates);
+  if (plan.kind === 'Project') return selectedBy(plan.projectList, constantsBelow(plan));
+  if (plan.kind === 'Aggregate') return selectedBy(plan.aggregates, constantsBelow(plan));
   return plan.kind === 'Join' ? keptByJoin(plan) : constantsBelow(plan);
 });
 
 /** Puts the constant in place of each mention of a column that is one. */
 export const foldablePropagation: Rule = {
   name: 'FoldablePropagation',
-  order: 'bottomUp',
+  order: 'topDown',
   needs: ['Alias'],
   rewrite(plan) {
     const constants = constantsBelow(plan);

@@ -13,7 +13,7 @@ export const pushProjectionThroughLimitAndOffset: Rule = {
       return { ...child, child: { ...plan, child: child.child } };
     if (child.kind !== 'GlobalLimit') return plan;
     const inner = child.child;
-    if (inner.kind !== 'LocalLimit' && inner.kind !== 'Offset') return plan;
+    if (inner.kind !== 'LocalLimit') return plan;
     return { ...child, child: { ...inner, child: { ...plan, child: inner.child } } };
   },
 };
