@@ -257,7 +257,7 @@ export const outputOf: (plan: LogicalPlan) => readonly Attribute[] = memoize((pl
     }
     case 'DomainJoin': {
       const child = outputOf(plan.child);
-      return plan.joinType === 'LeftOuter' ? [...plan.domain, ...padded(child)] : [...child, ...plan.domain];
+      return [...plan.domain, ...(plan.joinType === 'LeftOuter' ? padded(child) : child)];
     }
     case 'Generate':
       return [...requiredChildOutput(plan), ...generatedOutput(plan)];

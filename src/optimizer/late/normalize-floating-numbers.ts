@@ -7,15 +7,23 @@ import { mapExpressionChildren } from '../../ir/expression-tree.js';
 import type { Join } from '../../ir/plan.js';
 import { mapList } from '../../ir/plan-tree.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
-import { zip } from '../../support/collections.js';
+import { at, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { type ArrayType, arrayType, containsType, isFloating, type StructType } from '../../types/data-type.js';
 import { hashJoinKeys } from '../join-selection.js';
 import type { Rule } from '../rule.js';
 
-const OPAQUE = { nullIntolerant: false, foldable: false };
-const NORMALIZE = defineFunction('normalizenanandzero', OPAQUE);
-const NORMALIZED = defineFunction('knownfloatingpointnormalized', OPAQUE);
+const NORMALIZE = defineFunction('normalizenanandzero', {
+  nullIntolerant: false,
+  evaluate({ args }, evaluator) {
+    const value = evaluator.value(at(args, 0));
+    return value === 0 ? 0 : value;
+  },
+});
+const NORMALIZED = defineFunction('knownfloatingpointnormalized', {
+  nullIntolerant: false,
+  evaluate: ({ args }, evaluator) => evaluator.value(at(args, 0)),
+});
 
 const marked = (e: Expression): Expression => makeCall(NORMALIZED, [e], typeOf(e));
 
@@ -45,8 +53,11 @@ function normalizedArray(e: Expression, { element, containsNull }: ArrayType, co
 export function normalizeFloats(e: Expression, context: Context): Expression {
   if (!needsNormalizing(e)) return e;
   const inParts = (): Expression => mapExpressionChildren(e, (part) => normalizeFloats(part, context));
-  if (e.kind === 'Alias' || isCall(e, 'named_struct') || isCall(e, 'array') || isCall(e, 'map')) return inParts();
+  if (isCall(e, 'named_struct'))
+    return { ...e, spelling: undefined, args: e.args.map((arg) => normalizeFloats(arg, context)) };
+  if (e.kind === 'Alias' || isCall(e, 'array') || isCall(e, 'map')) return inParts();
   const type = typeOf(e);
+
   if (isFloating(type)) return marked(makeCall(NORMALIZE, [e], type));
   if (e.kind === 'If' || e.kind === 'CaseWhen' || isCall(e, 'coalesce')) return inParts();
   if (type.kind === 'struct') return normalizedStruct(e, type, context);

@@ -3,18 +3,27 @@ import { callFunction } from '../../functions/registry.js';
 import { AttributeSet } from '../../ir/attribute-set.js';
 import { ascending, intLiteral, newAlias, project } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
-
 import type { Attribute, Expression } from '../../ir/expression.js';
 import type { InsertIntoFiles, LogicalPlan } from '../../ir/plan.js';
-import { outputOf } from '../../ir/schema.js';
+import { isFoldable } from '../../ir/properties.js';
+import { isNullable, outputOf, typeOf } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { PLANNED_WRITE } from '../../support/settings/subqueries.js';
+import { INT } from '../../types/data-type.js';
+import { foldablePropagation } from '../operators/foldable-propagation.js';
 import { outputOrdering } from '../ordering.js';
-import type { Rule } from '../rule.js';
+import type { OptimizerContext, Rule } from '../rule.js';
+import { applyRule } from '../runner.js';
 
-const EMPTY_TO_NULL = defineFunction('empty2null', { nullIntolerant: false, foldable: false, nullable: () => true });
+const HASH_SEED = 42;
+const BUCKET_HASH = defineFunction('collation_aware_hash', { nullIntolerant: false, nullable: () => false });
+const EMPTY_TO_NULL = defineFunction('empty2null', {
+  nullIntolerant: false,
+  nullable: () => true,
+  evaluate: ({ args }, evaluator) => evaluator.value(at(args, 0)) || null,
+});
 
 /** An empty string cannot name a partition's folder, so it is written as null. */
 function withEmptyAsNull({ child, partitionColumns }: InsertIntoFiles, context: Context): LogicalPlan {
@@ -38,9 +47,22 @@ function fileOrder(write: InsertIntoFiles, context: Context): Expression[] {
       outputOf(write.child),
       write.columnNames.findIndex((other) => other.toLowerCase() === name.toLowerCase()),
     );
-  const hash = callFunction('hash', bucketing.columns.map(column), context);
+  const hash = makeCall(BUCKET_HASH, [...bucketing.columns.map(column), intLiteral(HASH_SEED)], INT);
   const bucket = callFunction('pmod', [hash, intLiteral(bucketing.count)], context);
   return [...dynamic, bucket, ...bucketing.sortColumns.map(column)];
+}
+
+/** Leaves out the keys that are known to have the same value in every row. */
+function varyingKeys(keys: readonly Expression[], child: LogicalPlan, context: OptimizerContext): Expression[] {
+  const sort = applyRule(
+    { kind: 'Sort', order: keys.map(ascending), global: false, child },
+    foldablePropagation,
+    context,
+  );
+  // A null constant still has to pass through empty2null, which hides it.
+  const isConstant = (key: Expression): boolean =>
+    isFoldable(key) && !(typeOf(key).kind === 'string' && isNullable(key));
+  return keys.filter((_, index) => sort.kind !== 'Sort' || !isConstant(at(sort.order, index).child));
 }
 
 /** In either direction. */
@@ -59,7 +81,7 @@ export const v1Writes: Rule = {
     if (!context.settings.get(PLANNED_WRITE)) return plan;
     const input = withEmptyAsNull(plan, context);
     const renamed = byPosition(outputOf(plan.child), outputOf(input));
-    const keys = fileOrder(plan, context);
+    const keys = varyingKeys(fileOrder(plan, context), plan.child, context);
     const order = keys.map((key) => ascending(substitute(key, renamed)));
     const child: LogicalPlan = isOrderedBy(plan.child, keys)
       ? input

@@ -12,7 +12,7 @@ import { extractFieldsBelow } from './nested-column-aliasing.js';
 import { type FieldAccess, partlyReadBy, partlyReadColumns } from './nested-fields.js';
 
 const explodes = (e: Expression): e is Call => isCall(e, 'explode') || isCall(e, 'posexplode');
-const isPrunable = (e: Expression): boolean => explodes(e) || isCall(e, 'inline') || isCall(e, 'stack');
+const isPrunable = (e: Expression): boolean => explodes(e) || isCall(e, 'stack') || isCall(e, 'inline');
 
 /** Such as `item.a.b`, with no array or map on the way. */
 function isStructPath(e: Expression): e is GetStructField {
@@ -68,7 +68,9 @@ function aliasThroughGenerate(plan: Project, generate: Generate, context: Contex
 export function generatorNestedColumnAliasing(plan: LogicalPlan, context: Context): LogicalPlan | undefined {
   const generate = plan.kind === 'Project' ? plan.child : plan;
   if (generate.kind !== 'Generate' || !isPrunable(generate.generator)) return undefined;
-  if (plan.kind === 'Project') return aliasThroughGenerate(plan, generate, context);
+  if (plan.kind === 'Project') {
+    return isCall(generate.generator, 'inline') ? undefined : aliasThroughGenerate(plan, generate, context);
+  }
   const fields = partlyReadColumns(expressionTree.children(generate.generator), requiredChildOutput(generate));
   return fields.size > 0 && context.settings.get(NESTED_SCHEMA_PRUNING)
     ? extractFieldsBelow(plan, fields, context)

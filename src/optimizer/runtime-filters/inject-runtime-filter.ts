@@ -1,7 +1,8 @@
 import { AttributeSet } from '../../ir/attribute-set.js';
 import { filter } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
-import { type Expression, holdsPlan } from '../../ir/expression.js';
+import { type Call, type Expression, holdsPlan } from '../../ir/expression.js';
+import { createPrinter } from '../../ir/expression-text.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import type { Join, LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, planTree } from '../../ir/plan-tree.js';
@@ -34,13 +35,18 @@ const COSTLY_FUNCTIONS: readonly string[] = [
   'regexp_instr',
   'regexp_replace',
   'from_json',
-  'Invoke',
 ];
+
+/** Spark runs some functions as a method call on an object, which only their text in plans tells. */
+function isCostly(call: Call): boolean {
+  const head = call.fn.text(call, { ...createPrinter('plan'), print: () => '' });
+  return COSTLY_FUNCTIONS.includes(call.fn.name) || head.startsWith('invoke(');
+}
 
 /** Cheap enough to be evaluated a second time for the filter's sake. */
 function isSimple(root: Expression): boolean {
   return !expressionTree.some(root, (e) => {
-    if (!holdsPlan(e)) return e.kind === 'PythonUdf' || (e.kind === 'Call' && COSTLY_FUNCTIONS.includes(e.fn.name));
+    if (!holdsPlan(e)) return e.kind === 'PythonUdf' || (e.kind === 'Call' && isCostly(e));
     return planTree.some(e.plan, (plan) => !expressionsOf(plan).every(isSimple));
   });
 }

@@ -18,8 +18,12 @@ export function canPrune(joinType: JoinType, side: Side): boolean {
   return joinType === 'Inner' || joinType === 'LeftSemi' || joinType === (side === 'left' ? 'RightOuter' : 'LeftOuter');
 }
 
-export const LIKE_FUNCTIONS: readonly string[] = ['like', 'rlike', 'LikeAll', 'NotLikeAll', 'LikeAny', 'NotLikeAny'];
-const SELECTIVE_FUNCTIONS: readonly string[] = [...LIKE_FUNCTIONS, 'StartsWith', 'EndsWith', 'Contains'];
+export const LIKE_FUNCTIONS: readonly string[] = ['like', 'LikeAll', 'NotLikeAll', 'LikeAny', 'NotLikeAny'];
+const SELECTIVE_FUNCTIONS: readonly string[] = [
+  ...LIKE_FUNCTIONS,
+  'rlike',
+  ...['StartsWith', 'EndsWith', 'Contains'].flatMap((name) => [name, `Binary${name}`]),
+];
 
 export function isLikelySelective(e: Expression): boolean {
   switch (e.kind) {

@@ -2,6 +2,7 @@
 // outer query. An outer column that an operator needs is replaced by an inner column that a predicate equates with it,
 // or else supplied by a DomainJoin further down.
 
+import { canUpCast } from '../../functions/core/cast.js';
 import { resolveBinary } from '../../functions/core/operators.js';
 import { callFunction } from '../../functions/registry.js';
 import { AttributeSet } from '../../ir/attribute-set.js';
@@ -28,7 +29,7 @@ import { outputOf, toAttribute } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, partition } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
-import { internalError } from '../../support/errors.js';
+import { SqlError } from '../../support/errors.js';
 import { booleanSimplification } from '../expressions/boolean-simplification.js';
 import { limit as limited } from '../plans.js';
 import type { OptimizerContext } from '../rule.js';
@@ -84,9 +85,16 @@ function equated(e: Expression): [Expression, Expression][] {
   ];
 }
 
+/** A column, perhaps under a cast that keeps different values apart. */
+function isLosslessColumn(e: Expression): boolean {
+  return (
+    e.kind === 'Attribute' || (e.kind === 'Cast' && e.child.kind === 'Attribute' && canUpCast(e.child.type, e.type))
+  );
+}
+
 /** It picks out whole groups when the column that it compares is added to the grouping. */
 function survivesGrouping(e: Expression): boolean {
-  return !containsAttribute(e) || equated(e).some(([a, b]) => a.kind === 'Attribute' && !containsAttribute(b));
+  return !containsAttribute(e) || equated(e).some(([a, b]) => isLosslessColumn(a) && !containsAttribute(b));
 }
 
 /** How the conjuncts of a filter or a join condition are dealt with. */
@@ -95,9 +103,11 @@ interface Split {
   readonly standIns: StandIns;
   /** For the operator's inputs. */
   readonly demand: Demand;
-  readonly keepsCorrelated: boolean;
-  /** The conjuncts that stay. */
-  kept(standIns: StandIns): Expression[];
+
+  readonly correlated: readonly Expression[];
+  /** The correlated conjuncts that cannot be pulled up. */
+  readonly staying: readonly Expression[];
+  readonly plain: readonly Expression[];
 }
 
 function split(condition: Expression | undefined, canPull: (e: Expression) => boolean, demand: Demand): Split {
@@ -108,13 +118,7 @@ function split(condition: Expression | undefined, canPull: (e: Expression) => bo
     if (outer.kind === 'OuterReference' && inner.kind === 'Attribute') standIns.set(outer.attribute.id, inner);
   }
   const needed = needing(demand, staying).needed.filter(({ id }) => !standIns.has(id));
-  return {
-    pulled,
-    standIns,
-    demand: { ...demand, needed },
-    keepsCorrelated: staying.length > 0,
-    kept: (all) => [...staying.map((e) => replaceOuter(e, all)), ...plain],
-  };
+  return { pulled, standIns, demand: { ...demand, needed }, correlated, staying, plain };
 }
 
 function decorrelateFilter(plan: Filter, demand: Demand): Step {
@@ -122,7 +126,8 @@ function decorrelateFilter(plan: Filter, demand: Demand): Step {
   const input = decorrelate(plan.child, parts.demand);
   const standIns = new Map([...input.standIns, ...parts.standIns]);
   const conditions = [...input.conditions, ...parts.pulled];
-  return { plan: filterAll(parts.kept(standIns), input.plan), conditions, standIns };
+  const kept = [...parts.staying.map((e) => replaceOuter(e, standIns)), ...parts.plain];
+  return { plan: filterAll(kept, input.plan), conditions, standIns };
 }
 
 function decorrelateJoin(join: Join, demand: Demand): Step {
@@ -132,7 +137,7 @@ function decorrelateJoin(join: Join, demand: Demand): Step {
   const intoLeft =
     ['LeftOuter', 'LeftSemi', 'LeftAnti', 'FullOuter'].includes(joinType) ||
     hasOuterReferences(join.left) ||
-    (!intoRight && parts.keepsCorrelated);
+    (!intoRight && parts.staying.length > 0);
   const left = intoLeft ? decorrelate(join.left, parts.demand) : untouched(join.left);
   const right = intoRight ? decorrelate(join.right, parts.demand) : untouched(join.right);
   const standIns = new Map([...left.standIns, ...right.standIns, ...parts.standIns]);
@@ -140,7 +145,9 @@ function decorrelateJoin(join: Join, demand: Demand): Step {
     const other = right.standIns.get(id);
     return other ? [compare('<=>', column, other)] : [];
   });
-  const condition = andAll([...parts.kept(standIns), ...sameOuterRow]);
+  // Unlike a filter, a join keeps even the conjuncts that are pulled up.
+  const kept = parts.correlated.map((e) => replaceOuter(e, standIns));
+  const condition = andAll([...kept, ...parts.plain, ...sameOuterRow]);
   const conditions = [...left.conditions, ...right.conditions, ...parts.pulled];
   return { plan: { ...join, left: left.plan, right: right.plan, condition }, conditions, standIns };
 }
@@ -164,13 +171,6 @@ function decorrelateWindow(plan: Window, demand: Demand): Step {
     ...input,
     plan: { ...plan, windowExpressions, partition: [...plan.partition, ...added], child: input.plan },
   };
-}
-
-function isNullOverNoRows(column: NamedExpression): boolean {
-  if (column.kind === 'Attribute') return true;
-  const { child } = column;
-  if (child.kind === 'AggregateCall') return child.fn.defaultResult?.(child) === undefined;
-  return child.kind === 'Attribute' || child.kind === 'Literal';
 }
 
 /** Keeps a row for each outer value that has no group, with the results that the aggregate has over no rows. */
@@ -203,7 +203,7 @@ function decorrelateAggregate(plan: Aggregate, demand: Demand): Step {
   const added = missingColumns(columns, input.conditions);
   const grouping = [...plan.grouping.map((e) => replaceOuter(e, input.standIns)), ...added];
   const grouped = { ...plan, grouping, aggregates: [...columns, ...added], child: input.plan };
-  const hasCountBug = demand.fixesCountBug && plan.grouping.length === 0 && !plan.aggregates.every(isNullOverNoRows);
+  const hasCountBug = demand.fixesCountBug && plan.grouping.length === 0;
   return hasCountBug ? withEmptyGroups(grouped, added, input, demand.context) : { ...input, plan: grouped };
 }
 
@@ -260,7 +260,13 @@ function decorrelateSetOperation(plan: LogicalPlan, demand: Demand): Step {
 
 function decorrelateUnary(plan: LogicalPlan, demand: Demand): Step {
   const children = planTree.children(plan);
-  if (children.length !== 1) throw internalError(`A subquery cannot be decorrelated through ${plan.kind}.`);
+  if (children.length !== 1) {
+    const obstacle = plan.kind === 'WithCTE' ? 'a WITH clause whose CTE is not inlined' : plan.kind;
+    throw new SqlError(
+      '_LEGACY_ERROR_TEMP_2168',
+      `Spark cannot turn a correlated subquery into a join through ${obstacle}.`,
+    );
+  }
   const input = decorrelate(at(children, 0), needing(demand, expressionsOf(plan)));
   const local = mapExpressions(plan, (e) => replaceOuter(e, input.standIns));
   return { ...input, plan: mapPlanChildren(local, () => input.plan) };

@@ -19,7 +19,7 @@ export const MATCH_MARKER = 'alwaysTrue';
 
 function folded(e: Expression, context: Context): Expression {
   const bare = trimAliases(e);
-  return isFoldable(bare) && isEvaluable(bare) ? literal(evaluate(bare, context), typeOf(bare)) : e;
+  return isFoldable(bare) && isEvaluable(bare) ? literal(evaluate(bare, context), typeOf(bare)) : bare;
 }
 
 function bound(e: Expression, row: Row, context: Context): Expression {
@@ -29,9 +29,8 @@ function bound(e: Expression, row: Row, context: Context): Expression {
   );
 }
 
-/** The result of an aggregate's column over no rows. A constant counts as null, as it does in Spark. */
+/** The result of an aggregate's column over no rows. */
 export function columnOverNoRows(column: NamedExpression, context: Context): Expression {
-  if (column.kind === 'Attribute' || column.child.kind === 'Literal') return nullLiteral(typeOf(column));
   const rewrite = (e: Expression): Expression => {
     if (e.kind === 'AggregateCall') return e.fn.defaultResult?.(e) ?? nullLiteral(e.type);
     return e.kind === 'Attribute' ? nullLiteral(e.type) : e;

@@ -6,6 +6,7 @@ import type { Generate, LateralJoin, LogicalPlan, Project } from '../../ir/plan.
 import { expressionsOf, mapExpressions, mapNamed, planTree } from '../../ir/plan-tree.js';
 import { outputOf } from '../../ir/schema.js';
 import { hasCorrelatedSubquery, hasSubquery, transformUpWithSubqueries } from '../../ir/subqueries.js';
+import { trimAliases } from '../../ir/substitute.js';
 import { at } from '../../support/collections.js';
 import { ALWAYS_INLINE_PROJECTS } from '../../support/settings/optimizer.js';
 import { ONE_ROW_SUBQUERIES } from '../../support/settings/subqueries.js';
@@ -35,7 +36,7 @@ function inlineLateral(join: LateralJoin, context: OptimizerContext): LogicalPla
 
 function inlineScalar(e: Expression, context: OptimizerContext): Expression {
   const query = e.kind === 'ScalarSubquery' ? oneRowQuery(e, context) : undefined;
-  return query?.kind === 'Project' ? stripOuter(at(query.projectList, 0)) : e;
+  return query?.kind === 'Project' ? trimAliases(stripOuter(at(query.projectList, 0))) : e;
 }
 
 /** A scalar or lateral subquery with no FROM clause is evaluated in the outer query. */
