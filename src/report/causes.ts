@@ -9,17 +9,18 @@ import type { Settings } from '../support/settings/setting.js';
 import { listed } from '../support/text.js';
 import { type Copy, copiesOf } from './copies.js';
 import type { Counts, Site } from './counts.js';
-import { ancestorsOf, type Operator, workOf } from './executed.js';
+import { ancestorsOf, type Operator } from './executed.js';
 import type { Cause, CauseKind } from './result.js';
 import {
-  COLUMN_TRAITS,
-  clipped,
   filtersOf,
   intrusionsOf,
   layoutOf,
   nullRejecterOf,
+  PASSED_COLUMNS,
   phrase,
+  READ_COLUMNS,
   runtimeFiltersIn,
+  shown,
   workPhrase,
 } from './traits.js';
 
@@ -62,15 +63,21 @@ function contrast(found: readonly Difference[], clause: Clause, separator = '; '
     ([copy, own]) => ({
       copy,
       traits: listed(
-        own.map(({ trait }) => clipped(trait)),
+        own.map(({ trait }) => shown(trait)),
         5,
       ),
     }),
   );
   const groups = groupBy(byCopy, ({ traits }) => traits);
   const clauses = Array.from(groups, ([traits, alike]) => {
-    const subject = `${groups.size === 1 ? 'only ' : ''}the ${alike.length > 1 ? 'copies' : 'copy'}`;
-    return clause(`${subject} for ${linesOf(alike.map(({ copy }) => copy))}`, traits, alike.length > 1);
+    const members = alike.map(({ copy }) => copy);
+    const subject = `the ${members.length > 1 ? 'copies' : 'copy'} for ${linesOf(members)}`;
+    if (groups.size > 1) return clause(subject, traits, members.length > 1);
+    const unalike =
+      new Set(found.map(({ trait }) => trait)).size > new Set(found.map(({ trait }) => shown(trait))).size;
+    return unalike
+      ? `${clause(subject, traits, members.length > 1)}, each from another source`
+      : clause(`only ${subject}`, traits, members.length > 1);
   });
   const rest = clauses.length - MOST_CLAUSES + 1;
   return (
@@ -93,9 +100,7 @@ function filterCauses(copies: readonly Copy[], cte: number, printer: Printer): E
     // A test that merely follows from a filter named anyway would be noise.
     if (!column || compared.some(({ name }) => name === column.name)) return [];
     const rejecter = nullRejecterOf(column, difference.copy, cte);
-    return [
-      { ...difference, source: rejecter && workOf(rejecter) === 'join' ? workPhrase(rejecter) : 'a later condition' },
-    ];
+    return [{ ...difference, source: rejecter ? workPhrase(rejecter) : 'a later filter' }];
   });
   return [
     ['different-filters', contrast(written, says('is filtered by', 'are filtered by'))],
@@ -109,10 +114,24 @@ function filterCauses(copies: readonly Copy[], cte: number, printer: Printer): E
   ];
 }
 
-function columnCause(copies: readonly Copy[], printer: Printer, depth: number): Explanation {
-  const levels = COLUMN_TRAITS.slice(0, depth).map((traitsOf) =>
-    differences(copies, (copy) => traitsOf(copy, printer)),
-  );
+/** Columns that are merely handed on follow from the reader's filters, so they count only where all else is equal. */
+function columnCause(copies: readonly Copy[], printer: Printer): Explanation {
+  const shareable = copies.filter((copy) => copy.shareable);
+  const twins = [
+    ...groupBy(
+      shareable,
+      (copy) =>
+        `${filtersOf(copy)
+          .map((e) => phrase(e, printer))
+          .sort()} ${layoutOf(copy.top.operator, printer)}`,
+    ).values(),
+  ];
+  const levels = [
+    ...READ_COLUMNS.map((traitsOf) => differences(copies, (copy) => traitsOf(copy, printer))),
+    ...PASSED_COLUMNS.map((traitsOf) =>
+      twins.flatMap((alike) => differences(alike, (copy) => traitsOf(copy, printer))),
+    ),
+  ];
   return ['different-columns', contrast(levels.find((found) => found.length > 0) ?? [], says('needs', 'need'))];
 }
 
@@ -156,13 +175,11 @@ function compare(copies: readonly Copy[], cte: number, settings: Settings, print
     ...reuseDisabled(copies, settings),
     ...filterCauses(copies, cte, printer),
     ['dynamic-pruning', contrast(pruning, says('gets', 'get'))],
-    columnCause(copies, printer, 2),
+    columnCause(copies, printer),
     ['different-partitioning', contrast(layouts, says('goes through', 'go through'))],
     noExchange(copies),
   ]);
-  return plain.length > 0
-    ? plain
-    : causes([columnCause(copies, printer, COLUMN_TRAITS.length), lastResort(copies)]).slice(0, 1);
+  return plain.length > 0 ? plain : causes([lastResort(copies)]);
 }
 
 /** Where repetition begins: the most repeated scans, and the lowest operator that repeats still more often. */

@@ -1,11 +1,13 @@
-import type { Expression } from '../ir/expression.js';
+import type { Attribute, Expression } from '../ir/expression.js';
 import type { LogicalPlan, Origin } from '../ir/plan.js';
 import { expressionsOf, planTree } from '../ir/plan-tree.js';
+import { outputOf } from '../ir/schema.js';
 import { subqueriesOf } from '../ir/subqueries.js';
 import type { Table } from '../ir/table.js';
 import { cachedPlanOf } from '../physical/cached-plan.js';
 import { isAggregate, isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { operatorExpressions, operatorTree } from '../physical/operator-tree.js';
+import { operatorOutput } from '../physical/properties/output.js';
 import { subqueryUses } from '../physical/subquery.js';
 
 /** Operators are physical, but for those inside a recursion, which Spark plans only as it runs. */
@@ -35,6 +37,10 @@ export function subqueryRootsOf(operator: Operator): readonly Operator[] {
 
 export function expressionsIn(operator: Operator): readonly Expression[] {
   return isPhysical(operator) ? operatorExpressions(operator) : expressionsOf(operator);
+}
+
+export function columnsOf(operator: Operator): readonly Attribute[] {
+  return isPhysical(operator) ? operatorOutput(operator) : outputOf(operator);
 }
 
 export function originOf(operator: Operator): Origin {

@@ -2,12 +2,10 @@ import type { CteDeclaration } from '../cte/decision.js';
 import { logicalNodeText } from '../explain/logical-text.js';
 import { operatorArguments, operatorName } from '../explain/operator-text.js';
 import type { Printer } from '../ir/function-def.js';
-import { outputOf } from '../ir/schema.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
-import { operatorOutput } from '../physical/properties/output.js';
 import { positionOf } from '../support/source.js';
 import { typeText } from '../types/type-text.js';
-import { childrenOf, type Operator, subqueryRootsOf, tableName, tableOf } from './executed.js';
+import { childrenOf, columnsOf, type Operator, subqueryRootsOf, tableName, tableOf } from './executed.js';
 import type { PlanNode } from './result.js';
 
 function textOf(operator: Operator, printer: Printer): Pick<PlanNode, 'operator' | 'arguments'> {
@@ -38,11 +36,10 @@ export function planNodes(
   const nodeOf = (operator: Operator): PlanNode => {
     const table = tableOf(operator);
     const reuses = 'target' in operator ? ids.get(operator.target) : undefined;
-    const output = isPhysical(operator) ? operatorOutput(operator) : outputOf(operator);
     return {
       id: count++,
       ...textOf(operator, printer),
-      output: output.map(({ name, type, nullable }) => ({ name, type: typeText(type), nullable })),
+      output: columnsOf(operator).map(({ name, type, nullable }) => ({ name, type: typeText(type), nullable })),
       ...('stage' in operator && operator.stage !== undefined && { codegenStage: operator.stage }),
       ...(table && { table: tableName(table) }),
       ctes: ctesOf(operator).map(({ name, span }) => ({ name, line: positionOf(span).line })),

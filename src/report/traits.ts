@@ -4,17 +4,23 @@ import type { Attribute, Expression, NamedExpression } from '../ir/expression.js
 import { expressionTree } from '../ir/expression-tree.js';
 import type { Printer } from '../ir/function-def.js';
 import { mentionsOf, referencesOf } from '../ir/properties.js';
-import { isPhysical } from '../physical/operator.js';
-import { operatorTree } from '../physical/operator-tree.js';
-import { operatorOutput } from '../physical/properties/output.js';
 import { zip } from '../support/collections.js';
 import { positionOf } from '../support/source.js';
 import { listed } from '../support/text.js';
 import type { DataType } from '../types/data-type.js';
 import { type Copy, isForeign } from './copies.js';
-import { ancestorsOf, expressionsIn, type Operator, tableOf, workOf } from './executed.js';
+import { ancestorsOf, columnsOf, expressionsIn, type Operator, tableOf, workOf } from './executed.js';
 
-const LONGEST_PHRASE = 70;
+const LONGEST_PHRASE = 90;
+
+/** What follows this in a phrase counts when copies are compared, but is not shown. */
+const HIDDEN = '\0';
+
+/** Tells apart phrases that read alike but hold different subqueries. */
+function subqueryMark(e: Expression): string {
+  const keys = expressionTree.collect(e, (node) => node.kind === 'PlannedSubquery').map(({ handle }) => handle.key());
+  return keys.length > 0 ? `${HIDDEN}${keys}` : '';
+}
 
 /** An expression in brief. Whether a subquery is reused is no difference between two filters, so it does not show. */
 export function phrase(e: Expression, printer: Printer): string {
@@ -22,11 +28,12 @@ export function phrase(e: Expression, printer: Printer): string {
     node.kind === 'PlannedSubquery' && node.values.length === 0 ? stringLiteral('(a subquery)') : node,
   );
   const text = printer.print(plain);
-  return 'left' in e && text.startsWith('(') ? text.slice(1, -1) : text;
+  return ('left' in e && text.startsWith('(') ? text.slice(1, -1) : text) + subqueryMark(e);
 }
 
-/** Shortens a phrase for a message; copies are compared by the whole of it. */
-export function clipped(text: string): string {
+/** A phrase as a message shows it. */
+export function shown(trait: string): string {
+  const [text = ''] = trait.split(HIDDEN);
   return text.length > LONGEST_PHRASE ? `${text.slice(0, LONGEST_PHRASE - 25)} ... ${text.slice(-20)}` : text;
 }
 
@@ -54,7 +61,7 @@ export function filtersOf(copy: Copy): Expression[] {
 /** Filters that another table supplies as the query runs. */
 export function runtimeFiltersIn(operator: Operator): string[] {
   return conditionsIn(operator).flatMap((e) => {
-    const names = listed([...referencesOf(e)].map((column) => column.name));
+    const names = listed([...referencesOf(e)].map((column) => column.name)) + subqueryMark(e);
     if (isBloomTest(e)) return [`a bloom filter on ${names}`];
     return isPruning(e) && !(e.kind === 'DynamicPruning' && isTrue(e.child)) ? [`dynamic pruning on ${names}`] : [];
   });
@@ -80,11 +87,12 @@ export function leafPaths(name: string, type: DataType): string[] {
 }
 
 const unaliased = (e: NamedExpression): Expression => (e.kind === 'Alias' ? e.child : e);
-const outputNames = (operator: Operator): string[] =>
-  isPhysical(operator) ? operatorOutput(operator).map((column) => column.name) : [];
+const outputNames = (operator: Operator): string[] => columnsOf(operator).map((column) => column.name);
 
-/** From the most telling to the least: values computed, columns read, columns handed on, and their order. */
-export const COLUMN_TRAITS: readonly ((copy: Copy, printer: Printer) => string[])[] = [
+type Traits = (copy: Copy, printer: Printer) => string[];
+
+/** The more telling first: the values that a copy computes, then the columns that it reads. */
+export const READ_COLUMNS: readonly Traits[] = [
   (copy, printer) =>
     copy.operators.flatMap((operator) => {
       if ('functions' in operator)
@@ -97,6 +105,10 @@ export const COLUMN_TRAITS: readonly ((copy: Copy, printer: Printer) => string[]
         ? operator.output.flatMap(({ name, type }) => leafPaths(name, type))
         : [],
     ),
+];
+
+/** Likewise: the expressions that it projects, the columns that it hands on, and their order. */
+export const PASSED_COLUMNS: readonly Traits[] = [
   (copy, printer) =>
     copy.operators.flatMap((operator) =>
       'projectList' in operator
@@ -115,7 +127,7 @@ export function layoutOf(operator: Operator, printer: Printer): string[] {
   const keys = (list: readonly Expression[]): string => listed(list.map((key) => phrase(key, printer)));
   if (operator.kind === 'BroadcastExchangeExec') {
     if (operator.mode.kind === 'identity') return ['a broadcast'];
-    const columns = operatorOutput(operator);
+    const columns = columnsOf(operator);
     const bound = operator.mode.keys.flatMap((key) => expressionTree.collect(key, (e) => e.kind === 'BoundReference'));
     return [`a broadcast keyed by ${listed(bound.map(({ ordinal }) => columns[ordinal]?.name ?? ''))}`];
   }
@@ -131,26 +143,35 @@ export function layoutOf(operator: Operator, printer: Printer): string[] {
   return [`a shuffle by ${by}${count}`];
 }
 
-/** The first join or filter of the reader that cannot pass a null in `column`, from which Spark infers `isnotnull`. */
+/** What a join tests of the sides whose unmatched rows it drops. */
+function nullRejectingTests(join: Operator): readonly Expression[] {
+  if (!('joinType' in join) || !('left' in join)) return [];
+  const dropsLeft = ['Inner', 'Cross', 'LeftSemi', 'RightOuter'].includes(join.joinType);
+  const dropsRight = !['RightOuter', 'FullOuter'].includes(join.joinType);
+  const kept = new Set(
+    [...(dropsLeft ? [] : columnsOf(join.left)), ...(dropsRight ? [] : columnsOf(join.right))].map(({ id }) => id),
+  );
+  return mentionsOf(expressionsIn(join)).filter(({ id }) => !kept.has(id));
+}
+
+/** The first join outside the CTE that cannot pass a null in `column`, from which Spark infers `isnotnull`. */
 export function nullRejecterOf(column: Attribute, copy: Copy, cte: number): Operator | undefined {
   const tracked = new Set([column.id]);
   const reads = (expressions: readonly Expression[]): boolean =>
     mentionsOf(expressions).some(({ id }) => tracked.has(id));
-  const upward = [...copy.operators.toReversed(), ...Array.from(ancestorsOf(copy.top), (run) => run.operator)];
-  for (const operator of upward) {
-    const tests =
-      workOf(operator) === 'join'
-        ? expressionsIn(operator)
-        : conditionsIn(operator).filter((e) => e.kind !== 'IsNotNull');
-    if (reads(tests) && (isForeign(operator, cte) || !copy.operators.includes(operator))) return operator;
-    for (const e of expressionsIn(operator)) if (e.kind === 'Alias' && reads([e])) tracked.add(e.id);
+  for (const operator of [
+    ...copy.operators.toReversed(),
+    ...Array.from(ancestorsOf(copy.top), (run) => run.operator),
+  ]) {
+    if (isForeign(operator, cte) && reads(nullRejectingTests(operator))) return operator;
+    const aliases = workOf(operator) === 'window' ? [] : expressionsIn(operator).filter((e) => e.kind === 'Alias');
+    for (const alias of aliases) if (reads([alias])) tracked.add(alias.id);
     // Spark infers across equal keys, so the cause may lie with the other side of a join in the CTE.
     for (const pair of 'leftKeys' in operator ? zip(operator.leftKeys, operator.rightKeys) : []) {
       if (reads(pair)) for (const { id } of mentionsOf(pair)) tracked.add(id);
     }
-    if (operator.kind !== 'UnionExec') continue;
-    for (const branch of operatorTree.children(operator)) {
-      for (const [from, to] of zip(operatorOutput(branch), operatorOutput(operator)))
+    for (const branch of 'children' in operator ? operator.children : []) {
+      for (const [from, to] of zip(columnsOf(branch), columnsOf(operator)))
         if (tracked.has(from.id)) tracked.add(to.id);
     }
   }
