@@ -136,8 +136,7 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
       return { ...plan, windowExpressions: renewAliases(plan.windowExpressions, context) };
     case 'Generate':
       return { ...plan, generatorOutput: renewColumns(plan.generatorOutput, context) };
-    case 'UnionLoop':
-      return { ...plan, outputIds: plan.outputIds.map(() => context.nextId()) };
+
     case 'BatchEvalPython':
     case 'BatchEvalPythonUDTF':
       return { ...plan, results: renewColumns(plan.results, context) };
@@ -146,7 +145,7 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
   }
 }
 
-/** A copy whose columns have fresh ids. As in Spark, subqueries, aggregate results and lambda variables keep theirs. */
+/** A copy whose columns have fresh ids. As in Spark, subqueries, loops and lambda variables keep theirs. */
 export function renewIds(plan: LogicalPlan, context: Context): LogicalPlan {
   const renew: PlanRewrite = (inner) => renewIds(inner, context);
   return renewProduced(replaceSubqueryPlans(replaceChildren(plan, renew), renew), context);

@@ -19,11 +19,9 @@ export function canPrune(joinType: JoinType, side: Side): boolean {
 }
 
 export const LIKE_FUNCTIONS: readonly string[] = ['like', 'LikeAll', 'NotLikeAll', 'LikeAny', 'NotLikeAny'];
-const SELECTIVE_FUNCTIONS: readonly string[] = [
-  ...LIKE_FUNCTIONS,
-  'rlike',
-  ...['StartsWith', 'EndsWith', 'Contains'].flatMap((name) => [name, `Binary${name}`]),
-];
+const SELECTIVE_FUNCTIONS: readonly string[] = [...LIKE_FUNCTIONS, 'rlike', 'StartsWith', 'EndsWith', 'Contains'];
+/** What the last three become for binary values. */
+const BINARY_SEARCH = 'static_invoke(ByteArrayMethods.';
 
 export function isLikelySelective(e: Expression): boolean {
   switch (e.kind) {
@@ -34,7 +32,7 @@ export function isLikelySelective(e: Expression): boolean {
     case 'Or':
       return isLikelySelective(e.left) && isLikelySelective(e.right);
     case 'Call':
-      return SELECTIVE_FUNCTIONS.includes(e.fn.name);
+      return SELECTIVE_FUNCTIONS.includes(e.fn.name) || e.fn.name.startsWith(BINARY_SEARCH);
     default:
       return e.kind === 'Comparison' || e.kind === 'In' || e.kind === 'InSet';
   }

@@ -1,8 +1,8 @@
 import { project } from '../../ir/build.js';
-import type { Expression, SubqueryExpression } from '../../ir/expression.js';
+import type { Expression, NamedExpression, SubqueryExpression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { planHas } from '../../ir/patterns.js';
-import type { Generate, LateralJoin, LogicalPlan, Project } from '../../ir/plan.js';
+import type { Generate, LateralJoin, LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, mapExpressions, mapNamed, planTree } from '../../ir/plan-tree.js';
 import { outputOf } from '../../ir/schema.js';
 import { hasCorrelatedSubquery, hasSubquery, transformUpWithSubqueries } from '../../ir/subqueries.js';
@@ -17,26 +17,34 @@ import { stripOuter } from './correlation.js';
 
 const withoutAlias = (plan: LogicalPlan): LogicalPlan => (plan.kind === 'SubqueryAlias' ? plan.child : plan);
 
-/** The subquery as one operator over no table, if it can be written so. */
-function oneRowQuery(subquery: SubqueryExpression, context: OptimizerContext): Project | Generate | undefined {
+/** A projection, a generator, or the first over the second, with no table below. */
+interface OneRowQuery {
+  readonly columns?: readonly NamedExpression[] | undefined;
+  readonly generate?: Generate | undefined;
+}
+
+function oneRowQuery(subquery: SubqueryExpression, context: OptimizerContext): OneRowQuery | undefined {
   if (subquery.joinCondition.length > 0 || !planHas(subquery.plan, 'OneRowRelation')) return undefined;
   if (planTree.some(subquery.plan, (plan) => expressionsOf(plan).some(hasCorrelatedSubquery))) return undefined;
   const settings = context.settings.with(ALWAYS_INLINE_PROJECTS.key, 'true');
   const plan = applyRule(planTree.transformUp(subquery.plan, withoutAlias), collapseProject, { ...context, settings });
-  return (plan.kind === 'Project' || plan.kind === 'Generate') && plan.child.kind === 'OneRowRelation'
-    ? plan
-    : undefined;
+  const input = plan.kind === 'Project' ? plan.child : plan;
+  const generate = input.kind === 'Generate' ? input : undefined;
+  const columns = plan.kind === 'Project' ? plan.projectList : undefined;
+  return (generate?.child ?? input).kind === 'OneRowRelation' ? { columns, generate } : undefined;
 }
 
-function inlineLateral(join: LateralJoin, context: OptimizerContext): LogicalPlan | undefined {
-  const query = join.condition ? undefined : oneRowQuery(join.right, context);
-  if (query?.kind === 'Generate') return { ...query, generator: stripOuter(query.generator), child: join.child };
-  return query && project([...outputOf(join.child), ...mapNamed(query.projectList, stripOuter)], join.child);
+function inlineLateral({ child, right, condition }: LateralJoin, context: OptimizerContext): LogicalPlan | undefined {
+  const query = condition ? undefined : oneRowQuery(right, context);
+  if (!query) return undefined;
+  const { columns, generate } = query;
+  const input = generate ? { ...generate, generator: stripOuter(generate.generator), child } : child;
+  return columns ? project([...outputOf(child), ...mapNamed(columns, stripOuter)], input) : input;
 }
 
 function inlineScalar(e: Expression, context: OptimizerContext): Expression {
   const query = e.kind === 'ScalarSubquery' ? oneRowQuery(e, context) : undefined;
-  return query?.kind === 'Project' ? trimAliases(stripOuter(at(query.projectList, 0))) : e;
+  return query?.columns && !query.generate ? trimAliases(stripOuter(at(query.columns, 0))) : e;
 }
 
 /** A scalar or lateral subquery with no FROM clause is evaluated in the outer query. */
