@@ -107,7 +107,7 @@ export const READ_COLUMNS: readonly Traits[] = [
     ),
 ];
 
-/** Likewise: the expressions that it projects, the columns that it hands on, and their order. */
+/** Likewise: the expressions that it projects, the columns that it hands on, their aliases, and their order. */
 export const PASSED_COLUMNS: readonly Traits[] = [
   (copy, printer) =>
     copy.operators.flatMap((operator) =>
@@ -119,6 +119,10 @@ export const PASSED_COLUMNS: readonly Traits[] = [
         : [],
     ),
   (copy) => outputNames(copy.top.operator),
+  (copy) =>
+    copy.operators
+      .flatMap((operator) => ('projectList' in operator ? operator.projectList : []))
+      .flatMap((e) => (e.kind === 'Alias' && e.child.kind === 'Attribute' ? [`${e.child.name} AS ${e.name}`] : [])),
   (copy) => [`(${outputNames(copy.top.operator).join(', ')}), in that order`],
 ];
 
