@@ -32,6 +32,7 @@ function newEnvironment(catalog: CatalogReader, context: Context, options: Analy
       declarations: new Map(),
       correlatedBodies: new Map(),
       referencedIds: new Set(),
+      readTables: new Set(),
       charTypes: new Map(),
       expansions: 0,
     },

@@ -21,12 +21,15 @@ interface Match {
 /** The columns that a clause can name, indexed on first use. */
 export class Columns {
   private index: ReadonlyMap<string, readonly Attribute[]> | undefined;
+  private readonly hiddenOnly: ReadonlySet<Attribute>;
 
   constructor(
     readonly output: readonly Attribute[],
     private readonly env: Environment,
     readonly hidden: readonly Attribute[] = [],
-  ) {}
+  ) {
+    this.hiddenOnly = new Set(hidden);
+  }
 
   static of({ plan, hidden }: Resolved, env: Environment): Columns {
     return new Columns(outputOf(plan), env, hidden);
@@ -65,7 +68,7 @@ export class Columns {
       if (!named) continue;
       const qualifier = name.slice(0, position);
       const found = named.filter((attribute) => this.hasQualifier(attribute, qualifier));
-      const shown = this.hidden.length > 0 ? found.filter((attribute) => this.output.includes(attribute)) : found;
+      const shown = found.filter((attribute) => !this.hiddenOnly.has(attribute));
       const attributes = shown.length > 0 || position === 0 ? shown : found;
       if (attributes.length > 0) return { attributes: distinctBy(attributes, ({ id }) => id), position };
     }

@@ -3,6 +3,7 @@ import type { CteDeclaration } from '../cte/decision.js';
 import type { FunctionContext } from '../functions/builder.js';
 import type { Attribute, Expression, Literal } from '../ir/expression.js';
 import type { CTERelationDef, LogicalPlan } from '../ir/plan.js';
+import type { Table } from '../ir/table.js';
 import { SqlError } from '../support/errors.js';
 import { CASE_SENSITIVE } from '../support/settings/general.js';
 import type { Span } from '../support/source.js';
@@ -43,8 +44,9 @@ export interface AnalysisState {
   readonly declarations: Map<number, CteDeclaration>;
   /** The bodies of the CTEs that are defined inside a subquery, and so may be correlated. */
   readonly correlatedBodies: Map<number, LogicalPlan>;
-  /** The ids that some CTE reference already outputs. */
+  /** The ids that a further CTE reference may not share with the body that it reads. */
   readonly referencedIds: Set<number>;
+  readonly readTables: Set<Table>;
   /** The declared type of each column that is a CHAR or VARCHAR, by id. */
   readonly charTypes: Map<number, CharType>;
   /** How many bodies of views, SQL functions and substituted CTEs were resolved. */

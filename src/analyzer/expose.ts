@@ -1,8 +1,9 @@
 // A clause may read columns that its input does not output: hidden join keys, or for ORDER BY anything that the select
 // list dropped. The projections below it then pass those columns on.
+import { AttributeSet } from '../ir/attribute-set.js';
 import { project } from '../ir/build.js';
 import type { Attribute, Expression } from '../ir/expression.js';
-import type { LogicalPlan } from '../ir/plan.js';
+import type { Aggregate, LogicalPlan } from '../ir/plan.js';
 import { mapPlanChildren } from '../ir/plan-tree.js';
 import { referencesOfAll } from '../ir/properties.js';
 import { outputOf, outputSet } from '../ir/schema.js';
@@ -14,8 +15,13 @@ export function openChild(plan: LogicalPlan): LogicalPlan | undefined {
   return 'child' in plan && !closed ? plan.child : undefined;
 }
 
+/** The keys that are plain columns, which alone can be brought through an aggregate. */
+export function groupedColumns({ grouping }: Aggregate): AttributeSet {
+  return AttributeSet.from(grouping.filter((key) => key.kind === 'Attribute'));
+}
+
 /** Makes `plan` output as many of `wanted` as it can, after its own columns. */
-export function expose(plan: LogicalPlan, wanted: Iterable<Attribute>): LogicalPlan {
+function expose(plan: LogicalPlan, wanted: Iterable<Attribute>): LogicalPlan {
   const present = outputSet(plan);
   const missing = [...wanted].filter((attribute) => !present.has(attribute));
   if (missing.length === 0) return plan;
@@ -25,8 +31,9 @@ export function expose(plan: LogicalPlan, wanted: Iterable<Attribute>): LogicalP
     return added.length > 0 ? project([...plan.projectList, ...added], child) : plan;
   }
   if (plan.kind === 'Aggregate') {
-    const added = missing.filter(({ id }) => plan.grouping.some((key) => key.kind === 'Attribute' && key.id === id));
-    return { ...plan, aggregates: [...plan.aggregates, ...added] };
+    const keys = groupedColumns(plan);
+    const added = missing.filter((attribute) => keys.has(attribute));
+    return added.length > 0 ? { ...plan, aggregates: [...plan.aggregates, ...added] } : plan;
   }
   if (plan.kind === 'Join') return mapPlanChildren(plan, (child) => expose(child, missing));
   return 'child' in plan && openChild(plan) ? { ...plan, child: expose(plan.child, missing) } : plan;

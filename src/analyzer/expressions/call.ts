@@ -134,6 +134,12 @@ export function resolveCall(call: FunctionCall, outerScope: Scope, resolve: Reso
     withinGroup: call.withinGroup && order(call.withinGroup),
     windowOrder: call.over && order(call.over.orderBy),
   };
+  if (fn.kind === 'python' && scope.lambdaVariables) {
+    throw new SqlError(
+      'UNSUPPORTED_FEATURE.LAMBDA_FUNCTION_WITH_PYTHON_UDF',
+      `A lambda cannot call the Python function \`${name}\`.`,
+    );
+  }
   if (fn.kind === 'sql' && invocation.args.some((arg) => findKind(arg, 'LambdaVariable') && !findKind(arg, 'Lambda'))) {
     const message = `Spark cannot pass the parameter of a lambda to the SQL function \`${name}\`.`;
     throw new SqlError('MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT', message);

@@ -67,8 +67,7 @@ export function inheritCharType(source: Expression, column: NamedExpression, env
 /** Flags a cast of such a column to STRING, which looks idle but which the optimizer keeps. */
 export function markCharCast(e: Expression, env: Environment): Expression {
   if (e.kind !== 'Cast' || !typeEquals(e.type, STRING) || !charTypeOf(e.child, env)) return e;
-  const mark = { ofCharColumn: true };
-  return { ...e, ...mark };
+  return { ...e, ofCharColumn: true };
 }
 
 function constantLength(e: Expression, env: Environment): number | undefined {

@@ -52,7 +52,7 @@ export function autoNamed(e: Expression, env: Environment, shown: Expression = e
   if (e.kind === 'OuterReference') return aliasAs(e, e.attribute);
   if (e.kind === 'Cast' && e.explicit) {
     const source = e.child.kind === 'OuterReference' ? e.child.attribute : e.child;
-    if (source.kind === 'Attribute') return aliasOf(e, source.name, env);
+    if (isNamed(source)) return aliasOf(e, source.name, env);
   }
   const alias = aliasOf(e, generatedName(shown, env), env);
   // Spark marks such a name as generated, in the column's metadata.

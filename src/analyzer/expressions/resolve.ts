@@ -8,7 +8,7 @@ import { isNotNull, isNull, literal, newAlias, stringLiteral } from '../../ir/bu
 import type { Expression } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
-import type { Binary, BinaryOperator, Expr, Like, Parameter, Row } from '../../syntax/expression.js';
+import type { Binary, BinaryOperator, Expr, Like, Parameter, PathExtract, Row } from '../../syntax/expression.js';
 import type { Environment } from '../environment.js';
 import { resolveList } from './arguments.js';
 import { resolveCall } from './call.js';
@@ -47,6 +47,17 @@ function like({ operator, value, patterns, escape: escapeCharacter, quantifier }
 function row({ items, keyword }: Row, scope: Scope): Expression {
   const struct = callFunction('struct', resolveList(items, scope, resolveWithAliases), scope.env.context);
   return struct.kind === 'Call' && !keyword ? { ...struct, spelling: undefined } : struct;
+}
+
+/** The last field of a path such as `$.a['b c'][0]`. */
+const LAST_FIELD = /(?:\.([^.[]+)|\[['"]([^'"]*)['"]\])(?:\[\d+\])*$/;
+
+function pathExtract({ child, path }: PathExtract, scope: Scope): Expression {
+  const { context } = scope.env;
+  const value = callFunction('PathExtract', [resolveWithAliases(child, scope), stringLiteral(path)], context);
+  const [, plain, quoted] = LAST_FIELD.exec(path) ?? [];
+  const name = plain ?? quoted;
+  return name === undefined ? value : newAlias(value, name, context);
 }
 
 function parameter({ name }: Parameter, env: Environment): Expression {
@@ -99,7 +110,7 @@ function resolveNode(e: Expr, scope: Scope): Expression {
     case 'Extract':
       return resolveExtract(resolve(e.child), resolve(e.key), context);
     case 'PathExtract':
-      return callFunction('PathExtract', [resolve(e.child), stringLiteral(e.path)], context);
+      return pathExtract(e, scope);
     case 'Row':
       return row(e, scope);
     case 'FunctionCall':

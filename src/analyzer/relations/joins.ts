@@ -39,10 +39,9 @@ function joinedHidden(joinType: JoinType, left: Resolved, right: Resolved): read
   return joinOutput(joinType, left.hidden ?? [], right.hidden ?? []);
 }
 
-function usingColumn(name: string, side: Resolved, which: string, span: Span, env: Environment): Attribute {
-  const columns = new Columns(outputOf(side.plan), env);
+function usingColumn(name: string, columns: Columns, which: string, span: Span): Attribute {
   const found = columns.find({ kind: 'Column', name: [name], span });
-  if (found?.kind === 'Attribute') return outputSet(side.plan).get(found.id) ?? found;
+  if (found?.kind === 'Attribute') return found;
   const hint = didYouMean(
     name,
     columns.output.map((column) => column.name),
@@ -60,9 +59,12 @@ function commonNames(left: Resolved, right: Resolved, env: Environment): string[
 /** USING and NATURAL output each key once, ahead of the other columns. */
 function joinUsing(query: JoinQuery, left: Resolved, right: Resolved, env: Environment): Resolved {
   const { joinType, span } = query;
+  const [leftColumns, rightColumns] = [new Columns(outputOf(left.plan), env), new Columns(outputOf(right.plan), env)];
+  // The keys keep the letter case of their own sides.
+  const declared = (side: Resolved, key: Attribute): Attribute => outputSet(side.plan).get(key.id) ?? key;
   const pairs = (query.using ?? commonNames(left, right, env)).map((name) => ({
-    left: usingColumn(name, left, 'left', span, env),
-    right: usingColumn(name, right, 'right', span, env),
+    left: declared(left, usingColumn(name, leftColumns, 'left', span)),
+    right: declared(right, usingColumn(name, rightColumns, 'right', span)),
   }));
   const condition = atSpan(span, () => andAll(pairs.map((pair) => applyBinary('=', pair.left, pair.right, env))));
   const join: LogicalPlan = { kind: 'Join', left: left.plan, right: right.plan, joinType, condition, span };

@@ -50,6 +50,11 @@ function readTable(table: Table, span: Span, env: Environment): LogicalPlan {
   const output = table.columns.map(({ name, type }) =>
     newAttribute(name, asNullable(withoutCharTypes(type)), true, env.context),
   );
+  // Spark analyzes a view by itself, and only then renews a table that the statement has read before. The CTE references
+  // in the view keep the old ids, and so differ from their bodies.
+  if (env.enclosing.length > 0 && env.state.readTables.has(table))
+    for (const { id } of output) env.state.referencedIds.add(id);
+  env.state.readTables.add(table);
   const relation: LogicalPlan = { kind: 'Relation', table, output, span };
   const columns = zip(output, table.columns).map(([column, { type }]) => readColumn(column, type, env));
   const plan = columns.some(({ kind }) => kind === 'Alias') ? project(columns, relation) : relation;

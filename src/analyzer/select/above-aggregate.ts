@@ -1,16 +1,23 @@
 // HAVING and ORDER BY read both the output of an aggregate and its input, and Spark prefers a different one in each.
+
+import { AttributeSet } from '../../ir/attribute-set.js';
 import { expressionKey } from '../../ir/canonical.js';
-import type { Attribute, Expression } from '../../ir/expression.js';
+import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
 import { mentionsOf, referencesOfAll } from '../../ir/properties.js';
+import { outputOf, toAttribute } from '../../ir/schema.js';
+import { groupBy } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
 import { visitExpr } from '../../syntax/walk.js';
 import { type Columns, unresolvedColumn } from '../columns.js';
-import { type Environment, sameName } from '../environment.js';
+import { type Environment, foldName } from '../environment.js';
 import { aggregatesIn } from '../expressions/inspect.js';
+import { withoutAliases } from '../expressions/naming.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import type { Scope } from '../expressions/scope.js';
+import { AggregateOutputs } from './aggregate-outputs.js';
+import type { ExpandedGrouping } from './grouping-sets.js';
 
 export interface AggregateColumns {
   readonly input: Columns;
@@ -43,8 +50,9 @@ function hasQuery(e: Expr): boolean {
 /** In `SELECT year(d) AS d … HAVING year(d) > 1`, the `d` of a whole key is the input's, and any other the alias. */
 function shadowedKeyFinder({ input, output, keys }: AggregateColumns, env: Environment): Scope['intercept'] {
   const computed = keys.filter((key) => key.kind !== 'Attribute');
+  const byName = groupBy(output.output, ({ name }) => foldName(name, env));
   const shadows = (part: Attribute): boolean =>
-    output.output.some(({ id, name }) => id !== part.id && sameName(name, part.name, env));
+    byName.get(foldName(part.name, env))?.some(({ id }) => id !== part.id) ?? false;
   if (!mentionsOf(computed).some(shadows)) return undefined;
   const known = new Set(computed.map(expressionKey));
   return (e) => {
@@ -83,21 +91,39 @@ export function orderScope(columns: AggregateColumns, env: Environment): Scope {
   };
 }
 
-/** Checks that the aggregates in `e` read the input of the aggregation, and not its results. */
-export function checkAggregatedColumns(e: Expression, input: readonly Attribute[], span: Span): void {
-  const mentions = mentionsOf(aggregatesIn(e));
-  if (mentions.length === 0) return;
-  const ids = new Set(input.map(({ id }) => id));
-  const result = mentions.find(({ id }) => !ids.has(id));
-  if (!result) return;
-  const detail = input.some(({ name }) => name === result.name) ? 'APPEAR_IN_OPERATION' : 'MISSING_FROM_INPUT';
-  const message = `\`${result.name}\` here is an alias of the select list, which cannot be aggregated again.`;
-  throw new SqlError(`MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_${detail}`, message, span);
-}
+/** Holds an aggregate open while HAVING and ORDER BY are resolved against it. */
+export class OpenAggregate {
+  private opened: { readonly outputs: AggregateOutputs; readonly input: AttributeSet } | undefined;
 
-/** Checks that `e` reads nothing but `output`. */
-export function checkGroupedColumns(e: Expression, output: readonly Attribute[], span: Span): void {
-  const ids = new Set(output.map(({ id }) => id));
-  const stray = mentionsOf([e]).find(({ id }) => !ids.has(id));
-  if (stray) throw unresolvedColumn({ name: [stray.name], span }, output);
+  constructor(
+    private readonly grouped: ExpandedGrouping,
+    private readonly hidden: readonly Attribute[],
+    private readonly initial: readonly NamedExpression[],
+    private readonly env: Environment,
+  ) {}
+
+  get items(): readonly NamedExpression[] {
+    return this.opened?.outputs.items ?? this.initial;
+  }
+
+  /** Rewrites `e` to read the aggregate's output, which grows as needed. */
+  read(e: Expression, span: Span): Expression {
+    const { keys, child, adapt } = this.grouped;
+    this.opened ??= {
+      outputs: new AggregateOutputs(keys, this.initial, this.env),
+      input: AttributeSet.from(outputOf(child), this.hidden),
+    };
+    const { outputs, input } = this.opened;
+    const adapted = withoutAliases(adapt(e));
+    const result = mentionsOf(aggregatesIn(adapted)).find((column) => !input.has(column));
+    if (result) {
+      const detail = [...input].some(({ name }) => name === result.name) ? 'APPEAR_IN_OPERATION' : 'MISSING_FROM_INPUT';
+      const message = `\`${result.name}\` here is an alias of the select list, which cannot be aggregated again.`;
+      throw new SqlError(`MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_${detail}`, message, span);
+    }
+    const read = outputs.read(adapted);
+    const stray = mentionsOf([read]).find((column) => !outputs.has(column));
+    if (stray) throw unresolvedColumn({ name: [stray.name], span }, this.initial.map(toAttribute));
+    return read;
+  }
 }

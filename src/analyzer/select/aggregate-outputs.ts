@@ -33,6 +33,7 @@ function followOuter(before: Expression, after: Expression): Expression {
 export class AggregateOutputs {
   readonly items: NamedExpression[];
   private readonly keys: ReadonlySet<number>;
+  private readonly ids: Set<number>;
   private readonly byValue = new Map<number, NamedExpression>();
 
   constructor(
@@ -41,12 +42,17 @@ export class AggregateOutputs {
     private readonly env: Environment,
   ) {
     this.items = [...items];
+    this.ids = new Set(items.map(({ id }) => id));
     this.keys = new Set(keys.map(expressionKey));
     for (const item of items) {
       const value = withoutAliases(item);
       const key = expressionKey(value);
       if (isDeterministic(value) && (item.kind === 'Attribute' || !this.byValue.has(key))) this.byValue.set(key, item);
     }
+  }
+
+  has(column: Attribute): boolean {
+    return this.ids.has(column.id);
   }
 
   /** Rewrites an expression over the aggregate's input into one over its output. */
@@ -63,6 +69,7 @@ export class AggregateOutputs {
   private add(e: Expression, key: number): Attribute {
     const item = e.kind === 'Attribute' ? e : newAlias(e, generatedName(e, this.env), this.env.context);
     this.items.push(item);
+    this.ids.add(item.id);
     this.byValue.set(key, item);
     return toAttribute(item);
   }

@@ -1,6 +1,6 @@
 import { project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
-import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
+import type { Expression } from '../../ir/expression.js';
 import type { Rewrite } from '../../ir/expression-tree.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapNamed } from '../../ir/plan-tree.js';
@@ -18,12 +18,11 @@ import { hasWindow } from '../expressions/inspect.js';
 import { withoutAliases } from '../expressions/naming.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { filterWithSqlCalls } from '../expressions/sql-function.js';
-import { checkAggregatedColumns, checkGroupedColumns, havingScope, orderScope } from './above-aggregate.js';
-import { AggregateOutputs } from './aggregate-outputs.js';
+import { havingScope, OpenAggregate, orderScope } from './above-aggregate.js';
 import { finishAggregate } from './finish-aggregate.js';
 import { extractGenerators, separateGenerators } from './generators.js';
 import type { Grouping } from './grouping-keys.js';
-import { type ExpandedGrouping, expandGroupingSets } from './grouping-sets.js';
+import { expandGroupingSets } from './grouping-sets.js';
 import type { SelectList } from './items.js';
 import { applyOrder, resolveOrder, sortBy } from './order.js';
 import { addWindows, splitWindows } from './windows.js';
@@ -55,35 +54,6 @@ function checkSelectList({ list, grouping }: Aggregation, keys: readonly Express
   });
 }
 
-/** Holds the aggregate open while HAVING and ORDER BY are resolved against it. */
-class OpenAggregate {
-  private outputs: AggregateOutputs | undefined;
-
-  constructor(
-    private readonly grouped: ExpandedGrouping,
-    private readonly hidden: readonly Attribute[],
-    private readonly initial: readonly NamedExpression[],
-    private readonly env: Environment,
-  ) {}
-
-  get items(): readonly NamedExpression[] {
-    return this.outputs?.items ?? this.initial;
-  }
-
-  get output(): Attribute[] {
-    return this.items.map(toAttribute);
-  }
-
-  read(e: Expression, span: Span): Expression {
-    const adapted = withoutAliases(this.grouped.adapt(e));
-    checkAggregatedColumns(adapted, [...outputOf(this.grouped.child), ...this.hidden], span);
-    this.outputs ??= new AggregateOutputs(this.grouped.keys, this.initial, this.env);
-    const read = this.outputs.read(adapted);
-    checkGroupedColumns(read, this.output, span);
-    return read;
-  }
-}
-
 const unchanged: Rewrite = (e) => e;
 
 export function buildAggregation(aggregation: Aggregation, env: Environment): LogicalPlan {
@@ -104,7 +74,7 @@ export function buildAggregation(aggregation: Aggregation, env: Environment): Lo
   }
   const split = lateral ? { inputs: items, windowed: [] } : splitWindows(items, env);
   const open = new OpenAggregate(grouped, columns.hidden, split.inputs, env);
-  const selected = open.output;
+  const selected = split.inputs.map(toAttribute);
   const output = new Columns(selected, env);
   const condition =
     having &&

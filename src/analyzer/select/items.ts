@@ -40,16 +40,9 @@ export function generatorColumns(generator: Expression, names: readonly string[]
   );
 }
 
-/** The last field of a path such as `$.a['b c'][0]`. */
-const LAST_FIELD = /(?:\.([^.[]+)|\[['"]([^'"]*)['"]\])(?:\[\d+\])*$/;
-
 /** The name that an item takes from how it is written, where that is not the text of its value. */
 function writtenName(item: Expr, value: Expression): string | undefined {
-  const path = item.kind === 'CastTo' ? item.child : item;
-  if (path.kind === 'PathExtract') {
-    const [, plain, quotedField] = LAST_FIELD.exec(path.path) ?? [];
-    return plain ?? quotedField;
-  }
+  if (value.kind === 'Alias') return value.name;
   const isColumn = value.kind === 'Attribute' || value.kind === 'OuterReference';
   return item.kind === 'Column' && !isColumn && !isBareFunction(item, value) ? at(item.name, -1) : undefined;
 }

@@ -1,7 +1,6 @@
 import type { Expression, SortOrder } from '../../ir/expression.js';
 import type { Rewrite } from '../../ir/expression-tree.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { mentionsOf } from '../../ir/properties.js';
 import { outputOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
@@ -12,27 +11,36 @@ import type { OrderBy } from '../../syntax/query.js';
 import { checkPlainExpression, rejectSqlCalls } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
 import type { Environment, Resolved } from '../environment.js';
-import { openChild, withMissingColumns } from '../expose.js';
+import { groupedColumns, openChild, withMissingColumns } from '../expose.js';
 import { sortOrder } from '../expressions/arguments.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { type Scope, scopeOver } from '../expressions/scope.js';
 import { isAllKeyword, ordinalOf } from './grouping-keys.js';
 import { pullOutNondeterministic } from './nondeterministic.js';
 
-/** Looks for a column that `plan` does not output among the inputs that it could bring through. */
-function findBelow(plan: LogicalPlan, column: Column, env: Environment): Expression | undefined {
+/** The columns that could be brought up through `plan`, from the nearest input down. */
+function columnsBelow(plan: LogicalPlan, env: Environment): Columns[] {
   const child = plan.kind === 'WithCTE' ? undefined : openChild(plan);
-  if (!child) return undefined;
-  const found = new Columns(outputOf(child), env).findUnique(column);
-  if (plan.kind !== 'Aggregate') return found ?? findBelow(child, column, env);
-  const isKey = (id: number): boolean => plan.grouping.some((key) => key.kind === 'Attribute' && key.id === id);
-  return found && mentionsOf([found]).every(({ id }) => isKey(id)) ? found : undefined;
+  if (!child) return [];
+  if (plan.kind !== 'Aggregate') return [new Columns(outputOf(child), env), ...columnsBelow(child, env)];
+  const keys = groupedColumns(plan);
+  return [
+    new Columns(
+      outputOf(child).filter((column) => keys.has(column)),
+      env,
+    ),
+  ];
 }
 
 /** The scope of ORDER BY and DISTRIBUTE BY, which also see the columns that the select list dropped. */
 export function reachingScope(input: Resolved, env: Environment): Scope {
   const columns = Columns.of(input, env);
-  return { env, columns, find: (column) => columns.findUnique(column) ?? findBelow(input.plan, column, env) };
+  let below: readonly Columns[] | undefined;
+  const findBelow = (column: Column): Expression | undefined => {
+    below ??= columnsBelow(input.plan, env);
+    return below.reduce<Expression | undefined>((found, level) => found ?? level.findUnique(column), undefined);
+  };
+  return { env, columns, find: (column) => columns.findUnique(column) ?? findBelow(column) };
 }
 
 function columnAt(key: Expr, { env, columns: { output } }: Scope): Expression | undefined {
