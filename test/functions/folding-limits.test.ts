@@ -1,0 +1,33 @@
+import { Session } from '../../src/session/index.js';
+
+const explain = (sql) => Session.builder().build().explain(sql).at(-1);
+const assumed = (result) => result.assumptions.map(({ message }) => message).join('\n');
+
+test.each([
+  ["repeat('x', 2000000000)", 'repeat(x, 2000000000)'],
+  ['space(2000000000)', 'space(2000000000)'],
+  ["lpad('x', 2000000000)", 'lpad(x, 2000000000,  )'],
+  ['sequence(1, 2000000000)', 'sequence(1, 2000000000,'],
+  ["sequence(DATE '0001-01-01', DATE '9999-01-01')", 'sequence(0001-01-01, 9999-01-01,'],
+  ['array_repeat(1, 2000000000)', 'array_repeat(1, 2000000000)'],
+  ['array_insert(array(1), 2000000000, 1)', 'array_insert([1], 2000000000,'],
+  ["format_string('%2000000000s', 'x')", 'format_string(%2000000000s, x)'],
+  ['format_number(1, 2000000000)', 'format_number(1, 2000000000)'],
+  ["replace(repeat('x', 5000), 'x', repeat('y', 5000))", 'replace(xxx'],
+  ["regexp_replace(repeat('x', 5000), 'x', repeat('y', 5000))", 'regexp_replace(xxx'],
+  [`'${'a'.repeat(60)}!' RLIKE '^(a+)+$'`, 'RLIKE(aaa'],
+])('%s stays in the plan, with a note', (call, text) => {
+  const result = explain(`SELECT ${call} AS x`);
+  expect(result.explain).toContain(text);
+  expect(assumed(result)).toContain('left uncomputed');
+});
+
+test('LIKE does not backtrack', () => {
+  expect(explain(`SELECT '${'a'.repeat(200)}' LIKE '${'%a'.repeat(40)}%b' AS x`).explain).toContain('[false AS x');
+});
+
+test('rounding to an absurd scale is prompt', () => {
+  expect(explain('SELECT round(1.5D, 2000000000) AS x, round(15, -2000000000) AS y').explain).toMatch(
+    /\[1\.5 AS x#\d+, 0 AS y/,
+  );
+});
