@@ -1,4 +1,3 @@
-import type { TextOptions } from '../ir/expression-text.js';
 import { at, zip } from '../support/collections.js';
 import type { DataType } from '../types/data-type.js';
 import { fractionText, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND } from '../types/datetime.js';
@@ -27,20 +26,20 @@ function durationText(micros: bigint): string {
 }
 
 /** A constant as the JVM prints the object that a file reader gets for it. */
-export function javaValueText(value: Value, type: DataType, options: TextOptions): string {
+export function javaValueText(value: Value, type: DataType): string {
   if (value === null) return 'null';
-  const inner = (item: Value, itemType: DataType): string => javaValueText(item, itemType, options);
   if (type.kind === 'array' && isList(value))
-    return `ArraySeq(${value.map((item) => inner(item, type.element)).join(', ')})`;
+    return `ArraySeq(${value.map((item) => javaValueText(item, type.element)).join(', ')})`;
   if (type.kind === 'struct' && isList(value))
-    return `[${value.map((item, index) => inner(item, at(type.fields, index).type))}]`;
+    return `[${value.map((item, index) => javaValueText(item, at(type.fields, index).type))}]`;
   if (type.kind === 'map' && isMapValue(value)) {
     const entries = zip(value.keys, value.values).map(
-      ([key, item]) => `${inner(key, type.key)} -> ${inner(item, type.value)}`,
+      ([key, item]) => `${javaValueText(key, type.key)} -> ${javaValueText(item, type.value)}`,
     );
     return `Map(${entries.join(', ')})`;
   }
-  const text = valueText(value, type, options.timeZone);
+  // The JVM prints a timestamp in its own zone, whatever the session's is.
+  const text = valueText(value, type, 'UTC');
   switch (type.kind) {
     case 'timestamp':
       return text.includes('.') ? text : `${text}.0`;

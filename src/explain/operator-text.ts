@@ -1,4 +1,4 @@
-import type { Attribute, Expression } from '../ir/expression.js';
+import type { Expression } from '../ir/expression.js';
 import type { Printer } from '../ir/function-def.js';
 import {
   type AggregateExec,
@@ -12,9 +12,10 @@ import {
 import type { BroadcastMode, ShufflePartitioning } from '../physical/partitioning.js';
 import { operatorOutput } from '../physical/properties/output.js';
 import { subqueryIdText, subqueryName } from '../physical/subquery.js';
-import { typeText } from '../types/type-text.js';
+import { expressionArgument } from './expression-argument.js';
 import {
   argumentsText,
+  commandName,
   insertArguments,
   joinTypeText,
   listText,
@@ -35,7 +36,7 @@ export function operatorName(plan: PhysicalPlan): string {
     case 'ShuffleExchangeExec':
       return 'Exchange';
     case 'DataWritingCommandExec':
-      return 'Execute InsertIntoHadoopFsRelationCommand';
+      return `Execute ${commandName(plan.command)}`;
     case 'CustomExec':
       return plan.name;
     default:
@@ -65,7 +66,10 @@ function modeText(mode: BroadcastMode, printer: Printer): string {
 }
 
 function joinArguments(join: JoinExec, printer: Printer): string {
-  const [type, condition] = [joinTypeText(join, printer), join.condition && printer.print(join.condition)];
+  const [type, condition] = [
+    joinTypeText(join, printer),
+    join.condition && expressionArgument(join.condition, printer),
+  ];
   if (join.kind === 'CartesianProductExec') return argumentsText(condition);
   if (join.kind === 'BroadcastNestedLoopJoinExec') return argumentsText(join.buildSide, type, condition);
   const side = join.kind === 'SortMergeJoinExec' ? undefined : join.buildSide;
@@ -80,18 +84,13 @@ function joinArguments(join: JoinExec, printer: Printer): string {
   );
 }
 
-function sessionText(session: Attribute, printer: Printer): string {
-  const fields = session.type.kind === 'struct' ? session.type.fields : [];
-  return `${printer.print(session)}: struct<${fields.map(({ name, type }) => `${name}: ${typeText(type)}`).join(', ')}>`;
-}
-
 function mergingArguments(plan: MergingSessionsExec, printer: Printer): string {
   const list = (items: readonly Expression[]): string => listText(items, printer);
   const input = [
     `List(${joined(plan.clusterBy ?? [], printer)})`,
     false,
     list(plan.grouping),
-    sessionText(plan.session, printer),
+    expressionArgument(plan.session, printer),
   ];
   return argumentsText(...input, list(plan.functions), list(plan.attributes), plan.grouping.length, list(plan.results));
 }
@@ -142,7 +141,7 @@ export function operatorArguments(plan: PhysicalPlan, printer: Printer): string 
     case 'ProjectExec':
       return list(plan.projectList);
     case 'FilterExec':
-      return printer.print(plan.condition);
+      return expressionArgument(plan.condition, printer);
     case 'SortExec':
       return argumentsText(list(plan.order), plan.global, 0);
     case 'HashAggregateExec':
@@ -152,7 +151,7 @@ export function operatorArguments(plan: PhysicalPlan, printer: Printer): string 
     case 'MergingSessionsExec':
       return mergingArguments(plan, printer);
     case 'UpdatingSessionsExec':
-      return argumentsText(false, list(plan.grouping), sessionText(plan.session, printer));
+      return argumentsText(false, list(plan.grouping), expressionArgument(plan.session, printer));
     case 'ExpandExec':
       return argumentsText(`[${plan.projections.map((row) => list(row) || '[]').join(', ')}]`, list(plan.output));
     case 'GenerateExec':

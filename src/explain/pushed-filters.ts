@@ -1,7 +1,6 @@
 // The filters that a scan hands to its file reader, in the form that PushedFilters shows.
 import { mirrored } from '../ir/canonical.js';
 import type { Call, Comparison, Expression } from '../ir/expression.js';
-import type { TextOptions } from '../ir/expression-text.js';
 import { fieldOf, typeOf } from '../ir/schema.js';
 import { isCollated } from '../optimizer/collations.js';
 import type { FileScanExec } from '../physical/operator.js';
@@ -23,7 +22,8 @@ const COMPARISONS: Readonly<Record<Comparison['operator'], string>> = {
 
 const STRING_TESTS: ReadonlySet<string> = new Set(['StartsWith', 'EndsWith', 'Contains']);
 
-interface Translation extends TextOptions {
+interface Translation {
+  readonly showIds: boolean;
   readonly nested: boolean;
 }
 
@@ -35,7 +35,7 @@ function columnPath(e: Expression, how: Translation): string | undefined {
 }
 
 function constantText(e: Expression, how: Translation): string | undefined {
-  if (e.kind === 'Literal') return javaValueText(e.value, e.type, how);
+  if (e.kind === 'Literal') return javaValueText(e.value, e.type);
   if (e.kind !== 'PlannedSubquery' || e.values.length > 0) return undefined;
   return how.showIds ? `ScalarSubquery#${e.id}` : 'ScalarSubquery';
 }
@@ -56,7 +56,7 @@ function membership(
 ): string | undefined {
   const path = columnPath(column, how);
   if (path === undefined) return undefined;
-  const texts = values.map((value) => javaValueText(value, type, how));
+  const texts = values.map((value) => javaValueText(value, type));
   return `${isCollated(type) ? 'Collated' : ''}In(${path}, [${texts.sort().join(',')}])`;
 }
 
@@ -109,7 +109,7 @@ function translate(e: Expression, how: Translation): string | undefined {
   }
 }
 
-export function pushedFilters(scan: FileScanExec, { timeZone, showIds }: TextOptions): string[] {
-  const how: Translation = { timeZone, showIds, nested: scan.pushesNestedFilters };
+export function pushedFilters(scan: FileScanExec, showIds: boolean): string[] {
+  const how: Translation = { showIds, nested: scan.pushesNestedFilters };
   return scan.dataFilters.flatMap((filter) => translate(filter, how) ?? []);
 }

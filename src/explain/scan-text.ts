@@ -21,7 +21,7 @@ function bucketCountText({ use, count, selected, coalescedTo }: ScanBuckets): st
 /** What a scan prints of itself, as labelled lines of `formatted` mode or as one line of the other modes. */
 export function scanProperties(scan: FileScanExec, printer: Printer, formatted: boolean): string[] {
   const { table, buckets, output } = scan;
-  const pushed = pushedFilters(scan, printer);
+  const pushed = pushedFilters(scan, printer.showIds);
   const list = (text: string): string | undefined => text || (formatted ? undefined : '[]');
   const location = `InMemoryFileIndex${formatted ? ' ' : '(1 paths)'}[${table.location}]`;
   const read = output.slice(0, output.length - table.partitionColumns.length);

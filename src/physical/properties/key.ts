@@ -1,3 +1,4 @@
+import { AttributeSet } from '../../ir/attribute-set.js';
 import { andAll, isTrue } from '../../ir/build.js';
 import { expressionKey, planKey, positionalKeys } from '../../ir/canonical.js';
 import type { AggregateCall, Attribute, Expression } from '../../ir/expression.js';
@@ -5,7 +6,15 @@ import { replaceAttributes } from '../../ir/substitute.js';
 import { intern, memoize } from '../../tree/memo.js';
 import { typeText } from '../../types/type-text.js';
 import { valueKey } from '../../types/value.js';
-import { type AggregatePhase, type FileScanExec, isAggregate, isJoin, type PhysicalPlan } from '../operator.js';
+import {
+  type AggregateExec,
+  type ExpandExec,
+  type FileScanExec,
+  isAggregate,
+  isJoin,
+  type MergingSessionsExec,
+  type PhysicalPlan,
+} from '../operator.js';
 import { operatorExpressions, operatorTree } from '../operator-tree.js';
 import { operatorInput, operatorOutput } from './output.js';
 
@@ -29,14 +38,26 @@ function withoutArgumentIds(call: AggregateCall): Expression {
   return readsRows ? call : replaceAttributes(call, (attribute) => ({ ...attribute, id: -1 }));
 }
 
-function aggregateText(plan: AggregatePhase): string {
-  const input = [...operatorOutput(plan.child), ...plan.attributes];
-  const keyOf = positionalKeys(input);
-  // The results that are bare buffers follow from the functions.
-  const known = new Set(input.map((column) => column.id));
-  const results = plan.results.map((e) => (e.kind === 'Attribute' && !known.has(e.id) ? 'buffer' : keyOf(e)));
+function aggregateText(plan: AggregateExec | MergingSessionsExec): string {
+  const input = operatorOutput(plan.child);
+  // Spark knows the functions' values by position only when it hashes. Otherwise their ids must agree, as in copies.
+  const hashes = plan.kind === 'HashAggregateExec' || plan.kind === 'ObjectHashAggregateExec';
+  const known = hashes ? [...input, ...plan.attributes] : input;
+  const keyOf = positionalKeys(known);
+  const columns = AttributeSet.from(known);
+  const results = plan.results.map((e) => (e.kind === 'Attribute' && !columns.has(e) ? 'own' : keyOf(e)));
   const functions = plan.functions.map((call) => keyOf(withoutArgumentIds(call)));
   return `${plan.clusterBy?.length} ${plan.grouping.map(keyOf)}|${functions}|${results}`;
+}
+
+/**
+ * An Expand may output a column under the id that it has in the input. Spark numbers those by their position there and
+ * the others by counting, so a copy whose outputs all got fresh ids no longer equals its original.
+ */
+function expandedIds({ output, child }: ExpandExec): number[] {
+  const positions = new Map(operatorOutput(child).map(({ id }, index) => [id, index]));
+  let fresh = 0;
+  return output.map(({ id }) => positions.get(id) ?? fresh++);
 }
 
 /** What tells an operator from another of its kind with the same expressions and children. */
@@ -56,7 +77,7 @@ function detail(plan: PhysicalPlan): string {
     case 'SortExec':
       return `${plan.global}`;
     case 'ExpandExec':
-      return `${plan.projections.length}`;
+      return `${plan.projections.length} ${expandedIds(plan)}`;
     case 'GenerateExec':
       return `${plan.outer}`;
     case 'WindowExec':

@@ -92,7 +92,9 @@ function distinctColumns(
   functions: readonly AggregateFunction[],
   context: Context,
 ): [NamedExpression[], AggregateFunction[]] {
-  const values = at(functions, 0).call.args.filter((arg) => !isFoldable(arg));
+  const values = at(functions, 0)
+    .call.args.map((arg) => (arg.kind === 'SortOrder' ? arg.child : arg))
+    .filter((arg) => !isFoldable(arg));
   const columns = values.map((value) => asColumn(normalizeFloats(value, context), value, context));
   const lookup = new Map(zip(values, columns).map(([value, column]) => [expressionKey(value), toAttribute(column)]));
   const restate = (arg: Expression): Expression =>
