@@ -1,6 +1,6 @@
 // The lenient formats that casts and typed literals accept.
 import { DATE, TIMESTAMP } from './data-type.js';
-import { dayOf, daysOf, isValidDate, microsOfClock, midnightOf } from './datetime.js';
+import { dayOf, daysOf, isValidDate, MICROS_PER_HOUR, microsOfClock, midnightOf } from './datetime.js';
 import { fitsInteger } from './integers.js';
 import { fromLocal, isTimeZone, toLocal } from './time-zone.js';
 
@@ -68,8 +68,14 @@ export function parseTimestampNtz(text: string): bigint | undefined {
   return parts?.days === undefined ? undefined : inRange(midnightOf(parts.days) + parts.micros);
 }
 
-/** Nanoseconds since midnight. */
+/** Nanoseconds since midnight. The text may end in AM or PM. */
 export function parseTime(text: string): bigint | undefined {
-  const parts = timestampParts(text);
-  return parts && parts.days === undefined && parts.zone === undefined ? parts.micros * 1000n : undefined;
+  const trimmed = trimBlanks(text);
+  const half = /[AP]M$/i.exec(trimmed)?.[0].toUpperCase();
+  const parts = timestampParts(half ? trimmed.slice(0, -2) : trimmed);
+  if (!parts || parts.days !== undefined || parts.zone !== undefined) return undefined;
+  if (!half) return parts.micros * 1000n;
+  const noon = 12n * MICROS_PER_HOUR;
+  if (parts.micros < MICROS_PER_HOUR || parts.micros >= noon + MICROS_PER_HOUR) return undefined;
+  return ((parts.micros % noon) + (half === 'PM' ? noon : 0n)) * 1000n;
 }

@@ -2,6 +2,7 @@ import { at, zip } from '../support/collections.js';
 import type { DataType } from './data-type.js';
 import { clockText, dateText, timestampText, zoneFor } from './datetime.js';
 import { decimalText } from './decimal.js';
+import { doubleText, floatText } from './floating-text.js';
 import { calendarIntervalText, intervalText } from './interval.js';
 import { typeSql } from './type-text.js';
 import {
@@ -16,27 +17,11 @@ import {
   type Value,
 } from './value.js';
 
-/** Java's layout: a fraction always, and scientific notation outside 0.001 to 10,000,000. */
-function floatingText(value: number, round: (value: number) => number): string {
-  if (!Number.isFinite(value)) return `${value}`;
-  if (value === 0) return Object.is(value, -0) ? '-0.0' : '0.0';
-  let fractionDigits = 1;
-  while (fractionDigits < 16 && round(Number(value.toExponential(fractionDigits))) !== value) fractionDigits++;
-  const shortest = value.toExponential(fractionDigits);
-  const withPoint = (number: number): string => (Number.isInteger(number) ? `${number}.0` : `${number}`);
-  if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) return withPoint(Number(shortest));
-  return shortest.replace(/e\+?/, 'E');
-}
-
-export function doubleText(value: number): string {
-  return floatingText(value, (number) => number);
-}
-
-export function floatText(value: number): string {
-  return floatingText(value, Math.fround);
-}
+export { doubleText };
 
 const hexText = (value: Value): string => Buffer.from(asBytes(value)).toString('hex').toUpperCase();
+
+const PACKED_ARRAY = 'org.apache.spark.sql.catalyst.expressions.UnsafeArrayData';
 
 const storedList = (values: readonly Value[], typeAt: (index: number) => DataType): string =>
   `[${values.map((value, index) => storedText(value, typeAt(index))).join(',')}]`;
@@ -56,9 +41,12 @@ function storedText(value: Value, type: DataType): string {
       return `0x${hexText(value)}`;
     case 'calendarInterval':
       return calendarIntervalText(asCalendarInterval(value));
-    case 'array':
-      return storedList(asList(value), () => type.element);
+    case 'array': {
+      const list = asList(value);
+      return 'digest' in list ? `${PACKED_ARRAY}@${list.digest}` : storedList(list, () => type.element);
+    }
     case 'struct':
+      if (type.fields.length === 0) return '[empty row]';
       return storedList(asList(value), (index) => at(type.fields, index).type);
     case 'map': {
       const { keys, values } = asMap(value);

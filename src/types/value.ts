@@ -7,7 +7,8 @@ import { internalError } from '../support/errors.js';
  * - `bigint`: long; decimal, unscaled at its type's scale; timestamps and day-time interval in microseconds; time in
  *   nanoseconds
  * - `string`: string; variant, as JSON text
- * - a list: array elements, or struct fields in order
+ * - a list: array elements, or struct fields in order. An array that Spark holds packed, and so prints as a hash
+ *   code, carries that code as the property `digest`
  */
 export type Value =
   null | boolean | number | bigint | string | Uint8Array | readonly Value[] | MapValue | CalendarIntervalValue;

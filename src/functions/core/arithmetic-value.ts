@@ -1,7 +1,16 @@
 import type { Arithmetic, EvalMode } from '../../ir/expression.js';
 import { typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
-import { type DataType, type DecimalType, INT, isAnsiInterval, isFloating, LONG } from '../../types/data-type.js';
+import {
+  type DataType,
+  type DecimalType,
+  decimalType,
+  INT,
+  isAnsiInterval,
+  isFloating,
+  LONG,
+  MAX_PRECISION,
+} from '../../types/data-type.js';
 import { type Decimal, fitDecimal, pow10, rescale } from '../../types/decimal.js';
 import { divideRounded, fitsInteger, wrapInteger } from '../../types/integers.js';
 import { typeSql } from '../../types/type-text.js';
@@ -83,7 +92,9 @@ function compute(e: Arithmetic, left: Value, right: Value): Value {
     { unscaled: b, scale: rightType.scale },
     resultScale,
   );
-  return type.kind === 'decimal' ? checkedDecimal(result, type, mode) : wrapInteger(result.unscaled, type);
+  if (type.kind === 'decimal') return checkedDecimal(result, type, mode);
+  const quotient = checkedDecimal(result, decimalType(MAX_PRECISION, 0), mode);
+  return quotient === null ? null : wrapInteger(result.unscaled, type);
 }
 
 /** Applies the operator to two values that are not null. */

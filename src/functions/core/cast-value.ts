@@ -34,13 +34,14 @@ import { valueSql } from '../../types/value-text.js';
 import { EvaluationLimit } from './budget.js';
 import { castFromText } from './cast-from-text.js';
 import { castToText } from './cast-to-text.js';
+import { fromVariant, toVariant } from './cast-variant.js';
 
 /** One cast of a value that is not null. */
 interface Conversion {
   readonly value: Value;
   readonly from: DataType;
   readonly to: DataType;
-  readonly ansi: boolean;
+  readonly mode: EvalMode;
   readonly timeZone: string;
   readonly now: bigint;
 }
@@ -54,7 +55,7 @@ function failure(condition: string, { value, from, to, timeZone }: Conversion): 
 }
 
 function nullOrFail(condition: string, cast: Conversion): null {
-  if (cast.ansi) throw failure(condition, cast);
+  if (cast.mode !== 'legacy') throw failure(condition, cast);
   return null;
 }
 
@@ -71,7 +72,7 @@ function exactNumber({ value, from }: Conversion): Decimal | undefined {
 
 function toDecimal(number: Decimal | undefined, to: DecimalType, cast: Conversion): Value {
   if (!number) return null;
-  const strict = { ...cast, ansi: cast.ansi || isAnsiInterval(cast.from) };
+  const strict: Conversion = isAnsiInterval(cast.from) ? { ...cast, mode: 'ansi' } : cast;
   return fitDecimal(number, to) ?? nullOrFail('NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION', strict);
 }
 
@@ -87,13 +88,13 @@ function toIntegral(cast: Conversion): Value {
   if (isFloating(from)) {
     const number = Math.trunc(asNumber(value));
     const limit = 2 ** (bitsOf(to) - 1);
-    if (cast.ansi && !(number >= -limit && number <= limit - 1)) throw failure('CAST_OVERFLOW', cast);
+    if (cast.mode !== 'legacy' && !(number >= -limit && number <= limit - 1)) throw failure('CAST_OVERFLOW', cast);
     return wrapInteger(saturated(number, to.kind === 'long' ? LONG : INT), to);
   }
   const { unscaled = 0n, scale = 0 } = exactNumber(cast) ?? {};
   const whole = from.kind === 'timestamp' ? floorDiv(unscaled, MICROS_PER_SECOND) : rescale(unscaled, scale, 0, 'down');
   if (fitsInteger(whole, to)) return wrapInteger(whole, to);
-  if (cast.ansi || isAnsiInterval(from)) throw failure('CAST_OVERFLOW', cast);
+  if (cast.mode !== 'legacy' || isAnsiInterval(from)) throw failure('CAST_OVERFLOW', cast);
   return from.kind === 'timestamp' ? null : wrapInteger(whole, to);
 }
 
@@ -112,7 +113,7 @@ function numberToTimestamp(cast: Conversion): Value {
   }
   if (!Number.isFinite(value)) return nullOrFail('CAST_INVALID_INPUT', cast);
   const micros = asNumber(value) * 1e6;
-  if (cast.ansi && Math.abs(micros) > 2 ** 63) throw failure('CAST_OVERFLOW', cast);
+  if (cast.mode !== 'legacy' && Math.abs(micros) > 2 ** 63) throw failure('CAST_OVERFLOW', cast);
   return saturated(micros, LONG);
 }
 
@@ -137,10 +138,16 @@ function fromText(text: string, cast: Conversion): Value {
     const tooLong = digitCount(number.unscaled) - number.scale > MAX_PRECISION;
     return tooLong ? nullOrFail('NUMERIC_OUT_OF_SUPPORTED_RANGE', cast) : toDecimal(number, to, cast);
   }
-  const result = castFromText(text, to, cast.ansi, cast.timeZone, cast.now);
+  const result = castFromText(text, to, cast.mode !== 'legacy', cast.timeZone, cast.now);
   if (result !== undefined) return to.kind === 'time' ? truncateTime(asBigInt(result), to.precision) : result;
   if (!isAnsiInterval(to)) return nullOrFail('CAST_INVALID_INPUT', cast);
-  const subclass = to.kind === 'yearMonth' ? 'UNMATCHED_FORMAT_STRING' : 'UNMATCHED_FORMAT_STRING_WITH_NOTICE';
+  const outOfRange =
+    to.kind === 'yearMonth' && (to.start === to.end ? /^[+-]?\d+$/ : /^[+-]?\d+-\d+$/).test(text.trim());
+  const subclass = outOfRange
+    ? 'INTERVAL_PARSING'
+    : to.kind === 'yearMonth'
+      ? 'UNMATCHED_FORMAT_STRING'
+      : 'UNMATCHED_FORMAT_STRING_WITH_NOTICE';
   throw failure(`INVALID_INTERVAL_FORMAT.${subclass}`, cast);
 }
 
@@ -155,8 +162,13 @@ function bigEndianBytes(value: bigint, type: DataType): Uint8Array {
 
 function convert(cast: Conversion): Value {
   const { value, from, to } = cast;
-  if (from.kind === 'variant' || to.kind === 'variant') throw new EvaluationLimit('it casts a variant');
-  if (to.kind === 'string') return castToText(value, from, cast.ansi, cast.timeZone);
+  if (to.kind === 'variant') return toVariant(value, from, cast.timeZone);
+  if (from.kind === 'variant') {
+    return fromVariant(asString(value), to, cast.mode !== 'try', (part, a, b) =>
+      castValue(part, a, b, 'try', cast.timeZone, cast.now),
+    );
+  }
+  if (to.kind === 'string') return castToText(value, from, cast.mode !== 'legacy', cast.timeZone);
   if (from.kind === 'string') return fromText(asString(value), cast);
   if (isDatetime(from) && isDatetime(to)) return betweenDatetimes(cast);
   if (from.kind === 'date') return null;
@@ -215,6 +227,6 @@ export function castValue(
       castValue(item, at(from.fields, index).type, at(to.fields, index).type, mode, timeZone, now),
     );
   }
-  const cast = { value, from, to, ansi: mode !== 'legacy', timeZone, now };
+  const cast = { value, from, to, mode, timeZone, now };
   return mode === 'try' ? nullOnError(() => convert(cast)) : convert(cast);
 }

@@ -31,7 +31,7 @@ export function evalMode(context: Context): 'ansi' | 'legacy' {
 function checkCast(from: DataType, to: DataType, mode: EvalMode): void {
   if (canCast(from, to, mode)) return;
   const problem = `${typeSql(from)} cannot be cast to ${typeSql(to)}`;
-  if ((from.kind === 'date' && isNumeric(to)) || (isNumeric(from) && to.kind === 'date')) {
+  if (mode !== 'legacy' && ((from.kind === 'date' && isNumeric(to)) || (isNumeric(from) && to.kind === 'date'))) {
     const instead = from.kind === 'date' ? 'unix_date' : 'date_from_unix_date';
     throw mismatch('CAST_WITH_FUNC_SUGGESTION', `${problem}; ${instead} does that.`);
   }

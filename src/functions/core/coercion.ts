@@ -33,9 +33,7 @@ import { typeSql } from '../../types/type-text.js';
 import { castTo, newCast } from './cast.js';
 import { unifyCollations } from './collation.js';
 import { mismatch, typeList } from './mismatch.js';
-import { tightestType, widerOfTwo } from './widening.js';
-
-export { tightestType };
+import { widerOfTwo } from './widening.js';
 
 interface Family {
   readonly description: string;
@@ -102,7 +100,7 @@ function legacyTarget(from: DataType, expected: Single, to: DataType, context: C
   if (expected === 'integral' || expected === 'array' || expected === 'map') return undefined;
   if (from.kind === 'string')
     return isNumeric(to) || isDatetime(to) || to.kind === 'binary' || to.kind === 'time' ? to : undefined;
-  if (isNumeric(from) && isNumeric(to)) return expected === 'decimal' ? decimalFor(from) : to;
+  if (isNumeric(from) && isNumeric(to)) return to;
   if ((isDatetime(from) && isDatetime(to)) || (isAtomic(from) && to.kind === 'string')) return to;
   if (from.kind === 'array' && to.kind === 'array') {
     const element = implicitType(from.element, to.element, context);
@@ -117,7 +115,7 @@ function legacyTarget(from: DataType, expected: Single, to: DataType, context: C
 function implicitType(from: DataType, expected: Expected, context: Context): DataType | undefined {
   if (accepts(expected, from)) return from;
   if (isChoice(expected)) return expected.map((choice) => implicitType(from, choice, context)).find(Boolean);
-  const to = usualType(expected, context);
+  const to = expected === 'decimal' && isNumeric(from) ? decimalFor(from) : usualType(expected, context);
   if (from.kind === 'null') return to;
   return context.settings.get(ANSI) ? ansiTarget(from, expected, to) : legacyTarget(from, expected, to, context);
 }

@@ -1,4 +1,5 @@
 // Which collation wins where strings meet: a COLLATE clause beats a column, and a column beats a literal.
+import { nullLiteral } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { caseValues, typeOf } from '../../ir/schema.js';
@@ -13,13 +14,14 @@ import { newCast } from './cast.js';
 import { mismatch } from './mismatch.js';
 
 const COLLATE = defineFunction('collate', {
+  nullIntolerant: false,
   text: (call, printer) => `collate(${printer.print(at(call.args, 0))}, ${call.options?.collation})`,
   evaluate: (call, evaluator) => evaluator.value(at(call.args, 0)),
 });
 
-export function resolveCollate(e: Expression, name: string, context: Context): Expression {
+export function resolveCollate(e: Expression, name: string, _context: Context): Expression {
   const type = collatedString(name);
-  const child = typeOf(e).kind === 'null' ? newCast(e, STRING, context) : e;
+  const child = typeOf(e).kind === 'null' ? nullLiteral(STRING) : e;
   if (typeOf(child).kind !== 'string') {
     throw mismatch('UNEXPECTED_INPUT_TYPE', `COLLATE applies to a string, not ${typeSql(typeOf(e))}.`);
   }
@@ -91,7 +93,8 @@ export function unifyCollations(values: readonly Expression[], context: Context)
     let position = 0;
     const type = mapLeafTypes(typeOf(value), (leaf) => (leaf.kind === 'string' ? winner(position++) : leaf));
     if (typeEquals(type, typeOf(value))) return value;
-    return value.kind === 'Literal' || value.kind === 'Cast' ? { ...value, type } : newCast(value, type, context);
+    if (value.kind === 'Cast') return { ...value, type, explicit: undefined };
+    return value.kind === 'Literal' ? { ...value, type } : newCast(value, type, context);
   });
 }
 

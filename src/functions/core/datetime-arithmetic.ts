@@ -1,6 +1,7 @@
 // Sums and differences that involve a date, a timestamp or a time.
 import { intLiteral } from '../../ir/build.js';
 import type { Call, Expression } from '../../ir/expression.js';
+import type { FunctionDef } from '../../ir/function-def.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
@@ -10,12 +11,13 @@ import {
   BYTE,
   DATE,
   DAY_TIME,
-  type DataType,
   INT,
   isAnsiInterval,
+  isDatetime,
   isTimestamp,
   SHORT,
   TIMESTAMP,
+  TIMESTAMP_NTZ,
 } from '../../types/data-type.js';
 import { addMonths, addToTimestamp, dayOf, MICROS_PER_DAY, midnightOf, zoneFor } from '../../types/datetime.js';
 import { toLocal } from '../../types/time-zone.js';
@@ -26,7 +28,6 @@ import { castTo, newCast } from './cast.js';
 import { coerceArguments } from './coercion.js';
 import { enclosedInfix, infix, onValue, onValues } from './operator-function.js';
 import { resolveSign } from './sign.js';
-import { tightestType } from './widening.js';
 
 export const DATE_ADD = defineFunction('date_add', {
   evaluate: onValues((date, days) => (asNumber(date) + asNumber(days)) | 0),
@@ -91,14 +92,14 @@ const SUBTRACT_TIMESTAMPS = defineFunction('SubtractTimestamps', {
 });
 
 /** `date_add` and `date_sub`, which take a date or what can be read as one, and a count of days. */
-export function addDays(fn: typeof DATE_ADD, start: Expression, days: Expression, context: Context): Call {
+export function addDays(fn: FunctionDef, start: Expression, days: Expression, context: Context): Call {
   const ansi = context.settings.get(ANSI);
   const startType = typeOf(start);
   const date = startType.kind === 'string' || isTimestamp(startType) ? newCast(start, DATE, context) : start;
   let count = days;
   if (typeOf(days).kind === 'string' && ansi) count = newCast(days, INT, context);
   else if (days.kind === 'Literal' && typeof days.value === 'string') count = intLiteral(dayCount(days.value));
-  return makeCall(fn, coerceArguments(fn.name, [date, count], [DATE, [INT, SHORT, BYTE]], context, 'exact'), DATE);
+  return moveByDays(fn, date, count, context);
 }
 
 function dayCount(text: string): number {
@@ -140,29 +141,31 @@ function moveByInterval(
 }
 
 function subtractTimestamps(left: Expression, right: Expression, context: Context): Call {
-  const [a, b] = [typeOf(left), typeOf(right)];
-  const partner = isTimestamp(a) ? a : b;
-  const type = isTimestamp(a) && isTimestamp(b) ? tightestType({ kind: 'timestampNtz' }, a, context) : partner;
+  const types = [typeOf(left), typeOf(right)];
+  const type = types.some(({ kind }) => kind === 'timestampNtz') ? TIMESTAMP_NTZ : TIMESTAMP;
   const adapt = (e: Expression): Expression => {
     const own = typeOf(e);
-    return type && (isTimestamp(own) || ['date', 'string', 'null'].includes(own.kind)) ? castTo(e, type, context) : e;
+    const adapts = isDatetime(own) || own.kind === 'null' || (own.kind === 'string' && context.settings.get(ANSI));
+    return adapts ? castTo(e, type, context) : e;
   };
   const args = coerceArguments('-', [adapt(left), adapt(right)], ['anyTimestamp'], context, 'exact');
   return makeCall(SUBTRACT_TIMESTAMPS, args, DAY_TIME);
 }
 
-const isDays = (date: DataType, other: DataType): boolean => date.kind === 'date' && other.kind !== 'string';
+/** Unlike `date_add`, the operators do not read a string as a count of days. */
+function moveByDays(fn: FunctionDef, date: Expression, days: Expression, context: Context): Call {
+  return makeCall(fn, coerceArguments(fn.name, [date, days], [DATE, [INT, SHORT, BYTE]], context, 'exact'), DATE);
+}
 
 /** Undefined when this is plain arithmetic. */
 export function resolveDatetimeSum(left: Expression, right: Expression, context: Context): Expression | undefined {
   const [a, b] = [typeOf(left), typeOf(right)];
-  const isMoment = (type: DataType): boolean => type.kind === 'date' || isTimestamp(type);
-  if (a.kind === 'null' && isMoment(b)) return resolveDatetimeSum(newCast(left, DAY_TIME, context), right, context);
-  if (b.kind === 'null' && isMoment(a)) return resolveDatetimeSum(left, newCast(right, DAY_TIME, context), context);
+  if (a.kind === 'null' && isDatetime(b)) return resolveDatetimeSum(newCast(left, DAY_TIME, context), right, context);
+  if (b.kind === 'null' && isDatetime(a)) return resolveDatetimeSum(left, newCast(right, DAY_TIME, context), context);
   const moved = moveByInterval('+', left, right, context) ?? moveByInterval('+', right, left, context);
   if (moved) return moved;
-  if (isDays(a, b)) return addDays(DATE_ADD, left, right, context);
-  return isDays(b, a) ? addDays(DATE_ADD, right, left, context) : undefined;
+  if (a.kind === 'date') return moveByDays(DATE_ADD, left, right, context);
+  return b.kind === 'date' ? moveByDays(DATE_ADD, right, left, context) : undefined;
 }
 
 export function resolveDatetimeDifference(
@@ -180,5 +183,5 @@ export function resolveDatetimeDifference(
   ) {
     return makeCall(SUBTRACT_DATES, coerceArguments('-', [left, right], [DATE], context), { ...DAY_TIME, end: 'day' });
   }
-  return isDays(a, b) ? addDays(DATE_SUB, left, right, context) : undefined;
+  return a.kind === 'date' ? moveByDays(DATE_SUB, left, right, context) : undefined;
 }

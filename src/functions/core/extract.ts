@@ -13,6 +13,7 @@ import type { StructType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { asList, asMap } from '../../types/value.js';
 import { defineFunction, makeCall } from '../define.js';
+import { castTo } from './cast.js';
 import { coerceArguments } from './coercion.js';
 import { checkOrderable } from './comparison.js';
 import { onValues } from './operator-function.js';
@@ -84,8 +85,7 @@ export function resolveExtract(child: Expression, key: Expression, context: Cont
       return makeCall(GET_ARRAY_ITEM, args, type.element, { ansi: context.settings.get(ANSI) });
     }
     case 'map': {
-      const collated =
-        key.kind === 'Literal' && name !== undefined && type.key.kind === 'string' ? { ...key, type: type.key } : key;
+      const collated = name !== undefined && type.key.kind === 'string' ? castTo(key, type.key, context) : key;
       const args = coerceArguments('a map subscript', [child, collated], ['any', type.key], context);
       checkOrderable('A map subscript', type.key);
       return makeCall(GET_MAP_VALUE, args, type.value);

@@ -13,12 +13,12 @@ import {
   isFloating,
   isIntegral,
   sameStructure,
-  sameType,
+  typeEquals,
 } from '../../types/data-type.js';
 import { decimalFor, digitCount } from '../../types/decimal.js';
 import { asInteger } from '../../types/value.js';
 import { castTo, newCast } from './cast.js';
-import { accepts, castIfDifferent, type Expected, usualType } from './coercion.js';
+import { accepts, type Expected, usualType } from './coercion.js';
 import { mismatch, typeList } from './mismatch.js';
 import { ansiStringPartner, tightestType } from './widening.js';
 
@@ -65,14 +65,14 @@ export function meetDecimal(operands: Operands, context: Context): Operands {
 export function settle(operator: string, operands: Operands, expected: Expected, context: Context): Operands {
   const [a, b] = typesOf(operands);
   const twoDecimals = a.kind === 'decimal' && b.kind === 'decimal';
-  const common = twoDecimals || sameType(a, b) ? undefined : tightestType(a, b, context);
+  const common = twoDecimals || typeEquals(a, b) ? undefined : tightestType(a, b, context);
   const settled = mapOperands(operands, (e) => {
-    if (common) return accepts(expected, common) ? castIfDifferent(e, common, context) : e;
+    if (common) return accepts(expected, common) ? castTo(e, common, context) : e;
     const untyped = a.kind === 'null' && b.kind === 'null' && !accepts(expected, a);
     return untyped ? nullLiteral(usualType(expected, context)) : e;
   });
   const [left, right] = typesOf(settled);
-  if (!twoDecimals && !sameStructure(left, right)) {
+  if (!(twoDecimals && accepts(expected, a)) && !sameStructure(left, right)) {
     throw mismatch(
       'BINARY_OP_DIFF_TYPES',
       `The two sides of ${operator} have incompatible types: ${typeList([left, right])}.`,

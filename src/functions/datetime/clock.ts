@@ -18,8 +18,7 @@ function checkPrecision(args: Args, scope: CallScope): Args {
 
 export const CLOCK: Table = {
   current_date: replaced('', (_, scope) => literal(dayOf(localNow(scope)), DATE), {
-    aliases: ['curdate'],
-    shown: 'current_date',
+    synonyms: ['curdate'],
     extra: '$zone',
   }),
   current_timestamp: replaced('', (_, scope) => literal(scope.now, TIMESTAMP), { aliases: ['now'] }),

@@ -10,6 +10,8 @@ interface Moment {
   readonly local: bigint;
   readonly zone: string;
   readonly offsetMinutes: number;
+  /** The pattern names the era, so years count from 1 in both directions. */
+  readonly hasEra: boolean;
 }
 
 const nameText = (name: string, count: number): string => (count === 4 ? name : name.slice(0, 3));
@@ -36,7 +38,7 @@ function zoneName(zone: string, count: number): string {
   return count === 4 ? 'Coordinated Universal Time' : zone;
 }
 
-function fieldText(letter: string, count: number, { local, zone, offsetMinutes }: Moment): string {
+function fieldText(letter: string, count: number, { local, zone, offsetMinutes, hasEra }: Moment): string {
   const days = dayOf(local);
   const { year, month, day } = civilOf(days);
   const { hour, minute, second, micro } = clockOf(local);
@@ -44,14 +46,14 @@ function fieldText(letter: string, count: number, { local, zone, offsetMinutes }
     case 'G':
       return count === 4 ? (year > 0 ? 'Anno Domini' : 'Before Christ') : year > 0 ? 'AD' : 'BC';
     case 'y':
-      return yearText(year, count);
+      return yearText(hasEra && year < 1 ? 1 - year : year, count);
     case 'M':
     case 'L':
       return count < 3 ? padded(month, count) : nameText(at(MONTH_NAMES, month - 1), count);
     case 'Q':
     case 'q':
       if (count === 4) return `${at(['1st', '2nd', '3rd', '4th'], quarterOf(days) - 1)} quarter`;
-      return count === 3 ? `${letter === 'Q' ? 'Q' : ''}${quarterOf(days)}` : padded(quarterOf(days), count);
+      return count === 3 ? `Q${quarterOf(days)}` : padded(quarterOf(days), count);
     case 'd':
       return padded(day, count);
     case 'D':
@@ -59,7 +61,7 @@ function fieldText(letter: string, count: number, { local, zone, offsetMinutes }
     case 'E':
       return nameText(at(DAY_NAMES, weekdayOf(days)), count);
     case 'F':
-      return `${Math.ceil(day / 7)}`;
+      return `${((day - 1) % 7) + 1}`;
     case 'a':
       return hour < 12 ? 'AM' : 'PM';
     case 'H':
@@ -96,5 +98,7 @@ function itemsText(items: readonly PatternItem[], moment: Moment): string {
 export function formatTimestamp(instant: bigint, pattern: string, zone: string): string {
   const local = toLocal(instant, zone);
   const offsetMinutes = Number((local - instant) / 60_000_000n);
-  return itemsText(readPattern(pattern, 'format'), { local, zone, offsetMinutes });
+  const items = readPattern(pattern, 'format');
+  const hasEra = items.some((item) => item.kind === 'field' && item.letter === 'G');
+  return itemsText(items, { local, zone, offsetMinutes, hasEra });
 }

@@ -23,7 +23,8 @@ function offsetSyntax({ letter, count }: FieldItem): string {
 function fieldSyntax(item: FieldItem, reserved: number): string {
   const { letter, count } = item;
   if (letter === 'S') return `\\d{1,${count}}`;
-  if (letter === 'y' && count >= 4) return `\\d{${count}}|[+-]\\d{${count},9}(?=\\d{${reserved}})`;
+  if (letter === 'y' && count >= 4)
+    return `\\d{${count}}(?!\\d{${reserved + 1}})|[+-]\\d{${count},9}(?=\\d{${reserved}})`;
   if (isDigitField(item)) return count === 2 && letter !== 'D' ? '\\d\\d' : `\\d{${count},9}(?=\\d{${reserved}})`;
   if (letter === 'M' || letter === 'L')
     return MONTH_NAMES.map((name) => (count === 4 ? name : name.slice(0, 3))).join('|');
@@ -33,7 +34,7 @@ function fieldSyntax(item: FieldItem, reserved: number): string {
 
 function reservedAfter(items: readonly PatternItem[], index: number): number {
   const next = items[index + 1];
-  return isDigitField(next) && next.count > 1 ? next.count + reservedAfter(items, index + 1) : 0;
+  return isDigitField(next) && next.letter !== 'S' && next.count > 1 ? next.count + reservedAfter(items, index + 1) : 0;
 }
 
 /** Reads `items` from `start` on, with no backtracking. Gives the position after them, or undefined. */

@@ -22,6 +22,8 @@ function invalid(pattern: string, symbol: string): SqlError {
   if (letters.every((letter) => OLD_LETTERS.includes(letter))) {
     return new SqlError('INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION', message);
   }
+  if (/^[ec]/.test(symbol))
+    return new SqlError('INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_WEEK_BASED_PATTERN', message);
   const subclass = /^[ABnNp]/.test(symbol) ? 'ILLEGAL_CHARACTER' : 'WITH_SUGGESTION';
   return new SqlError(`INVALID_DATETIME_PATTERN.${subclass}`, message);
 }

@@ -87,6 +87,8 @@ function timestampAdd(a: CallValues): Value {
 function timestampDiff(a: CallValues): bigint {
   const unit = `${a.call.options?.unit}`.toUpperCase();
   const [start, end] = [toLocal(a.long(0), a.timeZone), toLocal(a.long(1), a.timeZone)];
+  if (unit === 'DAYOFYEAR')
+    throw new SqlError('INVALID_PARAMETER_VALUE.DATETIME_UNIT', 'A difference cannot be counted in DAYOFYEAR.');
   const days = DAYS_IN.get(unit);
   if (days) return (end - start) / midnightOf(days);
   const size = CLOCK_UNITS.get(unit);
