@@ -5,7 +5,7 @@ import type { CalendarIntervalValue } from './value.js';
 
 export type IntervalType = YearMonthType | DayTimeType;
 
-const DAY_TIME_FIELDS: readonly DayTimeField[] = ['day', 'hour', 'minute', 'second'];
+export const DAY_TIME_FIELDS: readonly DayTimeField[] = ['day', 'hour', 'minute', 'second'];
 
 /** How many months, or microseconds, one of each field is. */
 export const FIELD_UNITS = {

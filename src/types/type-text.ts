@@ -1,5 +1,6 @@
 import { quoteIfNeeded } from '../support/names.js';
 import type { DataType, SimpleKind } from './data-type.js';
+import { DAY_TIME_FIELDS } from './interval.js';
 
 const SIMPLE_NAMES: Readonly<Record<SimpleKind, string>> = {
   null: 'void',
@@ -65,7 +66,6 @@ export function typeSql(type: DataType): string {
 }
 
 const OBJECT_NAMES: Readonly<Partial<Record<SimpleKind, string>>> = { int: 'Integer', timestampNtz: 'TimestampNTZ' };
-const DAY_TIME_FIELDS = ['day', 'hour', 'minute', 'second'];
 
 /** As it appears among a function's printed arguments: `StructType(StructField(a,LongType,true))`. */
 export function typeObjectText(type: DataType): string {

@@ -19,7 +19,7 @@ const COLLATE = defineFunction('collate', {
   evaluate: (call, evaluator) => evaluator.value(at(call.args, 0)),
 });
 
-export function resolveCollate(e: Expression, name: string, _context: Context): Expression {
+export function resolveCollate(e: Expression, name: string, _context?: Context): Expression {
   const type = collatedString(name);
   const child = typeOf(e).kind === 'null' ? nullLiteral(STRING) : e;
   if (typeOf(child).kind !== 'string') {
