@@ -43,8 +43,9 @@ function newEnvironment(catalog: CatalogReader, context: Context, options: Analy
 
 function substitutionFor(query: Query, context: Context): Substitution | undefined {
   const command = query.kind === 'WithQuery' ? query.child : query;
-  if (command.kind === 'MultiInsert') return 'multi-insert';
-  const writes = command.kind === 'Insert' || command.kind === 'InsertDirectory';
+  const recursive = query.kind === 'WithQuery' && query.recursive;
+  if (command.kind === 'MultiInsert' && !recursive) return 'multi-insert';
+  const writes = command.kind === 'Insert' || command.kind === 'InsertDirectory' || command.kind === 'MultiInsert';
   return writes && context.settings.get(INLINE_CTE_IN_COMMANDS) ? 'legacy-command' : undefined;
 }
 

@@ -29,6 +29,8 @@ export type CteReader = (span: Span, env: Environment) => LogicalPlan;
 export interface CteScope {
   /** By folded name. */
   find(name: string): CteReader | undefined;
+  /** Present in the main query of a WITH, as opposed to its definitions: the root that it belongs to. */
+  readonly mainOf?: QueryRoot | undefined;
   /** For suggestions. */
   names(): string[];
 }

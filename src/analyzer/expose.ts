@@ -11,7 +11,7 @@ import type { Resolved } from './environment.js';
 
 /** The input of an operator that columns from further down can be brought through. */
 export function openChild(plan: LogicalPlan): LogicalPlan | undefined {
-  const closed = plan.kind === 'Distinct' || plan.kind === 'SubqueryAlias' || plan.kind === 'Expand';
+  const closed = plan.kind === 'SubqueryAlias' || plan.kind === 'Expand';
   return 'child' in plan && !closed ? plan.child : undefined;
 }
 

@@ -91,7 +91,7 @@ function resolveClause(query: Query, env: Environment): Resolved {
     case 'SetColumn':
       return resolveSetColumn(query, env);
     case 'SelectDistinct':
-      return { plan: distinct(resolve(query.child).plan, span) };
+      return over(query.child, ({ plan }) => distinct(plan, span));
     case 'JoinQuery':
       return resolveJoin(query, env);
     case 'LateralView':

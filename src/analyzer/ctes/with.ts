@@ -133,11 +133,13 @@ export function resolveWith(query: WithQuery, env: Environment): Resolved {
   }
   if (precedence === 'EXCEPTION') checkShadowing(query, env);
   const positions = groupBy(ctes.keys(), (index) => foldName(at(ctes, index).name, env));
+  // The legacy policy lets an outer CTE win inside definitions and subqueries, but not inside FROM.
+  const outerWins = precedence === 'LEGACY' && env.ctes?.mainOf !== env.root;
   const readers: CteReader[] = [];
   const scopeOfFirst = (count: number): CteScope => ({
     find(name) {
       const own = readers[positions.get(name)?.findLast((index) => index < count) ?? -1];
-      return precedence === 'LEGACY' ? (env.ctes?.find(name) ?? own) : (own ?? env.ctes?.find(name));
+      return outerWins ? (env.ctes?.find(name) ?? own) : (own ?? env.ctes?.find(name));
     },
     names: () => [...ctes.slice(0, count).map(({ name }) => name), ...(env.ctes?.names() ?? [])],
   });
@@ -145,5 +147,5 @@ export function resolveWith(query: WithQuery, env: Environment): Resolved {
     const inner = { ...env, ctes: scopeOfFirst(index) };
     readers.push(why ? substitute(cte, why, inner) : define(cte, recursive, inner));
   });
-  return env.resolveQuery(query.child, { ...env, ctes: scopeOfFirst(ctes.length) });
+  return env.resolveQuery(query.child, { ...env, ctes: { ...scopeOfFirst(ctes.length), mainOf: env.root } });
 }

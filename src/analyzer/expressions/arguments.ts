@@ -10,7 +10,9 @@ import { expandStar } from './star.js';
 
 /** Resolves a list in which a star stands for several values. */
 export function resolveList(items: readonly Expr[], scope: Scope, resolve: Resolver): Expression[] {
-  return items.flatMap((item) => (item.kind === 'Star' ? expandStar(item, scope) : resolve(item, scope)));
+  return items.flatMap((item) =>
+    item.kind === 'Star' && !scope.refusesStars ? expandStar(item, scope) : resolve(item, scope),
+  );
 }
 
 export function sortOrder(key: Expression, { ascending, nullsFirst, span }: SortItem): SortOrder {

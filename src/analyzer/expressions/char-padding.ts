@@ -1,4 +1,5 @@
 // Expressions see a CHAR(n) column as a string. Spark keeps its length aside, and pads whatever is compared with it.
+
 import { evaluate, isEvaluable } from '../../functions/core/evaluate.js';
 import { defineFunction, makeCall } from '../../functions/define.js';
 import { callFunction } from '../../functions/registry.js';
@@ -9,6 +10,7 @@ import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
+import { READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
 import { type CharType, type DataType, mapLeafTypes, STRING, typeEquals } from '../../types/data-type.js';
 import { asNumber, asString } from '../../types/value.js';
 import type { Environment } from '../environment.js';
@@ -82,7 +84,10 @@ export function padOperands(operands: readonly Expression[], env: Environment): 
   const lengths = operands.flatMap((e) => charLength(e, env) ?? constantLength(e, env) ?? []);
   if (lengths.length < operands.length) return operands;
   const longest = lengths.reduce((a, b) => Math.max(a, b));
+  const paddedOnRead = env.context.settings.get(READ_SIDE_CHAR_PADDING);
   return operands.map((e, index) =>
-    at(lengths, index) < longest ? callFunction('rpad', [e, intLiteral(longest)], env.context) : e,
+    at(lengths, index) < longest || (!paddedOnRead && charTypeOf(e, env))
+      ? callFunction('rpad', [e, intLiteral(longest)], env.context)
+      : e,
   );
 }

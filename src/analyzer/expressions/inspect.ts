@@ -15,6 +15,18 @@ export function findCall(e: Expression, test: (call: Call) => boolean): Expressi
 export const hasWindow = (e: Expression): boolean => findKind(e, 'WindowExpression') !== undefined;
 export const hasOuterReference = (e: Expression): boolean => findKind(e, 'OuterReference') !== undefined;
 
+/** The built-in generators, which also serve as table functions. */
+export const GENERATORS = [
+  'explode',
+  'explode_outer',
+  'inline',
+  'inline_outer',
+  'posexplode',
+  'posexplode_outer',
+  'json_tuple',
+  'stack',
+];
+
 export function isGenerator(e: Expression): boolean {
   return e.kind === 'Call' && e.fn.role === 'generator';
 }

@@ -121,7 +121,7 @@ function resolveNode(e: Expr, scope: Scope): Expression {
     case 'InQuery':
       return resolveInQuery(e, e.values.map(resolve), scope);
     case 'Star':
-      throw new SqlError('INVALID_USAGE_OF_STAR_OR_REGEX', 'A star belongs in a select list or among arguments.');
+      throw new SqlError('INVALID_USAGE_OF_STAR_OR_REGEX', 'A star cannot stand here; list the columns.');
     case 'LambdaExpr': {
       const message = 'A lambda belongs in a call of a function such as transform() or filter().';
       throw new SqlError('INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION', message);

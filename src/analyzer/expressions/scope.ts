@@ -8,6 +8,8 @@ export interface Scope {
   readonly env: Environment;
   /** The clause's input: what stars list, subqueries see and errors suggest. */
   readonly columns: Columns;
+  /** Spark expands stars among arguments only in select lists, WHERE and generators. */
+  readonly refusesStars?: boolean | undefined;
   /** Takes the place of a plain look-up in `columns`. */
   readonly find?: ((column: Column) => Expression | undefined) | undefined;
   /** Tried when no column has the name, before the outer query. */

@@ -20,7 +20,8 @@ const isInterval = ({ kind }: DataType): boolean =>
   kind === 'calendarInterval' || kind === 'yearMonth' || kind === 'dayTime';
 
 function fitsOrder(offset: DataType, key: DataType): boolean {
-  if (key.kind === 'date') return offset.kind === 'int' || offset.kind === 'yearMonth' || offset.kind === 'dayTime';
+  if (key.kind === 'date')
+    return offset.kind === 'int' || offset.kind === 'yearMonth' || (offset.kind === 'dayTime' && offset.end === 'day');
   return key.kind === 'timestamp' || key.kind === 'timestampNtz' ? isInterval(offset) : sameType(offset, key);
 }
 

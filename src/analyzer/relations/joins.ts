@@ -6,7 +6,7 @@ import { isDeterministic, planHas } from '../../ir/patterns.js';
 import { isLeftExistence, type JoinType, type LogicalPlan } from '../../ir/plan.js';
 import { isBareOuterReference, transformUpWithNewOutput } from '../../ir/renew.js';
 import { joinOutput, outputOf, outputSet } from '../../ir/schema.js';
-import { distinctBy } from '../../support/collections.js';
+import { distinctBy, groupBy } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
@@ -30,7 +30,9 @@ function resolveCondition(
   if (!on) return undefined;
   const output = [...outputOf(left.plan), ...outputOf(right.plan)];
   const columns = new Columns(output, env, [...(left.hidden ?? []), ...(right.hidden ?? [])]);
-  const condition = atSpan(on.span, () => inlineSqlCalls(resolveExpression(on, { env, columns }), env));
+  const condition = atSpan(on.span, () =>
+    inlineSqlCalls(resolveExpression(on, { env, columns, refusesStars: true }), env),
+  );
   checkJoinCondition(condition, lateral, on.span);
   return condition;
 }
@@ -39,15 +41,20 @@ function joinedHidden(joinType: JoinType, left: Resolved, right: Resolved): read
   return joinOutput(joinType, left.hidden ?? [], right.hidden ?? []);
 }
 
-function usingColumn(name: string, columns: Columns, which: string, span: Span): Attribute {
-  const found = columns.find({ kind: 'Column', name: [name], span });
-  if (found?.kind === 'Attribute') return found;
-  const hint = didYouMean(
-    name,
-    columns.output.map((column) => column.name),
-  );
-  const message = `The ${which} side of the join has no column \`${name}\`.${hint}`;
-  throw new SqlError('UNRESOLVED_USING_COLUMN_FOR_JOIN', message, span);
+/** Finds the keys of one side. Of two columns with one name, Spark takes the first. */
+function keyFinder(side: Resolved, which: string, span: Span, env: Environment): (name: string) => Attribute {
+  const output = outputOf(side.plan);
+  const byName = groupBy(output, ({ name }) => foldName(name, env));
+  return (name) => {
+    const found = byName.get(foldName(name, env))?.[0];
+    if (found) return found;
+    const hint = didYouMean(
+      name,
+      output.map((column) => column.name),
+    );
+    const message = `The ${which} side of the join has no column \`${name}\`.${hint}`;
+    throw new SqlError('UNRESOLVED_USING_COLUMN_FOR_JOIN', message, span);
+  };
 }
 
 function commonNames(left: Resolved, right: Resolved, env: Environment): string[] {
@@ -59,12 +66,10 @@ function commonNames(left: Resolved, right: Resolved, env: Environment): string[
 /** USING and NATURAL output each key once, ahead of the other columns. */
 function joinUsing(query: JoinQuery, left: Resolved, right: Resolved, env: Environment): Resolved {
   const { joinType, span } = query;
-  const [leftColumns, rightColumns] = [new Columns(outputOf(left.plan), env), new Columns(outputOf(right.plan), env)];
-  // The keys keep the letter case of their own sides.
-  const declared = (side: Resolved, key: Attribute): Attribute => outputSet(side.plan).get(key.id) ?? key;
+  const [leftKey, rightKey] = [keyFinder(left, 'left', span, env), keyFinder(right, 'right', span, env)];
   const pairs = (query.using ?? commonNames(left, right, env)).map((name) => ({
-    left: declared(left, usingColumn(name, leftColumns, 'left', span)),
-    right: declared(right, usingColumn(name, rightColumns, 'right', span)),
+    left: leftKey(name),
+    right: rightKey(name),
   }));
   const condition = atSpan(span, () => andAll(pairs.map((pair) => applyBinary('=', pair.left, pair.right, env))));
   const join: LogicalPlan = { kind: 'Join', left: left.plan, right: right.plan, joinType, condition, span };

@@ -52,7 +52,8 @@ const PIVOT_FIRST: AggregateDef = {
   duplicateAgnostic: false,
   nullable: () => false,
   orderIrrelevant: () => false,
-  buffers: (call) => slotsOf(call).map((name) => ({ name, type: typeOf(at(call.args, 1)), nullable: true })),
+  buffers: (call) =>
+    [...new Set(slotsOf(call))].map((name) => ({ name, type: typeOf(at(call.args, 1)), nullable: true })),
   text: (call, printer) =>
     `pivotfirst(${[...call.args.map((arg) => printer.print(arg)), ...slotsOf(call), 0, 0].join(', ')})`,
 };

@@ -21,7 +21,7 @@ import { resolveRoot } from '../ctes/placement.js';
 import type { Environment, OuterScope, Resolved } from '../environment.js';
 import { narrowed, withHiddenColumns } from '../expose.js';
 import { argumentNames, argumentValue } from '../expressions/arguments.js';
-import { isGenerator, operandsOf } from '../expressions/inspect.js';
+import { GENERATORS, isGenerator, operandsOf } from '../expressions/inspect.js';
 import { aliasOf, quoted } from '../expressions/naming.js';
 import { resolveExpression, resolveWithAliases } from '../expressions/resolve.js';
 import { emptyScope, type Scope, scopeOver } from '../expressions/scope.js';
@@ -32,17 +32,6 @@ import { renameColumns, subqueryAlias } from './aliases.js';
 import { resolvePythonTableFunction } from './python-table-function.js';
 import { TABLE_GENERATORS } from './table-generators.js';
 import { isConstant } from './values.js';
-
-const GENERATORS = [
-  'explode',
-  'explode_outer',
-  'inline',
-  'inline_outer',
-  'posexplode',
-  'posexplode_outer',
-  'json_tuple',
-  'stack',
-];
 
 function rangeArgument(arg: Expr, position: number, env: Environment): bigint {
   const value = resolveExpression(arg, emptyScope(env));

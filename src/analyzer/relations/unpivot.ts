@@ -23,7 +23,11 @@ export function applyUnpivot(query: Unpivot, input: Resolved, env: Environment):
       const message = `Each group of UNPIVOT must have ${valueNames.length} column(s), not ${columns.length}.`;
       throw new SqlError('UNPIVOT_VALUE_SIZE_MISMATCH', message, columns[0]?.span ?? span);
     }
-    const values = columns.map((column) => resolveExpression(column, scope));
+    const values = columns.map((column) => {
+      const value = resolveExpression(column, scope);
+      if (value.kind === 'Attribute') return value;
+      throw new SqlError('UNPIVOT_REQUIRES_ATTRIBUTES', 'UNPIVOT takes whole columns of its input.', column.span);
+    });
     return { label: label ?? columns.map(({ name }) => at(name, -1)).join('_'), values };
   });
   const used = referencesOfAll(groups.flatMap(({ values }) => values));

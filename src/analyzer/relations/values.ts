@@ -1,3 +1,4 @@
+import { EvaluationLimit } from '../../functions/core/budget.js';
 import { castIfDifferent, widerType } from '../../functions/core/coercion.js';
 import { evaluate } from '../../functions/core/evaluate.js';
 import { newAttribute } from '../../ir/build.js';
@@ -6,11 +7,13 @@ import { expressionTree } from '../../ir/expression-tree.js';
 import { isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
+import { hasSubquery } from '../../ir/subqueries.js';
 import { at } from '../../support/collections.js';
-import { atSpan, SqlError } from '../../support/errors.js';
+import { SqlError } from '../../support/errors.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { Values } from '../../syntax/query.js';
 import { typeSql } from '../../types/type-text.js';
+import type { Value } from '../../types/value.js';
 import type { Environment } from '../environment.js';
 import { isGenerator } from '../expressions/inspect.js';
 import { quoted } from '../expressions/naming.js';
@@ -24,6 +27,7 @@ const VARYING: ReadonlySet<Expression['kind']> = new Set([
   'AggregateCall',
   'WindowExpression',
   'PythonUdf',
+  'Lambda',
 ]);
 
 /** Whether `e` has one value before any row is read. Unlike a foldable expression, it may read the clock. */
@@ -36,8 +40,22 @@ export function isConstant(e: Expression): boolean {
 function resolveCell(cell: Expr, scope: Scope): Expression {
   const value = resolveExpression(cell, scope);
   if (isConstant(value)) return value;
+  if (hasSubquery(value)) {
+    const condition = 'UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES';
+    throw new SqlError(condition, 'VALUES cannot contain a subquery; use SELECT.', cell.span);
+  }
   const message = `VALUES holds constants only, and ${quoted(value)} is not one.`;
   throw new SqlError('INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE', message, cell.span);
+}
+
+function cellValue(cell: Expression, env: Environment): Value {
+  try {
+    return evaluate(cell, env.context);
+  } catch (error) {
+    if (!(error instanceof SqlError) || error instanceof EvaluationLimit) throw error;
+    const message = `${quoted(cell)} in VALUES fails. ${error.message}`;
+    throw new SqlError('INVALID_INLINE_TABLE.FAILED_SQL_EXPRESSION_EVALUATION', message);
+  }
 }
 
 export function resolveValues({ rows, columns, span }: Values, env: Environment): LogicalPlan {
@@ -57,10 +75,8 @@ export function resolveValues({ rows, columns, span }: Values, env: Environment)
     const message = `The column \`${name}\` of VALUES mixes ${types}.`;
     throw new SqlError('INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE', message, span);
   });
-  const values = atSpan(span, () =>
-    cells.map((row) =>
-      row.map((cell, index) => evaluate(castIfDifferent(cell, at(output, index).type, context), context)),
-    ),
+  const values = cells.map((row) =>
+    row.map((cell, index) => cellValue(castIfDifferent(cell, at(output, index).type, context), env)),
   );
   return { kind: 'LocalRelation', output, rows: values, span };
 }

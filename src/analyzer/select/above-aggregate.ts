@@ -77,7 +77,15 @@ export function havingScope(columns: AggregateColumns, env: Environment): Scope 
     return part && keys.has(expressionKey(part)) ? part : (output.find(column) ?? part);
   };
   const findForSubquery: Find = (column) => input.findUnique(column) ?? output.findUnique(column);
-  return { env, columns: output, find, findInAggregate, findForSubquery, intercept: shadowedKeyFinder(columns, env) };
+  return {
+    env,
+    columns: output,
+    refusesStars: true,
+    find,
+    findInAggregate,
+    findForSubquery,
+    intercept: shadowedKeyFinder(columns, env),
+  };
 }
 
 export function orderScope(columns: AggregateColumns, env: Environment): Scope {
@@ -86,6 +94,7 @@ export function orderScope(columns: AggregateColumns, env: Environment): Scope {
   return {
     env,
     columns: output,
+    refusesStars: true,
     find: (column) => output.findUnique(column) ?? findKeyPart(column),
     findInAggregate: (column) => output.findUnique(column) ?? input.findUnique(column),
   };

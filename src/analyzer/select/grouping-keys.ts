@@ -66,7 +66,9 @@ function keyResolver(list: SelectList, scope: Scope): (e: Expr) => Expression {
   return (e) => {
     const position = env.context.settings.get(GROUP_BY_ORDINAL) ? ordinalOf(e) : undefined;
     const key =
-      position === undefined ? resolveWithAliases(e, { ...scope, findAlias }) : itemAt(list, position, e.span);
+      position === undefined
+        ? resolveWithAliases(e, { ...scope, findAlias, refusesStars: true })
+        : itemAt(list, position, e.span);
     return checkedKey(key, list, e.span);
   };
 }

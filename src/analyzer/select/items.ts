@@ -7,11 +7,11 @@ import { at } from '../../support/collections.js';
 import { atSpan, internalError, SqlError } from '../../support/errors.js';
 import { LATERAL_COLUMN_ALIASES } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
-import type { Column, Expr } from '../../syntax/expression.js';
+import type { Aliased, Column, Expr } from '../../syntax/expression.js';
 import { readFields } from '../columns.js';
 import { type Environment, foldName } from '../environment.js';
 import { isBareFunction } from '../expressions/column.js';
-import { aggregatesIn, findCall, findKind, isGenerator, operandsOf } from '../expressions/inspect.js';
+import { aggregatesIn, findCall, findKind, GENERATORS, isGenerator, operandsOf } from '../expressions/inspect.js';
 import { aliasOf, autoNamed, quoted } from '../expressions/naming.js';
 import { resolveWithAliases } from '../expressions/resolve.js';
 import type { Scope } from '../expressions/scope.js';
@@ -54,8 +54,16 @@ class SelectListBuilder implements SelectList {
   readonly lateralIds = new Set<number>();
   private readonly aliases = new Map<string, NamedExpression[]>();
   private readonly scope: Scope;
+  /** The generators that are not resolved yet, by the names of their columns, which earlier items may read. */
+  private readonly ahead = new Map<string, Aliased>();
+  private readonly generators = new Map<Expr, NamedExpression>();
 
-  constructor(scope: Scope) {
+  constructor(items: readonly Expr[], scope: Scope) {
+    for (const item of items) {
+      if (item.kind !== 'Aliased' || item.child.kind !== 'FunctionCall') continue;
+      if (!GENERATORS.includes(item.child.name.join('.').toLowerCase())) continue;
+      for (const name of item.names) this.ahead.set(foldName(name, scope.env), item);
+    }
     this.scope = { ...scope, findAlias: (column) => scope.findAlias?.(column) ?? this.findAlias(column) };
   }
 
@@ -65,11 +73,17 @@ class SelectListBuilder implements SelectList {
       for (const column of expandStar(item, this.scope)) this.push(autoNamed(column, env), item.span);
       return;
     }
+    const early = this.generators.get(item);
+    if (early) {
+      this.push(early, item.span);
+      return;
+    }
     const [written, names] = item.kind === 'Aliased' ? [item.child, item.names] : [item, []];
+    for (const name of names) this.ahead.delete(foldName(name, env));
     const value = resolveWithAliases(written, this.scope);
     this.checkLateralAliases(value);
     if (isGenerator(value)) {
-      this.addGenerator(value, names, item.span);
+      this.push(this.declareGenerator(value, names), item.span);
       return;
     }
     rejectNestedGenerators([value]);
@@ -81,13 +95,21 @@ class SelectListBuilder implements SelectList {
     if (names.length > 0 || (item.kind === 'Column' && value.kind === 'GetStructField')) this.declare(named);
   }
 
-  private addGenerator(generator: Expression, names: readonly string[], span: Span): void {
+  private declareGenerator(generator: Expression, names: readonly string[]): NamedExpression {
     rejectNestedGenerators(operandsOf(generator));
     const item = aliasOf(generator, '', this.scope.env);
     const columns = generatorColumns(generator, names, this.scope.env);
     this.generated.set(item.id, columns);
-    this.push(item, span);
     for (const column of columns) this.remember(column);
+    return item;
+  }
+
+  private resolveAhead(key: string): void {
+    const item = this.ahead.get(key);
+    if (!item) return;
+    for (const name of item.names) this.ahead.delete(foldName(name, this.scope.env));
+    const value = resolveWithAliases(item.child, this.scope);
+    if (isGenerator(value)) this.generators.set(item, this.declareGenerator(value, item.names));
   }
 
   private push(item: NamedExpression, span: Span): void {
@@ -105,7 +127,9 @@ class SelectListBuilder implements SelectList {
   }
 
   private findAlias(column: Column): Expression | undefined {
-    const [alias, another] = this.aliases.get(foldName(at(column.name, 0), this.scope.env)) ?? [];
+    const key = foldName(at(column.name, 0), this.scope.env);
+    if (!this.aliases.has(key)) this.resolveAhead(key);
+    const [alias, another] = this.aliases.get(key) ?? [];
     if (!alias) return undefined;
     if (another) {
       const message = `More than one earlier item of the select list is named \`${alias.name}\`.`;
@@ -146,7 +170,7 @@ export function rejectNestedGenerators(expressions: readonly Expression[]): void
 }
 
 export function resolveSelectList(items: readonly Expr[], scope: Scope): SelectList {
-  const builder = new SelectListBuilder(scope);
+  const builder = new SelectListBuilder(items, scope);
   for (const item of items) atSpan(item.span, () => builder.add(item));
   return builder;
 }

@@ -20,7 +20,7 @@ import { pullOutNondeterministic } from './nondeterministic.js';
 
 /** The columns that could be brought up through `plan`, from the nearest input down. */
 function columnsBelow(plan: LogicalPlan, env: Environment): Columns[] {
-  const child = plan.kind === 'WithCTE' ? undefined : openChild(plan);
+  const child = plan.kind === 'WithCTE' || plan.kind === 'Distinct' ? undefined : openChild(plan);
   if (!child) return [];
   if (plan.kind !== 'Aggregate') return [new Columns(outputOf(child), env), ...columnsBelow(child, env)];
   const keys = groupedColumns(plan);
@@ -40,7 +40,7 @@ export function reachingScope(input: Resolved, env: Environment): Scope {
     below ??= columnsBelow(input.plan, env);
     return below.reduce<Expression | undefined>((found, level) => found ?? level.findUnique(column), undefined);
   };
-  return { env, columns, find: (column) => columns.findUnique(column) ?? findBelow(column) };
+  return { env, columns, refusesStars: true, find: (column) => columns.findUnique(column) ?? findBelow(column) };
 }
 
 function columnAt(key: Expr, { env, columns: { output } }: Scope): Expression | undefined {

@@ -15,7 +15,7 @@ import { outputOf, toAttribute, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
 import type { ArithmeticOperator, Column, FunctionCall } from '../../syntax/expression.js';
-import { CALENDAR_INTERVAL, type DataType, LONG } from '../../types/data-type.js';
+import { CALENDAR_INTERVAL, type DataType, isIntegral, LONG } from '../../types/data-type.js';
 import { MICROS_PER_DAY } from '../../types/datetime.js';
 import { parseCalendarInterval } from '../../types/interval-parse.js';
 import { typeObjectText, typeSql } from '../../types/type-text.js';
@@ -45,15 +45,9 @@ const convert = (e: Expression, type: DataType): Expression => makeCall(CONVERSI
 const MAX_OVERLAP = 10_000n;
 
 function durationMicros(e: Expression): bigint {
-  if (
-    e.kind === 'Literal' &&
-    (typeof e.value === 'bigint' || typeof e.value === 'number') &&
-    e.type.kind !== 'yearMonth'
-  ) {
-    if (['int', 'long', 'dayTime'].includes(e.type.kind)) return BigInt(e.value);
-  }
+  if (e.kind === 'Literal' && isIntegral(e.type) && e.value !== null) return BigInt(String(e.value));
   if (e.kind !== 'Literal' || typeof e.value !== 'string') {
-    throw new SqlError('_LEGACY_ERROR_TEMP_1320', "A duration must be a constant, such as '10 minutes'.");
+    throw new SqlError('_LEGACY_ERROR_TEMP_1207', "A duration must be a string, such as '10 minutes'.");
   }
   const interval = parseCalendarInterval(e.value);
   if (!interval) throw new SqlError('CANNOT_PARSE_INTERVAL', `'${e.value}' is not a duration.`);
@@ -62,8 +56,7 @@ function durationMicros(e: Expression): bigint {
 }
 
 function timeOf(e: Expression, env: Environment): Expression {
-  const isWindow = typeOf(e).kind === 'struct';
-  const time = isWindow ? lastInstant(e, env) : implicitCast(e, 'anyTimestamp', env.context);
+  const time = implicitCast(e, 'anyTimestamp', env.context);
   if (time) return time;
   const message = `A time window needs a timestamp, not ${typeSql(typeOf(e))}.`;
   throw new SqlError('DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE', message);
@@ -105,6 +98,7 @@ function windowsAround(time: Expression, durations: readonly bigint[], env: Envi
 /** The input of one select list, with the time columns that it has asked for so far. */
 export class TimeWindows {
   private readonly steps: ((child: LogicalPlan) => LogicalPlan)[] = [];
+  private readonly times = new Map<number, Attribute>();
   private window: { readonly key: string; readonly column: Attribute } | undefined;
 
   constructor(private readonly env: Environment) {}
@@ -132,6 +126,8 @@ export class TimeWindows {
     if (typeOf(window).kind !== 'struct') {
       throw new SqlError('DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE', 'window_time() takes the result of window().');
     }
+    const known = this.times.get(expressionKey(window));
+    if (known) return known;
     const time = lastInstant(window, this.env);
     const alias = newAlias(
       time,
@@ -139,11 +135,13 @@ export class TimeWindows {
       this.env.context,
     );
     this.steps.push((child) => project([alias, ...outputOf(child)], child));
+    this.times.set(expressionKey(window), toAttribute(alias));
     return toAttribute(alias);
   }
 
   private addWindow(args: readonly Expression[]): Attribute {
-    const time = timeOf(at(args, 0), this.env);
+    const source = at(args, 0);
+    const time = typeOf(source).kind === 'struct' ? this.addWindowTime(source) : timeOf(source, this.env);
     const windows = windowsAround(time, args.slice(1).map(durationMicros), this.env);
     return this.addColumn('window', windows, (alias, child) => {
       const column = toAttribute(alias);
