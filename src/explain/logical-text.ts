@@ -12,6 +12,7 @@ import { isDrawnSeed } from '../support/context.js';
 import { qualifiedName, quoteName } from '../support/names.js';
 import { DOUBLE } from '../types/data-type.js';
 import { valueText } from '../types/value-text.js';
+import { expressionArgument } from './expression-argument.js';
 import { linesText, type TreeLine, treeLines } from './tree-text.js';
 
 export interface LogicalTextOptions extends TextOptions {
@@ -83,11 +84,11 @@ function statisticsText({ sizeInBytes, rowCount }: Statistics): string {
 
 function argumentsOf(plan: LogicalPlan, printer: Printer): string {
   const list = (items: readonly Expression[]): string => listText(items, printer);
-  const text = (e: Expression | undefined): Argument => e && printer.print(e);
+  const text = (e: Expression | undefined): Argument => e && expressionArgument(e, printer);
   const id = (value: number): Argument => (printer.showIds ? value : undefined);
   switch (plan.kind) {
     case 'Relation':
-      return `${plan.table.name.join('.')}[${plan.output.map(text).join(',')}] ${plan.table.format}`;
+      return `${plan.table.name.join('.')}[${plan.output.map(printer.print).join(',')}] ${plan.table.format}`;
     case 'LocalRelation':
       return argumentsText(plan.rows.length > 0 ? undefined : '<empty>', list(plan.output));
     case 'Range':
@@ -97,7 +98,7 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
     case 'Project':
       return list(plan.projectList);
     case 'Filter':
-      return printer.print(plan.condition);
+      return expressionArgument(plan.condition, printer);
     case 'Join':
       return argumentsText(
         joinTypeText(plan, printer),

@@ -69,7 +69,8 @@ function detail(e: Expression): string {
     case 'LateralSubquery':
       return `${planKey(e.plan)} ${e.outer.length} ${e.hint}`;
     case 'DynamicPruningSubquery':
-      return `${planKey(e.plan)} ${e.buildKeys.map(positionalKeys(outputOf(e.plan)))} ${e.keyIndex} ${e.onlyInBroadcast}`;
+      // Spark keeps the ids of the build keys, so two copies of a pruned plan differ.
+      return `${planKey(e.plan)} ${e.buildKeys.map(expressionKey)} ${e.keyIndex} ${e.onlyInBroadcast}`;
     case 'PlannedSubquery':
       return `${e.handle.key()}`;
     case 'PythonUdf':

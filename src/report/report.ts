@@ -3,7 +3,7 @@ import { physicalLines } from '../explain/physical-text.js';
 import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
-import { compareText, groupBy } from '../support/collections.js';
+import { compareText, groupBy, partition } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
 import { positionOf, type Source } from '../support/source.js';
@@ -24,6 +24,8 @@ import { type Trial, whatIf } from './what-if.js';
 const MOST_WHAT_IFS = 12;
 const FEWEST_WHAT_IFS = 3;
 const OPERATORS_TO_REPLAN = 6000;
+/** Every copy of a kept CTE gets the filters of all references, so its plan grows with the square of their number. */
+const MOST_REFERENCES = 200;
 
 export interface ReportInput extends Planned {
   readonly source: Source;
@@ -123,7 +125,10 @@ function withWhatIfs(
   const most = Math.max(FEWEST_WHAT_IFS, Math.min(MOST_WHAT_IFS, affordable));
   if (candidates.length > most)
     context.assume(`What-ifs were planned for the ${most} costliest of ${candidates.length} CTEs only.`);
-  const chosen = new Set(candidates.slice(0, most).map(([cte]) => cte));
+  const [small, large] = partition(candidates.slice(0, most), ([, { references }]) => references <= MOST_REFERENCES);
+  for (const [cte] of large)
+    context.assume(`No what-if was planned for ${cte.name}, which has over ${MOST_REFERENCES} references.`);
+  const chosen = new Set(small.map(([cte]) => cte));
   return Array.from(results, ([cte, result]) => (chosen.has(cte) ? { ...result, whatIf: whatIf(trial, cte) } : result));
 }
 

@@ -38,6 +38,16 @@ function runOne(
   }
 }
 
+/** A listener that fails turns the result into its failure. */
+function announced(result: Result, span: Span, { parts }: Environment): Result {
+  try {
+    parts.listeners.notify(result);
+    return result;
+  } catch (error) {
+    return { ...result, error: errorResult(error, span) };
+  }
+}
+
 /**
  * Runs a file's statements in order, and yields a result for each that has a plan or fails. A failed query does not
  * stop the rest, but a failed CREATE or SET does, because later plans would then be guesses.
@@ -51,9 +61,8 @@ export function* runScript(source: Source, environment: Environment, explain?: E
     const stops = !ran && left > 0 && explain !== undefined;
     const note = ` The ${left === 1 ? 'statement after this one was' : `${left} statements after this one were`} not run.`;
     const error = stops && outcome.error ? { error: { ...outcome.error, message: outcome.error.message + note } } : {};
-    const result: Result = { version: 1, file: source.name, line: positionOf(span).line, ...outcome, ...error };
-    environment.parts.listeners.notify(result);
-    yield result;
+    const heading = { version: 1 as const, file: source.name, line: positionOf(span).line };
+    yield announced({ ...heading, ...outcome, ...error }, span, environment);
     if (stops) return;
   }
 }

@@ -8,8 +8,9 @@ import { optimize } from '../optimizer/optimize.js';
 import { parseStatement } from '../parser/parse.js';
 import { planPhysical } from '../physical/prepare.js';
 import type { Settings } from '../support/settings/setting.js';
+import type { Expr } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
-import { mapQuery } from '../syntax/walk.js';
+import { mapExpr, mapQuery } from '../syntax/walk.js';
 import { RuntimeConfig } from './config.js';
 import type { Injected } from './extensions.js';
 import { Listeners } from './listeners.js';
@@ -25,9 +26,12 @@ function registryOf<T extends { readonly name: readonly string[] }>(entries: rea
 function extendedAnalyzer({ resolutionRules, postAnalysisRules, checkRules }: Injected): Analyzer {
   return {
     analyze(query, catalog, context, options) {
-      const resolve = (clause: Query): Query =>
-        resolutionRules.reduce((sofar, rule) => rule(sofar, catalog), mapQuery(clause, { query: resolve }));
-      const analysis = analyze(resolutionRules.length > 0 ? resolve(query) : query, catalog, context, options);
+      const visitor = {
+        query: (clause: Query): Query =>
+          resolutionRules.reduce((sofar, rule) => rule(sofar, catalog), mapQuery(clause, visitor)),
+        expr: (e: Expr): Expr => mapExpr(e, visitor),
+      };
+      const analysis = analyze(resolutionRules.length > 0 ? visitor.query(query) : query, catalog, context, options);
       const plan = postAnalysisRules.reduce((sofar, rule) => rule(sofar, context), analysis.plan);
       for (const check of checkRules) check(plan, context);
       return { ...analysis, plan };

@@ -1,0 +1,152 @@
+import { readFileSync } from 'node:fs';
+import { Chalk } from 'chalk';
+import { doublingChain } from '../../scripts/bench/large-inputs.js';
+import { markedPlan } from '../../src/report/render/plan-margin.js';
+import { reportSections } from '../../src/report/render/report-text.js';
+import { explained, shop } from '../support/shop.js';
+
+const recorded = (name) => explained(readFileSync(`test/suites/cte/${name}.sql`, 'utf8'));
+const cteOf = (result, name) => result.ctes.find((cte) => cte.name === name);
+const plain = new Chalk({ level: 0 });
+const text = (result) => reportSections(result, plain).join('\n');
+
+describe('counts', () => {
+  test.each([
+    ['reuse-shuffle-self-join', 'monthly', { references: 2, copies: 2, computed: 1, reads: 1 }],
+    ['mat-three-references', 'sold', { decision: 'materialized', references: 3, computed: 1, reads: 1 }],
+    ['inline-doubling-ladder', 'rung0', { references: 2, copies: 8, computed: 8, reads: 8 }],
+    ['mat-doubling-ladder', 'rung0', { copies: 8, computed: 1 }],
+    ['inline-unreferenced', 'forgotten', { decision: 'unused', references: 0, computed: 0, reads: 0 }],
+    ['reuse-merged-scalar-subqueries', 'paid', { references: 3, computed: 1 }],
+    ['reuse-across-twin-ctes', 'yours', { computed: 1, reads: 1 }],
+    ['recursive-step-reads-materialized', 'edges', { perStep: true }],
+  ])('%s: %s', (name, cte, counts) => {
+    expect(cteOf(recorded(name), cte)).toMatchObject(counts);
+  });
+
+  test('a partly shared CTE says which operators repeat', () => {
+    expect(cteOf(recorded('reuse-partial-inner-broadcast'), 'located')).toMatchObject({
+      tables: { 'spark_catalog.default.purchases': 2, 'spark_catalog.default.outlets': 1 },
+      repeated: [
+        { operator: 'scan of purchases', runs: 2 },
+        { operator: 'join', runs: 2 },
+      ],
+    });
+  });
+
+  test('with adaptive execution on, they come from the static plan', () => {
+    const sql = readFileSync('test/suites/cte/reuse-shuffle-self-join.sql', 'utf8');
+    const result = explained(`SET spark.sql.adaptive.enabled=true; ${sql}`);
+    expect(result.explain).not.toContain('ReusedExchange');
+    expect(result.ctes[0].computed).toBe(1);
+    expect(result.assumptions).toEqual([{ message: expect.stringContaining('adaptive execution off') }]);
+  });
+
+  test('a plan too large to make still has decisions and exact copies', () => {
+    const result = shop().explain(doublingChain(60)).at(-1);
+    expect(result.error.condition).toBe('LIMIT_EXCEEDED.PLAN_SIZE');
+    expect(result.ctes[0]).toMatchObject({ name: 'c0', decision: 'inlined', references: 2, copies: `${2n ** 60n}` });
+    expect(result.ctes[50].copies).toBe(1024);
+  });
+});
+
+describe('causes', () => {
+  test.each([
+    ['reuse-fails-different-columns', 'different-columns', /line 3 needs sum\(units\).*line 5 needs avg\(rebate\)/],
+    ['reuse-fails-different-filters', 'different-filters', /= 2025.*= 2024/],
+    ['reuse-fails-different-join-keys', 'different-partitioning', /by invited_by.*by shopper_id/],
+    ['reuse-fails-dynamic-pruning', 'dynamic-pruning', /line 3 gets dynamic pruning on click_day/],
+    ['reuse-fails-inferred-not-null', 'inferred-not-null', /the join at line 4 adds isnotnull\(refunded_on\)/],
+    ['inline-two-references-no-exchange', 'no-exchange', /lines 3 and 5/],
+    ['conf-reuse-off-materialized', 'reuse-disabled', /spark.sql.exchange.reuse/],
+  ])('%s', (name, kind, message) => {
+    expect(recorded(name).ctes[0].causes).toMatchObject([{ kind, message: expect.stringMatching(message) }]);
+  });
+
+  test('an IS NOT NULL that a reader wrote is a filter, not an inference', () => {
+    const result = explained(`WITH c AS (SELECT cause, count(*) AS n FROM refunds GROUP BY cause)
+      SELECT * FROM c WHERE cause IS NOT NULL UNION ALL SELECT * FROM c`);
+    expect(result.ctes[0].causes.map(({ kind }) => kind)).toEqual(['different-filters']);
+  });
+});
+
+describe('findings', () => {
+  test.each([
+    ['reuse-fails-different-columns', ['recomputed']],
+    ['inline-python-udf-twice', ['recomputed']],
+    ['inline-two-references-no-exchange', []],
+    ['reuse-shuffle-self-join', []],
+    ['hint-coalesce-defeats-materialized', ['materialized-not-shared']],
+    ['mat-expanded-distinct-not-reused', ['materialized-not-shared', 'recomputed']],
+    ['conf-reuse-off-materialized', ['materialized-not-shared', 'recomputed']],
+    ['notmat-rand-twice', ['inconsistent-rows']],
+    ['nondet-rand-twice', []],
+    ['view-materialized-uuid-used-twice', ['inconsistent-rows']],
+    ['insert-multi-ignores-materialized', ['inconsistent-rows', 'option-ignored']],
+    ['inline-limit-used-twice', []],
+    ['mat-pushdown-repeats-rand-filter', ['filter-applied-twice']],
+    ['mat-pushdown-single-filter', []],
+    ['inline-unreferenced', ['unused']],
+  ])('%s', (name, rules) => {
+    expect(recorded(name).findings.map(({ rule }) => rule)).toEqual(rules);
+  });
+
+  test('an unordered LIMIT that is applied for each reader', () => {
+    const sql = (option) => `WITH few AS ${option} (SELECT refund_id, cause FROM refunds LIMIT 10)
+      SELECT refund_id FROM few UNION ALL SELECT length(cause) FROM few`;
+    expect(explained(sql('')).findings).toMatchObject([{ rule: 'inconsistent-rows', cte: 'few', line: 1 }]);
+    expect(explained(sql('MATERIALIZED')).findings).toEqual([]);
+  });
+
+  const festive = (option) => `WITH festive AS ${option} (
+      SELECT c.shopper_id, c.article_id FROM clicks c JOIN trading_days d ON c.click_day = d.cal_day WHERE d.fiscal_quarter = 'Q4')
+    SELECT shopper_id FROM festive UNION ALL SELECT article_id FROM festive`;
+
+  test('Spark fails on a shared CTE that holds dynamic pruning', () => {
+    expect(explained(festive('MATERIALIZED')).findings.map(({ rule }) => rule)).toContain('spark-fails');
+  });
+
+  test('the option that leads there is never recommended', () => {
+    const { whatIf } = explained(festive('')).ctes[0];
+    expect(whatIf).toMatchObject({
+      option: 'MATERIALIZED',
+      recommended: false,
+      message: expect.stringContaining('fails to plan'),
+    });
+  });
+});
+
+describe('text', () => {
+  test('the costliest CTE comes first', () => {
+    const result = explained(`WITH small AS (SELECT * FROM aisles), big AS (SELECT * FROM clicks)
+      SELECT aisle_id FROM small UNION ALL SELECT parent_id FROM small UNION ALL SELECT click_id FROM big UNION ALL SELECT dwell_ms FROM big`);
+    expect(text(result)).toMatch(/^== CTEs ==\nbig .*\nsmall /s);
+  });
+
+  test('a clean query gets a few lines', () => {
+    expect(text(recorded('report-sessions-rollup')).split('\n')).toEqual([
+      '== CTEs ==',
+      '3 CTEs inlined: 1 reference each, computed once',
+      '  gaps (line 2), numbered (line 8), sittings (line 14)',
+      '',
+      '== Scans ==',
+      'clicks 1 (500 GiB)   shoppers 1 (3 GiB)',
+      '',
+    ]);
+  });
+
+  test('the margin marks the operators of a CTE, and leaves the plan as it is', () => {
+    const result = explained(
+      'WITH c AS (SELECT cause, count(*) AS n FROM refunds GROUP BY cause) SELECT max(n) FROM c',
+    );
+    const [heading, ...lines] = markedPlan(result, plain).trimEnd().split('\n');
+    expect([heading, ...lines.map((line) => line.slice(4))].join('\n')).toBe(result.explain.trimEnd());
+    expect(lines.map((line) => line.slice(0, 3))).toEqual(['   ', '   ', '   ', 'c |', '  |', '  |', '  |', '  |']);
+  });
+
+  test('control characters in a name are spelled out', () => {
+    const result = explained('WITH `a\u001b[2Jb` AS (SELECT 1) SELECT * FROM `a\u001b[2Jb`');
+    expect(markedPlan(result, plain) + text(result)).not.toContain('\u001b');
+    expect(text(result)).toContain('a\\u001b[2Jb');
+  });
+});
