@@ -137,15 +137,12 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
     case 'Generate':
       return { ...plan, generatorOutput: renewColumns(plan.generatorOutput, context) };
 
-    case 'BatchEvalPython':
-    case 'BatchEvalPythonUDTF':
-      return { ...plan, results: renewColumns(plan.results, context) };
     default:
       return plan;
   }
 }
 
-/** A copy whose columns have fresh ids. As in Spark, subqueries, loops and lambda variables keep theirs. */
+/** A copy whose columns have fresh ids. As in Spark, subqueries, loops, Python results and lambda variables keep theirs. */
 export function renewIds(plan: LogicalPlan, context: Context): LogicalPlan {
   const renew: PlanRewrite = (inner) => renewIds(inner, context);
   return renewProduced(replaceSubqueryPlans(replaceChildren(plan, renew), renew), context);

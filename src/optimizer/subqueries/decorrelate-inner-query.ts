@@ -2,7 +2,6 @@
 // outer query. An outer column that an operator needs is replaced by an inner column that a predicate equates with it,
 // or else supplied by a DomainJoin further down.
 
-import { canUpCast } from '../../functions/core/cast.js';
 import { resolveBinary } from '../../functions/core/operators.js';
 import { callFunction } from '../../functions/registry.js';
 import { AttributeSet } from '../../ir/attribute-set.js';
@@ -30,6 +29,7 @@ import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, partition } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
+import { canUpCast } from '../../types/up-cast.js';
 import { booleanSimplification } from '../expressions/boolean-simplification.js';
 import { limit as limited } from '../plans.js';
 import type { OptimizerContext } from '../rule.js';

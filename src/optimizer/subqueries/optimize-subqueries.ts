@@ -1,8 +1,8 @@
 import { project } from '../../ir/build.js';
 import { isSubquery, type SubqueryExpression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { referencesOfAll } from '../../ir/properties.js';
-import { replaceChildren } from '../../ir/renew.js';
+import { planReferences, referencesOfAll } from '../../ir/properties.js';
+
 import { outputOf } from '../../ir/schema.js';
 import { internalError } from '../../support/errors.js';
 import { expressionRule, type OptimizerContext, type Rule } from '../rule.js';
@@ -23,7 +23,9 @@ function optimizedPlan(subquery: SubqueryExpression, context: OptimizerContext):
   const { plan } = subquery;
   if (subquery.kind === 'ScalarSubquery' && subquery.mayHaveCountBug && plan.kind === 'Aggregate') {
     // The aggregate must survive, even over an empty input, for the count bug to be noticed later.
-    return replaceChildren(plan, optimize);
+    const input = optimize(project(planReferences(plan).sorted(), plan.child));
+    const onlySelects = input.kind === 'Project' && input.projectList.every(({ kind }) => kind === 'Attribute');
+    return { ...plan, child: onlySelects ? input.child : input };
   }
   if (subquery.kind !== 'Exists') return withoutTopSort(optimize(plan));
   const compared = referencesOfAll(subquery.joinCondition);
