@@ -12,7 +12,7 @@ import { evaluate } from './core/evaluate.js';
 import { makeCall } from './define.js';
 import { callFunction, definitionOf } from './registry.js';
 
-export interface Quantifier {
+interface Quantifier {
   readonly kind: 'any' | 'all';
   readonly negated: boolean;
 }

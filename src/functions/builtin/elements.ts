@@ -2,6 +2,7 @@
 
 import { type Call, type Expression, isCall } from '../../ir/expression.js';
 import type { Printer } from '../../ir/function-def.js';
+import { isFoldable } from '../../ir/properties.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
@@ -62,7 +63,8 @@ function mayBeMissing({ args, options }: Call): boolean {
     const element = index.value === 0 ? undefined : container.args.at(index.value > 0 ? index.value - 1 : index.value);
     return element ? isNullable(element) : !options?.ansi;
   }
-  return !options?.ansi || type.containsNull;
+  // With a constant index Spark looks for the element itself, and assumes the worst if it cannot see it.
+  return isFoldable(index) || !options?.ansi || type.containsNull;
 }
 
 function lookUp(a: CallValues): Value {

@@ -191,7 +191,7 @@ export const LAMBDAS: Table = {
       ),
   }),
   array_compact: replaced('array', (args, scope) => {
-    const item = variable('arg', elementOf(args), scope);
+    const item = variable('arg', orNull(elementOf(args).type), scope);
     return scope.call('KnownNotContainsNull', scope.call('filter', ...args, lambda(isNotNull(item), item)));
   }),
   KnownNotContainsNull: scalar('array', (args) => arrayType(elementOf(args).type, false), {

@@ -4,7 +4,7 @@ import { type DecimalType, decimalType } from '../../types/data-type.js';
 import { plainDecimalText } from '../../types/decimal.js';
 import { absolute } from '../../types/integers.js';
 
-export interface NumberFormat {
+interface NumberFormat {
   /** The signs and currency symbol before and after the digits, as tokens. */
   readonly before: readonly string[];
   readonly after: readonly string[];

@@ -10,8 +10,8 @@ import { newCast } from '../core/cast.js';
 import { widerType } from '../core/coercion.js';
 import type { CallValues } from '../table/call-values.js';
 import { mismatch } from '../table/errors.js';
-import { type Args, type CallScope, FIRST, scalar, type Table } from '../table/row.js';
-import { optionalLast } from '../table/template.js';
+import { type Args, type CallScope, dispatch, FIRST, type ScalarRow, scalar, type Table } from '../table/row.js';
+import { fill } from '../table/template.js';
 import { murmur3 } from './hash-algorithms.js';
 
 const isInterval = (type: DataType): boolean => isAnsiInterval(type) || type.kind === 'calendarInterval';
@@ -86,12 +86,23 @@ function membersOf(a: CallValues): bigint[] {
   return type.kind === 'date' ? points.map((local) => BigInt(dayOf(local))) : points;
 }
 
-export const SEQUENCE: Table = {
-  sequence: scalar('any, any, any?', (args) => arrayType(FIRST(args), false), {
+function sequenceRow(takes: string, throwable: boolean): ScalarRow {
+  return scalar(takes, (args) => arrayType(FIRST(args), false), {
+    shown: 'sequence',
     prepare: sequenceArguments,
-    plan: optionalLast(2, '$zone'),
+    plan: (call, printer) =>
+      fill(`sequence($0, $1, ${call.args.length > 2 ? 'Some($2)' : 'None'}, $zone)`, call, printer),
     nullTolerant: true,
-    throwable: true,
+    throwable,
     value: (a) => packed(membersOf(a), a.type(0)),
-  }),
+  });
+}
+
+export const SEQUENCE: Table = {
+  sequence: dispatch('any, any, any?', (args, scope) =>
+    scope.call(args.length > 2 ? 'SteppedSequence' : 'Sequence', ...args),
+  ),
+  Sequence: sequenceRow('any, any', false),
+  // Only a written step can lead away from the end.
+  SteppedSequence: sequenceRow('any, any, any', true),
 };

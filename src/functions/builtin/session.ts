@@ -77,9 +77,7 @@ export const SESSION: Table = {
 
   typeof: replaced('any', (args) => stringLiteral(typeText(FIRST(args)))),
   collation: replaced('string', (args) => stringLiteral(collationOf(args)), { exact: true }),
-  collate: dispatch('any, const string', (args, scope) =>
-    resolveCollate(at(args, 0), `${constantAt(args, 1, scope)}`, scope),
-  ),
+  collate: dispatch('any, const string', (args, scope) => resolveCollate(at(args, 0), `${constantAt(args, 1, scope)}`)),
 
   reflect: reflection(true, { aliases: ['java_method'] }),
   try_reflect: replaced('any...', (args, scope) => scope.call('LenientReflect', ...args), { deterministic: false }),

@@ -14,7 +14,7 @@ import {
   STRING,
   structType,
 } from '../../types/data-type.js';
-import { doubleText } from '../../types/value-text.js';
+import { doubleText } from '../../types/floating-text.js';
 import { guardSize } from '../core/budget.js';
 import { castTo } from '../core/cast.js';
 import { atLeast, constantAt } from '../table/checks.js';

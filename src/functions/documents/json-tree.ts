@@ -1,10 +1,10 @@
 // JSON as Spark's functions see it. JSON.parse would lose the digits of long numbers, and reorder numeric keys.
-import { doubleText } from '../../types/value-text.js';
+import { doubleText } from '../../types/floating-text.js';
 
 export interface JsonNumber {
   readonly digits: string;
 }
-export type JsonObject = Map<string, Json>;
+type JsonObject = Map<string, Json>;
 export type Json = null | boolean | string | JsonNumber | Json[] | JsonObject;
 
 export const isJsonNumber = (json: Json): json is JsonNumber =>
@@ -65,7 +65,7 @@ export function extractedText(json: Json): string {
 
 /** The step `[*]`. */
 export const EVERY = Symbol('*');
-export type PathStep = string | number | typeof EVERY;
+type PathStep = string | number | typeof EVERY;
 
 /** Reads `$.a['b'][0]`; undefined for anything else. */
 export function parsePath(path: string): PathStep[] | undefined {

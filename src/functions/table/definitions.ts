@@ -11,7 +11,7 @@ import { CallValues } from './call-values.js';
 import type { AggregateRow, Args, CallScope, ResultType, ScalarRow, Scope } from './row.js';
 import { printsMode, rowText } from './template.js';
 
-export type ScopeOf = (context: Context) => Scope;
+type ScopeOf = (context: Context) => Scope;
 
 /** A call is replaced in the mode that it was resolved in, which a view may have set differently from the session. */
 function inModeOf(call: Call | AggregateCall, context: Context): Context {

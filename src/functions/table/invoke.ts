@@ -1,15 +1,26 @@
 // Spark replaces many functions by a call to a JVM method, and its plans print that call.
+import { planText } from '../../ir/expression-text.js';
 import type { FunctionDef } from '../../ir/function-def.js';
 import { makeCall } from '../define.js';
 import { scalarDefinition } from './definitions.js';
 import { type Args, type ResultType, type ScalarRow, type ScalarTraits, type Scope, scalar } from './row.js';
 
 /** `nullable`, `nullTolerant` and the evaluators describe the method. Unless told otherwise, it may return null. */
-export interface InvokeTraits extends ScalarTraits {
+interface InvokeTraits extends ScalarTraits {
   /** The method's arguments, where they are not the function's. */
   passes?(args: Args, scope: Scope): Args;
   /** The method never returns null, though a null argument still gives null. */
   readonly total?: boolean;
+}
+
+/** Named after the class and method in `text`. Having no SQL, such a call prints as in plans, without ids. */
+function methodDefinition(text: string, row: ScalarRow): FunctionDef {
+  const [, ...names] = text.match(/(?<![$\w])[a-z]\w*/gi) ?? [];
+  return scalarDefinition(names.join('.'), {
+    ...row,
+    plan: text,
+    sql: (call, { timeZone }) => planText(call, { timeZone, showIds: false }),
+  });
 }
 
 /** A function that becomes the expression which `text` prints. The call's options carry over to it. */
@@ -19,10 +30,7 @@ export function invoked(takes: string, gives: ResultType, text: string, traits: 
   return scalar(takes, gives, {
     ...own,
     replace(args, scope, { type, options }) {
-      method ??= scalarDefinition(
-        text,
-        scalar('', type, { plan: text, sql: text, nullable, nullTolerant, value, valueWithNulls }),
-      );
+      method ??= methodDefinition(text, scalar('', type, { nullable, nullTolerant, value, valueWithNulls }));
       return makeCall(method, passes?.(args, scope) ?? args, type, options);
     },
   });

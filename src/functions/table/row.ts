@@ -115,7 +115,7 @@ export interface AggregateRow extends Signature, Printing<AggregateCall> {
 }
 
 /** A name that stands for other expressions from the start, often chosen by the arguments' types. */
-export interface DispatchRow extends Signature {
+interface DispatchRow extends Signature {
   readonly kind: 'dispatch';
   build(args: Args, scope: CallScope): Expression;
 }
