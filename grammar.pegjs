@@ -200,7 +200,9 @@ Values = "VALUES " rows:Expressions alias:TableAlias? { return relation.values(r
 
 NamedRelation
   = "STREAM " ("( " / !"AS " BareTableAlias) { command.notPlanned('a streaming read', span()); }
-  / table:TableName rest:(TableCall / TableRead) { return rest(table); }
+  / "READ_FILES ( " path:Text settings:(", " @Argument)* ") " alias:TableAlias?
+    { extension('read_files'); return relation.readFiles(path, settings, alias, span()); }
+  / !"READ_FILES ( " table:TableName rest:(TableCall / TableRead) { return rest(table); }
 
 TableCall = "( " args:Argument|.., ", "| ") " alias:TableAlias? { return relation.tableFunction(args, alias); }
 
@@ -212,7 +214,7 @@ TimeTravel
   = ( "FOR "? ("VERSION AS OF " / "SYSTEM_VERSION AS OF ") Primary
     / "FOR "? ("TIMESTAMP AS OF " / "SYSTEM_TIME AS OF ") Value
     / "@ " (Word / "# ")
-    ) { extension('time travel'); return true; }
+    )
 
 ReadOptions = "WITH " Properties
 

@@ -1,7 +1,7 @@
 import type { Expr } from '../syntax/expression.js';
 import type { GroupingSets, Insert, JoinQuery, Query, SetOperation, Unpivot } from '../syntax/query.js';
 import { isGroupingSets, mapQuery, visitExpr } from '../syntax/walk.js';
-import { doubleText } from '../types/value-text.js';
+import { doubleText } from '../types/floating-text.js';
 import { argumentsText } from './logical-text.js';
 import { ParsedPrinter } from './parsed-expression.js';
 import { linesText, treeLines } from './tree-text.js';

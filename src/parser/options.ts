@@ -10,7 +10,7 @@ export interface ParseOptions {
    * variable, a function call. Gives undefined unless it is a constant string.
    */
   readonly constantText?: ((expression: Expr) => string | undefined) | undefined;
-  /** Hears of syntax that Spark lacks and Databricks has, once for each use: `QUALIFY`, `time travel`. */
+  /** Hears of syntax that Spark lacks and Databricks has, once for each use: `QUALIFY`, `read_files`. */
   readonly onExtension?: ((construct: string) => void) | undefined;
 }
 

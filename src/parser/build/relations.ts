@@ -47,6 +47,15 @@ export function tableFunction(args: readonly Expr[], named: TableAlias | null): 
     underName({ kind: 'TableFunction', name, args, columns: named?.columns ?? [], span }, named);
 }
 
+/** Databricks' `read_files(path, format => …)` reads what ``format.`path` `` does. */
+export function readFiles(path: string, options: readonly Expr[], named: TableAlias | null, span: Span): Query {
+  const stated = options
+    .filter((option) => option.kind === 'NamedArgument')
+    .find(({ name }) => /^format$/i.test(name))?.value;
+  const format = stated?.kind === 'Constant' ? `${stated.value}` : /\.(csv|json|orc|avro)\b/i.exec(path)?.[1];
+  return table(false, null, named)(tableName([format?.toLowerCase() ?? 'parquet', path], span));
+}
+
 const JOIN_TYPES = {
   'INNER ': 'Inner',
   'CROSS ': 'Cross',

@@ -1,0 +1,74 @@
+// Where columns pair up by position, as in UNION and INSERT, a `*` over a guessed table must get the right width.
+import { keyOf } from '../catalog/names.js';
+import { zip } from '../support/collections.js';
+import type { Ownership } from './ownership.js';
+import { columnsOf, isOpening, type Shape, sourcesOf, visible } from './shape.js';
+import type { NamedTerm } from './term.js';
+
+export type ShapePair = readonly [Shape, Shape];
+
+/** A table that one pair widens may have to widen another. */
+const ROUNDS = 3;
+
+/** Tables that stand at the same place in two lists of the same form get the same columns. */
+export function mergeTwins([left, right]: ShapePair): void {
+  const pairs = zip(visible(left), visible(right));
+  const alike = pairs.every(([a, b]) =>
+    isOpening(a) ? isOpening(b) && `${a.dropped}` === `${b.dropped}` : !isOpening(b),
+  );
+  if (!alike || visible(left).length !== visible(right).length) return;
+  for (const [a, b] of pairs) if (isOpening(a) && isOpening(b)) a.owner.row.merge(b.owner.row);
+}
+
+/** Gives the first guessed table of `shape` the columns that `model` has in its place, keeping those it has. */
+function fit(shape: Shape, model: readonly NamedTerm[], ownership: Ownership): void {
+  const items = visible(shape);
+  const source = items.find(isOpening);
+  if (!source) return;
+  const index = items.indexOf(source);
+  const [before, after] = [columnsOf(items.slice(0, index)).length, columnsOf(items.slice(index + 1)).length];
+  const wanted = model.slice(before, Math.max(before, model.length - after));
+  const present = columnsOf([source]).map(({ name }) => name);
+  const wantedKeys = new Set(wanted.map(({ name }) => keyOf([name])));
+  const spare = present.filter((name) => !wantedKeys.has(keyOf([name])));
+  const taken = new Set(source.dropped);
+  const { row } = source.owner;
+  const names = wanted.map(({ name }, position) => {
+    const isFree = name !== '' && !taken.has(keyOf([name]));
+    let chosen = isFree && row.hasField(name) ? name : spare.shift();
+    if (chosen === undefined && isFree && ownership.mayHave(source.owner, name)) chosen = name;
+    for (let number = position + 1; chosen === undefined; number++) {
+      if (!row.hasField(`col${number}`) && !taken.has(`col${number}`)) chosen = `col${number}`;
+    }
+    taken.add(keyOf([chosen]));
+    return chosen;
+  });
+  row.arrange(names);
+}
+
+/** The side with a guessed table yields; of two such sides, the narrower, or else the right. */
+function fitPair([left, right]: ShapePair, ownership: Ownership): void {
+  const [leftColumns, rightColumns] = [columnsOf(left), columnsOf(right)];
+  const leftYields = !right.some(isOpening) || (left.some(isOpening) && leftColumns.length < rightColumns.length);
+  if (leftYields) fit(left, rightColumns, ownership);
+  else fit(right, leftColumns, ownership);
+}
+
+/** `ensureColumns` gives a column to each table that has none, which is best done once some pairs have been fitted. */
+export function align(pairs: readonly ShapePair[], ownership: Ownership, ensureColumns: () => void): void {
+  const open = pairs.filter((pair) => pair.some((shape) => shape.some(isOpening)));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const pair of open) fitPair(pair, ownership);
+    ensureColumns();
+  }
+  for (const [left, right] of pairs) for (const [a, b] of zip(columnsOf(left), columnsOf(right))) a.term.merge(b.term);
+}
+
+/** Gives the second list each column of the first. */
+export function alignByName([model, shape]: ShapePair): void {
+  for (const { name, term } of columnsOf(model)) {
+    const { slot, openings } = sourcesOf(shape, name);
+    const owner = (openings.find((source) => source.owner.row.hasField(name)) ?? openings[0])?.owner;
+    if (name !== '') (slot?.term ?? owner?.row.field(name))?.merge(term);
+  }
+}

@@ -1,0 +1,54 @@
+import type { SessionCatalog } from '../catalog/session-catalog.js';
+import { builtInNames } from '../functions/registry.js';
+import { groupBy } from '../support/collections.js';
+import { qualifiedName, quoteIfNeeded } from '../support/names.js';
+import { didYouMean } from '../support/suggest.js';
+import { typeSql } from '../types/type-text.js';
+import type { Guess, GuessedFunction, GuessedTable } from './survey.js';
+
+const MOST_LISTED = 6;
+
+function listed(items: readonly string[]): string {
+  const more = items.length - MOST_LISTED;
+  return more > 1 ? `${items.slice(0, MOST_LISTED).join(', ')} and ${more} more` : items.join(', ');
+}
+
+function functionText(fn: GuessedFunction): string {
+  const name = qualifiedName(fn.name);
+  const what =
+    fn.kind === 'python' ? `a deterministic Python UDF that returns ${typeSql(fn.returns)}` : 'a Python table function';
+  return `${name}() is unknown, and is taken for ${what}. Declare it with CREATE FUNCTION.${didYouMean(name, builtInNames())}`;
+}
+
+/** A few sentences on what was guessed, each with the way to remove the guess. */
+export function assumptionsOf({ tables, functions, owners }: Guess, catalog: SessionCatalog): string[] {
+  const shown = ({ name, table }: GuessedTable): string =>
+    table.name.length > 0 ? catalog.shortName(name) : qualifiedName(name);
+  const lines: string[] = [];
+  if (tables.length > 0) {
+    lines.push(
+      `No schema for ${listed(tables.map(shown))}: columns and types are guessed from the SQL. ` +
+        'Pass --schema; `cte-explain schema FILE` prints the guesses as DDL to edit.',
+    );
+  }
+  const unsized = tables.filter(({ table }) => table.sizeInBytes === undefined && table.name.length > 0).map(shown);
+  if (unsized.length > 0) {
+    lines.push(
+      `No size for ${listed(unsized)}, and a table of unknown size is never broadcast. Pass --size ${unsized[0]}=SIZE.`,
+    );
+  }
+  if (owners.length > 0) {
+    const groups = [...groupBy(owners, ({ owner }) => owner)].map(([{ name }, columns]) => {
+      const more = columns.length > 2 ? ` and ${columns.length - 2} more` : '';
+      return `${columns
+        .slice(0, 2)
+        .map(({ column }) => quoteIfNeeded(column))
+        .join(', ')}${more} in ${name || 'a struct'}`;
+    });
+    const rest = groups.length > MOST_LISTED ? '; and so on' : '';
+    lines.push(
+      `Unqualified columns are taken to be: ${groups.slice(0, MOST_LISTED).join('; ')}${rest}. Qualify them, or pass --schema.`,
+    );
+  }
+  return [...lines, ...functions.map(functionText)];
+}

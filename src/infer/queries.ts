@@ -1,0 +1,174 @@
+import { keyOf } from '../catalog/names.js';
+import { at, zip } from '../support/collections.js';
+import type { Expr } from '../syntax/expression.js';
+import type { CteClause, JoinQuery, Pivot, Query, Unpivot, Values, WithQuery } from '../syntax/query.js';
+import { visitExpr } from '../syntax/walk.js';
+import { STRING } from '../types/data-type.js';
+import { valueText } from '../types/value-text.js';
+import { nameOf, requireBoolean, subqueryShape, termOf } from './expressions.js';
+import { generatorShape, renamed, storedRelation, tableFunctionShape } from './relations.js';
+import { columnIn, findColumn, type Setting } from './scope.js';
+import { selected } from './select.js';
+import { isOpening, requalified, type Shape, slot, sourcesOf, visible, withMergedKeys, without } from './shape.js';
+import { Term } from './term.js';
+import { isDefault, walkChange, walkInsert } from './writes.js';
+
+function valuesShape({ rows, columns }: Values, setting: Setting): Shape {
+  const slots = at(rows, 0).map((item, index) =>
+    slot(columns[index] ?? (nameOf(item) || `col${index + 1}`), new Term()),
+  );
+  for (const row of rows) {
+    for (const [{ term }, item] of zip(slots, row))
+      if (!isDefault(item)) term.merge(termOf(item, { setting, input: [] }));
+  }
+  return slots;
+}
+
+/** Where neither side names a column that the other has, one is made up, lest the join be a cross product. */
+function naturalKeys(left: Shape, right: Shape): string[] {
+  const names = (shape: Shape): string[] => visible(shape).flatMap((item) => (item.kind === 'slot' ? [item.name] : []));
+  const shared = names(left).filter((name) => sourcesOf(right, name).slot);
+  if (shared.length > 0) return shared;
+  const [leftOpen, rightOpen] = [left.some(isOpening), right.some(isOpening)];
+  if (leftOpen && rightOpen) return ['join_key'];
+  return leftOpen || rightOpen ? names(leftOpen ? right : left).slice(0, 1) : [];
+}
+
+function joinShape(join: JoinQuery, setting: Setting): Shape {
+  const left = shapeOf(join.left, setting);
+  const right = join.lateral ? subqueryShape(join.right, { setting, input: left }) : shapeOf(join.right, setting);
+  const names = join.natural ? naturalKeys(left, right) : (join.using ?? []);
+  const keys = names.map((name) => slot(name, columnIn(left, name, setting).merge(columnIn(right, name, setting))));
+  const both = names.length > 0 ? [...keys, ...withMergedKeys([...left, ...right], names)] : [...left, ...right];
+  requireBoolean(join.on, { setting, input: both });
+  return join.joinType === 'LeftSemi' || join.joinType === 'LeftAnti' ? left : both;
+}
+
+function pivotLabel(value: Expr): string {
+  if (value.kind === 'Constant') return valueText(value.value, value.type, 'UTC');
+  return value.kind === 'TypedText' ? value.text : nameOf(value);
+}
+
+function pivotShape({ child, aggregates, columns, values }: Pivot, setting: Setting): Shape {
+  const scope = { setting, input: shapeOf(child, setting) };
+  const keys = columns.map((column) => termOf(column, scope));
+  for (const value of values) {
+    const plain = value.kind === 'Aliased' ? value.child : value;
+    for (const [key, part] of zip(keys, plain.kind === 'Row' ? plain.items : [plain])) key.merge(termOf(part, scope));
+  }
+  const consumed: string[] = [];
+  for (const e of [...columns, ...aggregates]) {
+    visitExpr(e, { expr: (inner) => inner.kind !== 'Column' || consumed.push(at(inner.name, -1)) });
+  }
+  const results = aggregates.map((aggregate) => slot(nameOf(aggregate), termOf(aggregate, scope)));
+  const added = values.flatMap((value) =>
+    results.map(({ name, term }) =>
+      slot(results.length > 1 ? `${pivotLabel(value)}_${name}` : pivotLabel(value), term),
+    ),
+  );
+  return [...without(scope.input, consumed), ...added];
+}
+
+function unpivotShape({ child, groups, labelName, valueNames }: Unpivot, setting: Setting): Shape {
+  const scope = { setting, input: shapeOf(child, setting) };
+  const values = valueNames.map((name) => slot(name, new Term()));
+  for (const { columns } of groups)
+    for (const [{ term }, column] of zip(values, columns)) term.merge(termOf(column, scope));
+  const consumed = groups.flatMap(({ columns }) => columns.map(nameOf));
+  return [...without(scope.input, consumed), slot(labelName, Term.of(STRING)), ...values];
+}
+
+function anchorOf(body: Query, setting: Setting): Shape | undefined {
+  if (body.kind === 'SetOperation') return setting.evidence.anchors.get(body) ?? anchorOf(body.left, setting);
+  return 'child' in body ? anchorOf(body.child, setting) : undefined;
+}
+
+function withShape({ ctes, recursive, child }: WithQuery, outside: Setting): Shape {
+  const defined = new Map<string, Shape>();
+  let current: CteClause | undefined;
+  const cte = (key: string): Shape | undefined => {
+    const isSelf = recursive && current && keyOf([current.name]) === key;
+    if (current && isSelf) return renamed(anchorOf(current.query, outside) ?? [], current.columns, outside);
+    return defined.get(key) ?? outside.cte(key);
+  };
+  const setting = { ...outside, cte };
+  for (current of ctes)
+    defined.set(keyOf([current.name]), renamed(shapeOf(current.query, setting), current.columns, setting));
+  current = undefined;
+  return shapeOf(child, setting);
+}
+
+/** Notes all that `query` says about the tables and functions that it uses, and gives its columns. */
+export function shapeOf(query: Query, setting: Setting): Shape {
+  switch (query.kind) {
+    case 'TableName': {
+      const cte = query.name.length === 1 ? setting.cte(keyOf(query.name)) : undefined;
+      return cte ? requalified(cte, query.name) : storedRelation(query.name, setting).shape;
+    }
+    case 'NoTable':
+      return [];
+    case 'Values':
+      return valuesShape(query, setting);
+    case 'TableFunction':
+      return tableFunctionShape(query, setting);
+    case 'AliasedQuery':
+      return requalified(renamed(shapeOf(query.child, setting), query.columns, setting), [query.name]);
+    case 'Select':
+    case 'GroupBy':
+    case 'Having':
+    case 'Qualify':
+    case 'SelectDistinct':
+    case 'Hinted':
+    case 'OrderBy':
+    case 'DistributeBy':
+      return selected(query, setting).shape;
+    case 'Where': {
+      const input = shapeOf(query.child, setting);
+      requireBoolean(query.condition, { setting, input });
+      return input;
+    }
+    case 'SetColumn': {
+      const scope = { setting, input: shapeOf(query.child, setting) };
+      findColumn(query.column.name, scope);
+      const name = nameOf(query.column);
+      return [...without(scope.input, [name]), slot(name, termOf(query.value, scope))];
+    }
+    case 'JoinQuery':
+      return joinShape(query, setting);
+    case 'LateralView': {
+      const input = shapeOf(query.child, setting);
+      return [
+        ...input,
+        ...requalified(generatorShape(query.generator, query.columns, { setting, input }) ?? [], [query.name]),
+      ];
+    }
+    case 'Pivot':
+      return pivotShape(query, setting);
+    case 'Unpivot':
+      return unpivotShape(query, setting);
+    case 'SetOperation': {
+      const left = shapeOf(query.left, setting);
+      setting.evidence.anchors.set(query, left);
+      setting.evidence.positional.push([left, shapeOf(query.right, setting)]);
+      return left;
+    }
+    case 'TableSample':
+    case 'Limit':
+    case 'Skip':
+    case 'LimitAll':
+    case 'InsertDirectory':
+      return shapeOf(query.child, setting);
+    case 'WithQuery':
+      return withShape(query, setting);
+    case 'Insert':
+      walkInsert(query, setting);
+      return [];
+    case 'MultiInsert':
+      return query.inserts.flatMap((insert) => shapeOf(insert, setting));
+    case 'Merge':
+    case 'Update':
+    case 'Delete':
+      walkChange(query, setting);
+      return [];
+  }
+}

@@ -1,0 +1,133 @@
+import type { ViewDefinition } from '../catalog/entries.js';
+import { keyOf } from '../catalog/names.js';
+import { builtInFunction } from '../functions/registry.js';
+import type { Table } from '../ir/table.js';
+import { at, zip } from '../support/collections.js';
+import type { FunctionCall, Name } from '../syntax/expression.js';
+import type { TableFunction } from '../syntax/query.js';
+import { type Field, INT, LONG, STRING, VARIANT } from '../types/data-type.js';
+import type { OpenTable } from './evidence.js';
+import { functionBody, termOf } from './expressions.js';
+import type { Scope, Setting } from './scope.js';
+import { opening, requalified, type Shape, slot } from './shape.js';
+import { Term, Weight } from './term.js';
+
+const PATH_FORMATS = ['parquet', 'orc', 'csv', 'json', 'text', 'delta', 'avro'];
+
+/** As in ``parquet.`/data/events` ``. */
+export function isPathName(name: Name): boolean {
+  return name.length === 2 && PATH_FORMATS.includes(keyOf(name.slice(0, 1))) && /\W/.test(at(name, 1));
+}
+
+function knownColumns(fields: readonly Field[], qualifier: Name = []): Shape {
+  return fields.map(({ name, type }) => slot(name, Term.of(type), qualifier));
+}
+
+/** The shape under new names, if there are any. */
+export function renamed(shape: Shape, names: readonly string[], { evidence }: Setting): Shape {
+  if (names.length === 0) return shape;
+  const slots = names.map((name) => slot(name, new Term()));
+  evidence.positional.push([slots, shape]);
+  return slots;
+}
+
+function viewShape(view: ViewDefinition, setting: Setting): Shape {
+  const { bodies } = setting.evidence;
+  if (!bodies.has(view)) {
+    // A view that reads itself finds this, and is refused later.
+    bodies.set(view, []);
+    const inside = { ...setting, database: view.database, cte: () => undefined, outer: [] };
+    bodies.set(view, renamed(setting.shapeOf(view.query, inside), view.columns, setting));
+  }
+  return requalified(bodies.get(view) ?? [], view.name);
+}
+
+function openTable(name: Name, earlier: Table | undefined, { evidence, catalog, database }: Setting): OpenTable {
+  const byPath = isPathName(name);
+  const fullName = byPath ? name : catalog.storedName(name, database);
+  const known = evidence.tables.get(keyOf(fullName));
+  if (known) return known;
+  const table = { name: at(name, -1), row: new Term(), fullName, byPath, earlier, partitionColumns: [] };
+  for (const column of earlier?.columns ?? []) table.row.field(column.name).hint(column.type, Weight.known);
+  evidence.tables.set(keyOf(fullName), table);
+  return table;
+}
+
+/** The columns of a table or view, and the table itself if it is being guessed. */
+export function storedRelation(name: Name, setting: Setting): { shape: Shape; guessed?: OpenTable } {
+  const relation = setting.catalog.relation(name, setting.database);
+  if (relation?.kind === 'view') return { shape: viewShape(relation.view, setting) };
+  const source = relation && setting.evidence.bodies.get(relation.table);
+  if (relation && source) return { shape: requalified(source, relation.table.name) };
+  if (relation && !relation.table.inferred) return { shape: knownColumns(relation.table.columns, relation.table.name) };
+  if (name.length > 3) return { shape: [] };
+  const guessed = openTable(name, relation?.table, setting);
+  return { shape: [opening(guessed, guessed.byPath ? [] : guessed.fullName)], guessed };
+}
+
+function exploded(collection: Term, asMap: boolean): Shape {
+  if (asMap || collection.isMap) return [slot('key', collection.key()), slot('value', collection.value())];
+  return [slot('col', collection.element())];
+}
+
+/** The columns of a built-in generator, under the names given if there are any. Undefined for other functions. */
+export function generatorShape(
+  call: Pick<FunctionCall, 'name' | 'args'>,
+  names: readonly string[],
+  scope: Scope,
+): Shape | undefined {
+  const name = keyOf(call.name).replace(/_outer$/, '');
+  if (!/^((pos|variant_)?explode|inline|json_tuple|stack)$/.test(name)) return undefined;
+  const [first = new Term(), ...rest] = call.args.map((arg) => termOf(arg, scope));
+  const columns = (): Shape => {
+    if (name === 'explode') return exploded(first, names.length === 2);
+    if (name === 'posexplode') return [slot('pos', Term.of(INT)), ...exploded(first, names.length === 3)];
+    if (name === 'inline') return [opening({ name: '', row: first.element() })];
+    if (name === 'json_tuple') {
+      first.hint(STRING, Weight.required);
+      return rest.map((_, index) => slot(`c${index}`, Term.of(STRING)));
+    }
+    if (name === 'variant_explode') {
+      first.hint(VARIANT, Weight.required);
+      return [slot('pos', Term.of(INT)), slot('key', Term.of(STRING)), slot('value', Term.of(VARIANT))];
+    }
+    const [count] = call.args;
+    const width = Math.ceil(rest.length / (count?.kind === 'Constant' ? Math.max(1, Number(count.value)) : 1));
+    for (const [index, term] of rest.entries()) rest[index % width]?.merge(term);
+    return rest.slice(0, width).map((term, index) => slot(`col${index}`, term));
+  };
+  return renamed(columns(), names, scope.setting);
+}
+
+/** The analyzer's own table functions that are not generators. Their columns do not depend on any table's. */
+const FIXED_TABLE_FUNCTIONS = ['collations', 'sql_keywords'];
+
+function calledShape({ name, args }: TableFunction, scope: Scope): Shape {
+  const { setting } = scope;
+  const key = keyOf(name);
+  const terms = args.map((arg) => termOf(arg, scope));
+  if (key === 'range') return [slot('id', Term.of(LONG))];
+  const declared = setting.catalog.tableFunction(name);
+  if (declared?.kind === 'sqlTable') {
+    for (const [term, { type }] of zip(terms, declared.parameters)) term.hint(type, Weight.known);
+    const body = functionBody(declared, setting);
+    return declared.columns
+      ? renamed(
+          body,
+          declared.columns.map((column) => column.name),
+          setting,
+        )
+      : body;
+  }
+  if (declared?.columns) return knownColumns(declared.columns);
+  const isKnown =
+    declared || FIXED_TABLE_FUNCTIONS.includes(key) || builtInFunction(key) || setting.catalog.scalarFunction(name);
+  const guessed = setting.evidence.tableFunctions.get(key) ?? { name, result: new Term() };
+  if (!isKnown) setting.evidence.tableFunctions.set(key, guessed);
+  return [opening({ name: at(name, -1), row: guessed.result })];
+}
+
+export function tableFunctionShape(query: TableFunction, setting: Setting): Shape {
+  const scope = { setting, input: [] };
+  return generatorShape(query, query.columns, scope) ?? renamed(calledShape(query, scope), query.columns, setting);
+}

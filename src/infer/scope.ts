@@ -1,0 +1,95 @@
+import { keyOf } from '../catalog/names.js';
+import type { SessionCatalog } from '../catalog/session-catalog.js';
+import { at } from '../support/collections.js';
+import type { Name } from '../syntax/expression.js';
+import type { Query } from '../syntax/query.js';
+import { DATE, type DataType, LONG, STRING, TIMESTAMP } from '../types/data-type.js';
+import type { Evidence } from './evidence.js';
+import { qualifiedBy, type Shape, sourcesOf } from './shape.js';
+import { Term } from './term.js';
+
+/** What a query inherits from those around it. */
+export interface Setting {
+  readonly evidence: Evidence;
+  readonly catalog: SessionCatalog;
+  /** That of the view being read, if any. */
+  readonly database?: string | undefined;
+  readonly cte: (key: string) => Shape | undefined;
+  /** The inputs of enclosing queries, nearest first. */
+  readonly outer: readonly Shape[];
+  readonly shapeOf: (query: Query, setting: Setting) => Shape;
+}
+
+/** What an expression can name. */
+export interface Scope {
+  readonly setting: Setting;
+  readonly input: Shape;
+  /** By key, names that hide the input's: lambda parameters, and in ORDER BY the select list. */
+  readonly locals?: ReadonlyMap<string, Term> | undefined;
+  /** By key, names that the input's hide. */
+  readonly aliases?: ReadonlyMap<string, Term> | undefined;
+  /** Within a comparison of columns, which is where queries correlate. */
+  readonly compares?: boolean;
+}
+
+/** `user` is left out: it is far more often a column. */
+const BARE_FUNCTIONS: ReadonlyMap<string, DataType> = new Map([
+  ['current_date', DATE],
+  ['current_timestamp', TIMESTAMP],
+  ['current_user', STRING],
+  ['session_user', STRING],
+  ['grouping__id', LONG],
+]);
+
+function unqualified(name: string, scope: Scope): Term {
+  const { evidence, catalog } = scope.setting;
+  const { slot, openings } = sourcesOf(scope.input, name);
+  if (slot) {
+    evidence.ownership.bar(name, openings);
+    return slot.term;
+  }
+  const builtIn = BARE_FUNCTIONS.get(keyOf([name])) ?? catalog.variable(name)?.value.type;
+  if (builtIn) return Term.of(builtIn);
+  const outer =
+    scope.compares || openings.length === 0 ? scope.setting.outer.map((shape) => sourcesOf(shape, name)) : [];
+  const alias = scope.aliases?.get(keyOf([name]));
+  if (alias && openings.length === 0) return alias;
+  return evidence.ownership.add({ name, term: new Term(), inner: openings, alias, outer });
+}
+
+/** The columns that `qualifier` stands for here or further out. */
+export function findQualified(
+  qualifier: Name,
+  { input, setting }: Scope,
+): [shape: Shape, isOuter: boolean] | undefined {
+  for (const shape of [input, ...setting.outer]) {
+    const found = qualifiedBy(shape, qualifier);
+    if (found) return [found, shape !== input];
+  }
+  return undefined;
+}
+
+/** A column of `shape` itself, with no alias or outer query to fall back on. */
+export function columnIn(shape: Shape, name: string, setting: Setting): Term {
+  return unqualified(name, { setting: { ...setting, outer: [] }, input: shape });
+}
+
+/** A first part that is no table's name is a struct column. */
+export function findColumn(name: Name, scope: Scope): Term {
+  const { ownership, typing } = scope.setting.evidence;
+  const fieldsFrom = (start: number, column: Term): Term =>
+    name.slice(start).reduce((term, field) => typing.field(term, field), column);
+  const local = scope.locals?.get(keyOf(name.slice(0, 1)));
+  if (local) return fieldsFrom(1, local);
+  for (let length = Math.min(name.length - 1, 3); length > 0; length--) {
+    const found = findQualified(name.slice(0, length), scope);
+    if (!found) continue;
+    const column = columnIn(found[0], at(name, length), scope.setting);
+    if (!found[1]) return fieldsFrom(length + 1, column);
+    // A term of its own, since a known column shares its term with the uses that are not outer.
+    const reference = new Term().merge(column);
+    ownership.markOuter(reference);
+    return fieldsFrom(length + 1, reference);
+  }
+  return fieldsFrom(1, unqualified(at(name, 0), scope));
+}

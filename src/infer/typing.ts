@@ -1,0 +1,202 @@
+// Evidence that can be weighed only once every column has its table. Functions and operators are not described again
+// here: each is tried on stand-in columns, and the casts that it adds, or its refusal, tell what it wants.
+import type { FunctionBuilder, FunctionContext } from '../functions/builder.js';
+import { explicitCast } from '../functions/core/cast.js';
+import { resolveBinary } from '../functions/core/operators.js';
+import { literal, newAttribute } from '../ir/build.js';
+import type { Expression } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import { typeOf } from '../ir/schema.js';
+import { at } from '../support/collections.js';
+import { SqlError } from '../support/errors.js';
+import type { BinaryOperator, Constant } from '../syntax/expression.js';
+import {
+  arrayType,
+  BINARY,
+  BOOLEAN,
+  DATE,
+  type DataType,
+  DOUBLE,
+  INT,
+  isDatetime,
+  isIntegral,
+  isNumeric,
+  mapType,
+  STRING,
+  TIMESTAMP,
+  VARIANT,
+} from '../types/data-type.js';
+import { Term, Weight } from './term.js';
+
+export interface Operand {
+  readonly term: Term;
+  readonly constant?: Constant | undefined;
+}
+
+type Attempt = (args: readonly Expression[]) => Expression;
+
+/** What is tried, in order, for an argument that a function refuses. */
+const FALLBACKS = [
+  STRING,
+  INT,
+  DOUBLE,
+  DATE,
+  TIMESTAMP,
+  BOOLEAN,
+  arrayType(STRING),
+  mapType(STRING, STRING),
+  BINARY,
+  VARIANT,
+];
+
+/** Bounds the search for a call with very many arguments. */
+const MOST_REPAIRED = 4;
+
+function typeNow({ term, constant }: Operand): DataType {
+  return constant?.type ?? term.type();
+}
+
+function isInterval({ kind }: DataType): boolean {
+  return kind === 'dayTime' || kind === 'yearMonth' || kind === 'calendarInterval';
+}
+
+function succeeds(attempt: Attempt, args: readonly Expression[]): Expression | undefined {
+  try {
+    return attempt(args);
+  } catch (error) {
+    // The analyzer reports it, with its place, if it still fails then.
+    if (error instanceof SqlError) return undefined;
+    throw error;
+  }
+}
+
+/** Three rounds, each in the order of the walk, which is from the inside out. */
+export class Typing {
+  private readonly structures: (() => void)[] = [];
+  private readonly wishes: (() => void)[] = [];
+  private readonly results: (() => void)[] = [];
+
+  constructor(private readonly context: FunctionContext) {}
+
+  /** `hintByNames` runs again once the fields of structs are known. */
+  solve(hintByNames: () => void): void {
+    for (const step of [hintByNames, ...this.structures, hintByNames, ...this.wishes, ...this.results]) step();
+  }
+
+  /** `container.name`, which also reads a map, or each struct in an array. */
+  field(container: Term, name: string): Term {
+    const result = new Term();
+    this.structures.push(() => {
+      if (container.isArray) result.element().merge(container.element().field(name));
+      else result.merge(container.isMap ? container.value() : container.field(name));
+    });
+    return result;
+  }
+
+  /** `container[key]`. With no other evidence, a number indexes an array and anything else a map. */
+  subscript(container: Term, key: Operand): Term {
+    const result = new Term();
+    this.structures.push(() => {
+      const name = key.constant?.value;
+      if (typeof name === 'string' && container.isStruct) result.merge(container.field(name));
+      else if (container.isArray || (!container.isMap && isNumeric(typeNow(key)))) {
+        if (typeof name !== 'string') key.term.hint(INT, Weight.required);
+        result.merge(container.element());
+      } else {
+        container.key().merge(key.term);
+        result.merge(container.value());
+      }
+    });
+    return result;
+  }
+
+  call(name: string, builder: FunctionBuilder, args: readonly Operand[]): Term {
+    const attempt: Attempt = (values) => builder.resolve({ name, args: values }, this.context);
+    const result = new Term();
+    this.wishes.push(() => this.readCasts(args, attempt));
+    this.results.push(() => this.conclude(args, attempt, result));
+    return result;
+  }
+
+  cast(child: Operand, type: DataType): Term {
+    this.results.push(() =>
+      this.conclude([child], (args) => explicitCast(at(args, 0), type, false, this.context), new Term()),
+    );
+    return Term.of(type);
+  }
+
+  arithmetic(operator: Exclude<BinaryOperator, '||'>, left: Operand, right: Operand): Term {
+    const result = new Term();
+    this.results.push(() => {
+      const isNumbers = !this.isOnTime(operator, left, right, result);
+      if (isNumbers) for (const { term } of [left, right]) term.hint(DOUBLE, Weight.family);
+      const keepsType = isNumbers && operator !== '/' && operator !== 'div';
+      if (keepsType) for (const { term } of [left, right]) if (isNumeric(term.type())) result.merge(term);
+      const attempt: Attempt = (args) => resolveBinary(operator, at(args, 0), at(args, 1), this.context);
+      this.conclude([left, right], attempt, keepsType ? new Term() : result);
+    });
+    return result;
+  }
+
+  /** Whether this is arithmetic on dates or intervals. If so, it also hints at the operands. */
+  private isOnTime(operator: BinaryOperator, left: Operand, right: Operand, result: Term): boolean {
+    const [a, b, wanted] = [typeNow(left), typeNow(right), result.type()];
+    if (operator !== '+' && operator !== '-') return isInterval(a) || isInterval(b);
+    if (isInterval(a) !== isInterval(b)) {
+      const [interval, other] = isInterval(a) ? [a, right] : [b, left];
+      other.term.hint(interval.kind === 'dayTime' && interval.end !== 'day' ? TIMESTAMP : DATE, Weight.family);
+    } else if (isInterval(wanted) && operator === '-' && !isInterval(a)) {
+      for (const { term } of [left, right]) term.hint(TIMESTAMP, Weight.family);
+    } else if (isNumeric(wanted) && result.weight > Weight.name) return false;
+    else if (isDatetime(wanted) && result.weight > Weight.name && !isDatetime(b)) {
+      left.term.hint(DATE, Weight.family);
+      right.term.hint(INT, Weight.family);
+    } else if (isDatetime(a) && !isDatetime(b)) right.term.hint(INT, Weight.family);
+    else if (isDatetime(b) && !isDatetime(a) && !isIntegral(a))
+      left.term.hint(operator === '-' ? b : INT, Weight.family);
+    else return isDatetime(a) || isDatetime(b) || isInterval(a);
+    return true;
+  }
+
+  private standIn(operand: Operand, type = typeNow(operand)): Expression {
+    const { constant } = operand;
+    return constant ? literal(constant.value, constant.type) : newAttribute('value', type, true, this.context);
+  }
+
+  /** Passes strings where little is known, and takes what they are cast to as the types wanted. */
+  private readCasts(operands: readonly Operand[], attempt: Attempt): void {
+    const vague = new Map<Expression, Term>();
+    const args = operands.map((operand) => {
+      if (operand.constant || operand.term.weight >= Weight.family) return this.standIn(operand);
+      const text = this.standIn(operand, STRING);
+      vague.set(text, operand.term);
+      return text;
+    });
+    const resolved = vague.size > 0 ? succeeds(attempt, args) : undefined;
+    if (!resolved) return;
+    expressionTree.forEach(resolved, (e) => {
+      if (e.kind === 'Cast') vague.get(e.child)?.hint(e.type, Weight.family);
+    });
+  }
+
+  /** Gives `result` its type. Where the operands are refused, seeks types for one of them, or all, that pass. */
+  private conclude(operands: readonly Operand[], attempt: Attempt, result: Term): void {
+    const tryWith = (changed: readonly Operand[], type?: DataType): boolean => {
+      const resolved = succeeds(
+        attempt,
+        operands.map((operand) => this.standIn(operand, changed.includes(operand) ? type : undefined)),
+      );
+      if (!resolved) return false;
+      if (type) for (const { term } of changed) term.hint(type, Weight.required);
+      result.hint(typeOf(resolved), Weight.known);
+      return true;
+    };
+    if (tryWith([])) return;
+    const free = operands
+      .filter(({ term, constant }) => !constant && term.weight < Weight.required)
+      .sort((a, b) => a.term.weight - b.term.weight)
+      .slice(0, MOST_REPAIRED);
+    const choices = [...free.map((operand) => [operand]), ...(free.length > 1 ? [free] : [])];
+    choices.some((changed) => FALLBACKS.some((type) => tryWith(changed, type)));
+  }
+}
