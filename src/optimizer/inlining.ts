@@ -1,11 +1,13 @@
 // Whether and how the expressions of one projection may be put in place of their columns in the operator above.
-import { aliasAs } from '../ir/build.js';
+
+import { aliasAs, nullLiteral } from '../ir/build.js';
 import { type Alias, type Attribute, type Expression, isCall, type NamedExpression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import { expressionHas, isDeterministic } from '../ir/patterns.js';
 import { isFoldable, mentionsOf } from '../ir/properties.js';
 import { aliasesOf, inlineAliases } from '../ir/substitute.js';
 import { at, groupBy } from '../support/collections.js';
+import { equals } from '../tree/equality.js';
 import { extractFromConstructor } from './expressions/simplify-extract-value-ops.js';
 
 /** The value that `e` takes a field, an element or an entry of. */
@@ -27,6 +29,22 @@ function extractedColumn(e: Expression): Attribute | undefined {
   return inner && extractedColumn(inner);
 }
 
+/** What is left of an extraction from a constructor. A map entry is known only if the keys up to it are constants. */
+function extracted(root: Expression): Expression {
+  return expressionTree.transformUp(root, (e) => {
+    const part = extractFromConstructor(e);
+    if (part === e || !isCall(e, 'GetMapValue') || part.kind !== 'CaseWhen') return part;
+    const mayMatch = (test: Expression): boolean =>
+      test.kind !== 'Comparison' ||
+      test.left.kind !== 'Literal' ||
+      test.right.kind !== 'Literal' ||
+      equals(test.left, test.right);
+    const first = part.branches.find(({ condition }) => mayMatch(condition));
+    if (!first) return nullLiteral(e.type);
+    return isFoldable(first.condition) ? first.value : part;
+  });
+}
+
 /** A struct, array or map may be inlined if all but one of its uses pick out a part that is cheap. */
 function isCheapConstructor(producer: Alias, consumers: readonly Expression[]): boolean {
   const { child } = producer;
@@ -37,7 +55,7 @@ function isCheapConstructor(producer: Alias, consumers: readonly Expression[]): 
     expressionTree.forEach(consumer, (e) => {
       if (extractedColumn(e)?.id !== producer.id) return true;
       const isWhole = e.kind === 'Attribute';
-      if (isWhole || !isCheap(expressionTree.transformUp(inlineAliases(e, aliases), extractFromConstructor))) {
+      if (isWhole || !isCheap(extracted(inlineAliases(e, aliases)))) {
         costlyUses++;
       }
       return false;

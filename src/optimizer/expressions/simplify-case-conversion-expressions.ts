@@ -12,6 +12,6 @@ export const simplifyCaseConversionExpressions = expressionRule({
   rewrite(e) {
     if (!convertsCase(e)) return e;
     const inner = at(e.args, 0);
-    return convertsCase(inner) ? { ...e, args: inner.args, spelling: undefined } : e;
+    return convertsCase(inner) ? { ...e, args: inner.args } : e;
   },
 });

@@ -20,7 +20,7 @@ export const simplifyCasts = expressionRule({
     if (e.kind === 'IsNotNull' && e.child.kind === 'Cast' && widens(typeOf(e.child.child), e.child.type)) {
       return { ...e, child: e.child.child };
     }
-    if (e.kind !== 'Cast') return e;
+    if (e.kind !== 'Cast' || (e.ofCharColumn && e.child.kind === 'Attribute')) return e;
     const { child, type } = e;
     const from = typeOf(child);
     if (typeEquals(from, type) || typeEquals(admittingNulls(from), type)) return child;

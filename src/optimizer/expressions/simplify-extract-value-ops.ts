@@ -1,4 +1,5 @@
-import { nullLiteral } from '../../ir/build.js';
+import { pairs } from '../../functions/table/checks.js';
+import { compare, nullLiteral } from '../../ir/build.js';
 import { type Call, type Expression, isCall } from '../../ir/expression.js';
 import { fieldOf, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
@@ -13,16 +14,7 @@ function fromArray(e: Call): Expression {
 function fromMap(e: Call): Expression {
   const [map, key] = [at(e.args, 0), at(e.args, 1)];
   if (!isCall(map, 'map') || map.args.length === 0) return e;
-  const branches = map.args.flatMap((entryKey, index) =>
-    index % 2 === 0
-      ? [
-          {
-            condition: { kind: 'Comparison', operator: '=', left: key, right: entryKey } as const,
-            value: at(map.args, index + 1),
-          },
-        ]
-      : [],
-  );
+  const branches = pairs(map.args).map(([entryKey, value]) => ({ condition: compare('=', key, entryKey), value }));
   return { kind: 'CaseWhen', branches };
 }
 
