@@ -1,3 +1,4 @@
+import { withoutIds } from '../../scripts/spark/plan-text.js';
 import { Session } from '../../src/session/index.js';
 
 function explain(item) {
@@ -10,7 +11,7 @@ test.each([
   ['s:a.b[0]', "get_json_object(s, '$.a.b[0]')", '`column:path`'],
 ])('%s is planned as %s, and named under assumptions', (addition, plain, name) => {
   const result = explain(addition);
-  expect(result.explain).toBe(explain(plain).explain);
+  expect(withoutIds(result.explain)).toBe(withoutIds(explain(plain).explain));
   expect(result.assumptions.map(({ message }) => message).join()).toContain(name);
 });
 
