@@ -41,6 +41,23 @@ function assignNumbers(node: ShownNode, numbers: Numbers, fresh: ShownNode[] = [
   return fresh;
 }
 
+/**
+ * The stage that each heading states. Spark goes through a plan from the top and keeps the last stage that it entered
+ * or left, without restoring it on the way back up. The second input of a join thus often gets none, or another's.
+ */
+function statedStages(root: ShownNode, stages: Numbers = new Map()): Numbers {
+  let current: number | undefined;
+  const visit = (node: ShownNode, parentStage: number | undefined): void => {
+    const stage = isPhysical(node) ? node.stage : undefined;
+    if (stage !== parentStage) current = stage;
+    if (current) stages.set(node, current);
+    for (const held of heldPlans(node)) statedStages(held, stages);
+    for (const child of shownChildren(node)) visit(child, stage);
+  };
+  visit(root, undefined);
+  return stages;
+}
+
 function nameOf(node: ShownNode): string {
   if (isPhysical(node)) return operatorName(node);
   return node.kind === 'Relation' ? 'LogicalRelation' : node.kind;
@@ -53,11 +70,11 @@ function outlineText(node: ShownNode, numbers: Numbers, printer: Printer): strin
   return `${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${numbers.get(node)})`;
 }
 
-function detailsText(node: ShownNode, numbers: Numbers, printer: Printer): string {
+function detailsText(node: ShownNode, numbers: Numbers, stages: Numbers, printer: Printer): string {
   const reuse = node.kind === 'ReusedExchangeExec' ? ` [Reuses operator id: ${numbers.get(node.target)}]` : '';
-  const stage = isPhysical(node) && node.stage ? ` [codegen id : ${node.stage}]` : '';
+  const stage = stages.has(node) ? ` [codegen id : ${stages.get(node)}]` : '';
   const details = isPhysical(node) ? operatorDetails(node, printer) : logicalDetails(node, printer);
-  return `${[`(${numbers.get(node)}) ${nameOf(node)}${reuse}${stage}`, ...details].map(oneLine).join('\n')}\n\n`;
+  return `${[`(${numbers.get(node)}) ${nameOf(node)}${stage}${reuse}`, ...details].map(oneLine).join('\n')}\n\n`;
 }
 
 /** Spark's `formatted` mode: a numbered outline, the details of each operator, and then the same for each subquery. */
@@ -67,7 +84,8 @@ export function formattedText(root: PhysicalPlan, options: TextOptions): string 
   const section = (plan: PhysicalPlan, nodes: readonly ShownNode[]): string => {
     const text = (node: ShownNode): string => oneLine(outlineText(node, numbers, printer));
     const outline = linesText(treeLines<ShownNode>(plan, { text, children: shownChildren, innerChildren: heldPlans }));
-    return `${outline}\n\n${nodes.map((node) => detailsText(node, numbers, printer)).join('')}`;
+    const stages = statedStages(plan);
+    return `${outline}\n\n${nodes.map((node) => detailsText(node, numbers, stages, printer)).join('')}`;
   };
   // A reuse can point forward, so every operator is numbered before any is printed.
   const main = assignNumbers(root, numbers);

@@ -45,8 +45,7 @@ function resultName(call: AggregateCall, print: (e: Expression) => string): stri
   const { name } = call.fn;
   if (name !== 'first' && name !== 'last')
     return print({ ...call, distinct: false, filter: undefined, mode: 'Complete' });
-  const ignoresNulls = call.args[1]?.kind === 'Literal' && call.args[1].value === true;
-  return `${name}(${print(at(call.args, 0))})${ignoresNulls ? ' ignore nulls' : '()'}`;
+  return `${name}(${print(at(call.args, 0))})${call.options?.ignoreNulls ? ' ignore nulls' : '()'}`;
 }
 
 /** The column that holds a function's final value. */
