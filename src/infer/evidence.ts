@@ -28,6 +28,8 @@ export class Evidence {
   readonly tables = new Map<string, OpenTable>();
   readonly functions = new Map<string, OpenFunction>();
   readonly tableFunctions = new Map<string, OpenFunction>();
+  /** The structs that `.*` or `inline` expands. */
+  readonly expanded: Term[] = [];
   readonly ownership = new Ownership();
   readonly typing: Typing;
   /** Lists of columns that pair up by position. */

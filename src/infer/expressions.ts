@@ -17,8 +17,8 @@ import {
   TIMESTAMP,
   TIMESTAMP_NTZ,
 } from '../types/data-type.js';
-import { findColumn, findQualified, type Scope, type Setting } from './scope.js';
-import { opening, type Shape, slot, visible, without } from './shape.js';
+import { expanded, findColumn, findQualified, type Scope, type Setting } from './scope.js';
+import { type Shape, slot, visible, without } from './shape.js';
 import { Signature } from './signatures.js';
 import { Term, Weight } from './term.js';
 import type { Operand } from './typing.js';
@@ -102,7 +102,7 @@ function matchSubquery(query: Query, terms: readonly Term[], scope: Scope): void
 
 export function starShape({ target, except }: Star, scope: Scope): Shape {
   const named = target.length === 0 ? scope.input : findQualified(target, scope)?.[0];
-  const shape = visible(named ?? [opening({ name: at(target, -1), row: findColumn(target, scope) })]);
+  const shape = visible(named ?? expanded(at(target, -1), findColumn(target, scope), scope.setting));
   for (const { name } of except) findColumn(name, { ...scope, input: shape });
   const whole = except.filter(({ name }) => name.length === 1 || findQualified(name.slice(0, -1), scope));
   return without(

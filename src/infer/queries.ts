@@ -10,7 +10,7 @@ import { generatorShape, renamed, storedRelation, tableFunctionShape } from './r
 import { columnIn, findColumn, type Setting } from './scope.js';
 import { selected } from './select.js';
 import { isOpening, requalified, type Shape, slot, sourcesOf, visible, withMergedKeys, without } from './shape.js';
-import { Term } from './term.js';
+import { Term, Weight } from './term.js';
 import { isDefault, walkChange, walkInsert } from './writes.js';
 
 function valuesShape({ rows, columns }: Values, setting: Setting): Shape {
@@ -83,12 +83,19 @@ function anchorOf(body: Query, setting: Setting): Shape | undefined {
   return 'child' in body ? anchorOf(body.child, setting) : undefined;
 }
 
+/** The recursive step must have the anchor's very types, so there a literal's type is no mere suggestion. */
+function selfReference({ query, columns }: CteClause, setting: Setting): Shape {
+  const anchor = anchorOf(query, setting) ?? [];
+  for (const { term } of columnsOf(anchor)) if (term.weight === Weight.literal) term.hint(term.type(), Weight.known);
+  return renamed(anchor, columns, setting);
+}
+
 function withShape({ ctes, recursive, child }: WithQuery, outside: Setting): Shape {
   const defined = new Map<string, Shape>();
   let current: CteClause | undefined;
   const cte = (key: string): Shape | undefined => {
     const isSelf = recursive && current && keyOf([current.name]) === key;
-    if (current && isSelf) return renamed(anchorOf(current.query, outside) ?? [], current.columns, outside);
+    if (current && isSelf) return selfReference(current, outside);
     return defined.get(key) ?? outside.cte(key);
   };
   const setting = { ...outside, cte };

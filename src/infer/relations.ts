@@ -8,7 +8,7 @@ import type { TableFunction } from '../syntax/query.js';
 import { type Field, INT, LONG, STRING, VARIANT } from '../types/data-type.js';
 import type { OpenTable } from './evidence.js';
 import { functionBody, termOf } from './expressions.js';
-import type { Scope, Setting } from './scope.js';
+import { expanded, type Scope, type Setting } from './scope.js';
 import { opening, requalified, type Shape, slot } from './shape.js';
 import { Term, Weight } from './term.js';
 
@@ -82,7 +82,7 @@ export function generatorShape(
   const columns = (): Shape => {
     if (name === 'explode') return exploded(first, names.length === 2);
     if (name === 'posexplode') return [slot('pos', Term.of(INT)), ...exploded(first, names.length === 3)];
-    if (name === 'inline') return [opening({ name: '', row: first.element() })];
+    if (name === 'inline') return expanded('', first.element(), scope.setting);
     if (name === 'json_tuple') {
       first.hint(STRING, Weight.required);
       return rest.map((_, index) => slot(`c${index}`, Term.of(STRING)));

@@ -5,7 +5,7 @@ import type { Name } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
 import { DATE, type DataType, LONG, STRING, TIMESTAMP } from '../types/data-type.js';
 import type { Evidence } from './evidence.js';
-import { qualifiedBy, type Shape, sourcesOf } from './shape.js';
+import { opening, qualifiedBy, type Shape, sourcesOf } from './shape.js';
 import { Term } from './term.js';
 
 /** What a query inherits from those around it. */
@@ -67,6 +67,12 @@ export function findQualified(
     if (found) return [found, shape !== input];
   }
   return undefined;
+}
+
+/** The fields of a struct, as columns. */
+export function expanded(name: string, row: Term, { evidence }: Setting): Shape {
+  evidence.expanded.push(row);
+  return [opening({ name, row })];
 }
 
 /** A column of `shape` itself, with no alias or outer query to fall back on. */

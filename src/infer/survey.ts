@@ -81,7 +81,7 @@ export class Survey {
   }
 
   solve(): Guess {
-    const { tables, functions, tableFunctions, ownership, typing, positional, byName } = this.evidence;
+    const { tables, functions, tableFunctions, ownership, typing, positional, byName, expanded } = this.evidence;
     const rows = [
       ...[...tables.values()].map(({ row }) => row),
       ...[...tableFunctions.values()].map(({ result }) => result),
@@ -94,7 +94,7 @@ export class Survey {
     ownership.solve();
     align(positional, ownership, () => {
       byName.forEach(alignByName);
-      for (const row of rows) if (!row.isStruct) row.field(PLACEHOLDER);
+      for (const row of [...rows, ...expanded]) if (!row.isStruct) row.field(PLACEHOLDER);
     });
     typing.solve(() => {
       const seen = new Set<Term>();

@@ -70,8 +70,9 @@ function succeeds(attempt: Attempt, args: readonly Expression[]): Expression | u
   }
 }
 
-/** Three rounds, each in the order of the walk, which is from the inside out. */
+/** Works in rounds, each in the order of the walk, which is from the inside out. */
 export class Typing {
+  private readonly indexes: (() => void)[] = [];
   private readonly structures: (() => void)[] = [];
   private readonly wishes: (() => void)[] = [];
   private readonly results: (() => void)[] = [];
@@ -80,7 +81,11 @@ export class Typing {
 
   /** `hintByNames` runs again once the fields of structs are known. */
   solve(hintByNames: () => void): void {
-    for (const step of [hintByNames, ...this.structures, hintByNames, ...this.wishes, ...this.results]) step();
+    const { indexes, structures, wishes, results } = this;
+    // Results are checked twice, since a later use may widen a column that an earlier one accepted.
+    for (const round of [[hintByNames], indexes, structures, [hintByNames], wishes, results, results]) {
+      for (const step of round) step();
+    }
   }
 
   /** `container.name`, which also reads a map, or each struct in an array. */
@@ -96,7 +101,7 @@ export class Typing {
   /** `container[key]`. With no other evidence, a number indexes an array and anything else a map. */
   subscript(container: Term, key: Operand): Term {
     const result = new Term();
-    this.structures.push(() => {
+    (key.constant && isNumeric(key.constant.type) ? this.indexes : this.structures).push(() => {
       const name = key.constant?.value;
       if (typeof name === 'string' && container.isStruct) result.merge(container.field(name));
       else if (container.isArray || (!container.isMap && isNumeric(typeNow(key)))) {

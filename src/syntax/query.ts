@@ -120,9 +120,12 @@ export interface OrderBy extends Clause {
   readonly kind: 'OrderBy';
   readonly order: readonly SortItem[];
   readonly global: boolean;
+  /** After `|>`, where only the output of the previous operator can be named. */
+  readonly pipe?: boolean | undefined;
 }
 export interface DistributeBy extends Clause {
   readonly kind: 'DistributeBy';
+  readonly pipe?: boolean | undefined;
   readonly keys: readonly Expr[];
 }
 /** LIMIT stands above OFFSET. */

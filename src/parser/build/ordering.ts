@@ -28,7 +28,7 @@ export function limitAll(span: Span): QueryStep {
   return (child) => ({ kind: 'LimitAll', child, span });
 }
 
-export function organize(clauses: Organization, windows: NamedWindows): QueryStep {
+export function organize(clauses: Organization, windows: NamedWindows, pipe?: true): QueryStep {
   const { orderBy, clusterBy, distributeBy, sortBy, span } = clauses;
   if ([orderBy, clusterBy, distributeBy ?? sortBy].filter(Boolean).length > 1) {
     const message = 'Of ORDER BY, CLUSTER BY, DISTRIBUTE BY and SORT BY, only the last two go together.';
@@ -37,8 +37,8 @@ export function organize(clauses: Organization, windows: NamedWindows): QuerySte
   const keys = clusterBy ?? distributeBy;
   const order = orderBy ?? sortBy ?? clusterBy?.map((key) => sortItem(key, true, null, key.span));
   return compose(
-    keys && ((child) => ({ kind: 'DistributeBy', keys, child, span })),
-    order && ((child) => ({ kind: 'OrderBy', order, global: orderBy !== null, child, span })),
+    keys && ((child) => ({ kind: 'DistributeBy', keys, pipe, child, span })),
+    order && ((child) => ({ kind: 'OrderBy', order, global: orderBy !== null, pipe, child, span })),
     windows.define(clauses.named),
     clauses.skip,
     clauses.limit,

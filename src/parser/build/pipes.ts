@@ -63,5 +63,5 @@ export function organize(clauses: Organization, windows: NamedWindows): QuerySte
     const condition = 'MULTIPLE_QUERY_RESULT_CLAUSES_WITH_PIPE_OPERATORS';
     throw new SqlError(condition, 'Put another |> before LIMIT or OFFSET.', span);
   }
-  return organizeQuery(clauses, windows);
+  return organizeQuery(clauses, windows, true);
 }
