@@ -9,7 +9,17 @@ import { nameOf, requireBoolean, subqueryShape, termOf } from './expressions.js'
 import { generatorShape, renamed, storedRelation, tableFunctionShape } from './relations.js';
 import { columnIn, findColumn, type Setting } from './scope.js';
 import { selected } from './select.js';
-import { isOpening, requalified, type Shape, slot, sourcesOf, visible, withMergedKeys, without } from './shape.js';
+import {
+  columnsOf,
+  isOpening,
+  requalified,
+  type Shape,
+  slot,
+  sourcesOf,
+  visible,
+  withMergedKeys,
+  without,
+} from './shape.js';
 import { Term, Weight } from './term.js';
 import { isDefault, walkChange, walkInsert } from './writes.js';
 
