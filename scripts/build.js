@@ -1,9 +1,14 @@
-// Generates the parser and bundles the command and the library into dist/. With --types, also writes declarations.
+// Builds dist/: the library as ES modules, and the command as one minified script with a V8 code cache.
+//   --debug   quicker, with readable stack traces and no code cache
+//   --types   also writes the type declarations
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const debug = process.argv.includes('--debug');
+// Standard output may be the command's own, when this runs on its first use.
+const node = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore', 2, 2] });
 
 // A fresh clone, or a global install from git, has no build tools yet.
 if (!existsSync('node_modules/peggy')) {
@@ -12,30 +17,39 @@ if (!existsSync('node_modules/peggy')) {
     shell: process.platform === 'win32',
   });
 }
-const { build } = await import('esbuild');
 
 const PARSER = 'src/parser/generated.js';
 if (!existsSync(PARSER) || statSync(PARSER).mtimeMs < statSync('grammar.pegjs').mtimeMs) {
   const { default: peggy } = await import('peggy');
   const allowedStartRules = ['Statement', 'ExpressionOnly', 'TypeOnly', 'ColumnsOnly', 'NameOnly'];
-  writeFileSync(
-    PARSER,
-    peggy.generate(readFileSync('grammar.pegjs', 'utf8'), {
-      output: 'source',
-      format: 'es',
-      grammarSource: 'grammar.pegjs',
-      allowedStartRules,
-    }),
-  );
+  const options = { output: 'source', format: 'es', grammarSource: 'grammar.pegjs', allowedStartRules };
+  writeFileSync(PARSER, peggy.generate(readFileSync('grammar.pegjs', 'utf8'), options));
 }
 
+rmSync('dist', { recursive: true, force: true });
+const { build } = await import('esbuild');
 const common = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
 await Promise.all([
-  build({ ...common, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.cjs', format: 'cjs', sourcemap: 'linked' }),
-  build({ ...common, entryPoints: ['src/session/index.ts'], outfile: 'dist/index.js', format: 'esm' }),
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/cli.cjs',
+    format: 'cjs',
+    minify: !debug,
+    // A cached script cannot use import(). What is left of it here loads Node's own modules late.
+    supported: { 'dynamic-import': false },
+  }),
+  build({
+    ...common,
+    entryPoints: { index: 'src/session/index.ts', cli: 'src/cli/main.ts' },
+    outdir: 'dist',
+    format: 'esm',
+    splitting: true,
+    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+  }),
 ]);
 
+if (!debug) node('scripts/code-cache.cjs');
 if (process.argv.includes('--types')) {
-  const options = ['--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types'];
-  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...options], { stdio: 'inherit' });
+  node('node_modules/typescript/bin/tsc', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types');
 }

@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { messageOf } from '../session/failure.js';
@@ -52,7 +51,7 @@ function runInWorker(argv: readonly string[], input: Uint8Array | undefined): Pr
 async function runOnMainThread(argv: readonly string[]): Promise<Run> {
   let input: Uint8Array | undefined;
   const readInput = async (wait: boolean): Promise<Uint8Array | undefined> => {
-    if (wait || !isatty(0)) input ??= await buffer(process.stdin);
+    if (wait || !isatty(0)) input ??= await (await import('node:stream/consumers')).buffer(process.stdin);
     return input;
   };
   let shown = false;
@@ -71,8 +70,7 @@ async function runOnMainThread(argv: readonly string[]): Promise<Run> {
   }
 }
 
-async function main(): Promise<void> {
-  const argv = process.argv.slice(2);
+export async function main(argv: readonly string[]): Promise<void> {
   if (!isMainThread) {
     const input = isRecord(workerData) && workerData.input instanceof Uint8Array ? workerData.input : undefined;
     parentPort?.postMessage(
@@ -95,5 +93,3 @@ async function main(): Promise<void> {
   }
   for (const [stream, text] of output) process[stream].write(text);
 }
-
-void main();

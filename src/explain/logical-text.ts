@@ -3,6 +3,7 @@ import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import type { Printer } from '../ir/function-def.js';
 import type { InsertIntoFiles, Join, LogicalPlan } from '../ir/plan.js';
 import { planTree } from '../ir/plan-tree.js';
+import { missingInput } from '../ir/properties.js';
 import { outputOf } from '../ir/schema.js';
 import { type Statistics, statisticsOf } from '../ir/statistics.js';
 import { subqueriesOf } from '../ir/subqueries.js';
@@ -197,7 +198,8 @@ export function logicalLines(root: LogicalPlan, options: LogicalTextOptions): Tr
   const size = (plan: LogicalPlan): string =>
     options.withStatistics && plan.kind !== 'InsertIntoFiles' ? `, ${statisticsText(statisticsOf(plan))}` : '';
   return treeLines(root, {
-    text: (plan) => logicalNodeText(plan, printer) + size(plan),
+    // Spark marks an operator that reads a column which no child gives.
+    text: (plan) => `${missingInput(plan).size > 0 ? '!' : ''}${logicalNodeText(plan, printer)}${size(plan)}`,
     children: planTree.children,
     innerChildren: (plan) => subqueriesOf(plan).map((subquery) => subquery.plan),
   });

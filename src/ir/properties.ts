@@ -46,6 +46,11 @@ export function inputOf(plan: LogicalPlan): Attribute[] {
   return planTree.children(plan).flatMap(outputOf);
 }
 
+/** The attributes that an operator reads though no child gives them. */
+export function missingInput(plan: LogicalPlan): AttributeSet {
+  return planReferences(plan).minus(AttributeSet.from(inputOf(plan)));
+}
+
 /** Whether `plan` outputs all that `e` reads. */
 export function canEvaluate(e: Expression, plan: LogicalPlan): boolean {
   return referencesOf(e).subsetOf(outputSet(plan));

@@ -1,0 +1,22 @@
+// V8 compiles a function when it is first called, so the cache is taken after a run over varied SQL.
+const { writeFileSync } = require('node:fs');
+const { CACHE, load } = require('../bin/load.cjs');
+
+const suite = (name) => ['--no-config', '--schema', `test/suites/${name}/schema.sql`, `test/suites/${name}`];
+
+async function warmUp() {
+  const { main, script } = load();
+  process.stdout.write = () => true;
+  process.stderr.write = () => true;
+  for (const argv of [
+    ['fixtures'],
+    ['check'],
+    ['--no-config', '--format', 'json', '-e', 'SELECT a FROM t'],
+    suite('pipelines'),
+  ])
+    await main(argv);
+  writeFileSync(CACHE, script.createCachedData());
+  process.exitCode = 0;
+}
+
+warmUp();
