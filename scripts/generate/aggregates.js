@@ -62,5 +62,5 @@ export function grouping(random, scope) {
     { type: 'long', sql: 'grouping_id()' },
     { type: 'int', sql: `CAST(grouping(${keys[0].sql}) AS INT)` },
   ];
-  return { keys, clause: `GROUP BY ${form}`, extras: random.sample(extras, random.between(0, 1)) };
+  return { keys, clause: `GROUP BY ${form}`, extras: random.sample(extras, random.between(0, 1)), hasSets: true };
 }

@@ -38,7 +38,7 @@ function plainValues(context, scope, outer) {
 /** The values to select, the scope to compute further ones from, and the clauses after WHERE. */
 function aggregation(context, input, { types, oneRow }) {
   const { random } = context;
-  const { keys, clause, extras } = oneRow ? { keys: [], extras: [] } : grouping(random, input);
+  const { keys, clause, extras, hasSets } = oneRow ? { keys: [], extras: [] } : grouping(random, input);
   const calls = oneRow
     ? [aggregateCall(random, input, types[0])]
     : random.several(keys.length > 0 && random.chance(0.15) ? 0 : 1, 3, () => aggregateCall(random, input));
@@ -47,15 +47,15 @@ function aggregation(context, input, { types, oneRow }) {
   if (random.chance(0.2)) values.push(scalarValue(random, scope, 1));
   const clauses = clause ? [clause] : [];
   if (random.chance(oneRow ? 0.03 : 0.22)) {
-    // HAVING can name a grouping key, but not the columns inside a computed one.
-    const tested = [...keys.filter((key) => key.name), ...calls, aggregateCall(random, input)];
+    // HAVING can name a grouping key, but not the columns inside a computed one, nor always one of grouping sets.
+    const tested = [...keys.filter((key) => key.name && !hasSets), ...calls, aggregateCall(random, input)];
     const value = scalarValue(random, tested, 0);
     const test = context.affords(0.15)
       ? `${value.sql} > ${scalarSubquery(context, input, value.type, 0).sql}`
       : predicate(random, tested);
     clauses.push(`HAVING ${test}`);
   }
-  return { values, scope, clauses };
+  return { values, scope, clauses, hasSets };
 }
 
 /** Gives each value a column name: its own where that is free, most of the time. */
@@ -89,7 +89,8 @@ export function select(context, request) {
   }
   const ofType = (type) => ({ type, sql: expression(random, type, body.scope, random.pick([0, 0, 0, 1, 2])) });
   const values = types?.map(ofType) ?? body.values ?? plainValues(context, from.scope, outer);
-  if (!types && random.chance(outer ? 0.05 : 0.2)) values.push(...windowCalls(random, body.scope));
+  // Spark rejects a window aggregate over a key of grouping sets.
+  if (!types && !body.hasSets && random.chance(outer ? 0.05 : 0.2)) values.push(...windowCalls(random, body.scope));
   const columns = named(context, values);
   const distinct = columns.every(isScalar) && random.chance(0.1);
   const list = columns.map((column) => column.sql);

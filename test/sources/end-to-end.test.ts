@@ -1,18 +1,15 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { section } from '../../scripts/spark/plan-text.js';
-import { catalogNode, DATA, deltaLog, deltaMetadata, folderWith } from './folder.js';
+import { folderWith } from '../support/folder.js';
+import { jsonLines, run } from '../support/program.js';
+import { catalogNode, DATA, deltaLog, deltaMetadata } from './artifacts.js';
 
 /** Cost mode shows the sizes, and the scans show the types and partitions. */
 function plans(...args) {
-  const output = execFileSync(process.execPath, ['bin/cte-explain', '--format', 'json', '--mode', 'cost', ...args], {
-    encoding: 'utf8',
-  });
-  const answers = output
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line).explain);
-  return answers.map((text) => `${section(text, 'Optimized')}\n${section(text, 'Physical')}`);
+  const answers = jsonLines(run(['--format', 'json', '--mode', 'cost', ...args]).stdout);
+  return answers.map(
+    ({ explain, error }) => error ?? `${section(explain, 'Optimized')}\n${section(explain, 'Physical')}`,
+  );
 }
 
 function expectSamePlans(source, ddl, queries) {
@@ -30,7 +27,7 @@ test.each([
     [
       'TABLE orders',
       'TABLE visits',
-      "SELECT * FROM keys WHERE a = 1 AND b = 1 AND c = 1 AND d = 1 AND e = '2024' AND f = 1 AND g = 1.5",
+      "SELECT * FROM keys WHERE a = 1 AND b = 1 AND c = 1 AND d = 1 AND e = '2024' AND f = 1 AND g > b",
     ],
   ],
   ['arrow', ['TABLE readings', 'TABLE routes']],

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { findDbtProject } from '../../src/sources/dbt.js';
 import { sqlFilesUnder } from '../../src/sources/sql-files.js';
 import { decodeSource, readSource } from '../../src/sources/text-file.js';
-import { folderWith } from './folder.js';
+import { folderWith } from '../support/folder.js';
 
 const coded = (condition) => expect.objectContaining({ condition });
 

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSchemaPath } from '../../src/sources/load.js';
 import { typeText } from '../../src/types/type-text.js';
-import { catalogNode, DATA, deltaLog, deltaMetadata, folderWith, structJson } from './folder.js';
+import { folderWith } from '../support/folder.js';
+import { catalogNode, DATA, deltaLog, deltaMetadata, structJson } from './artifacts.js';
 
 const fixture = (name) => readFileSync(join(DATA, name));
 const tablesIn = async (files) => (await loadSchemaPath(folderWith(files))).tables;

@@ -1,24 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 
 export const DATA = join(__dirname, 'data');
-
-const root = mkdtempSync(join(tmpdir(), 'sources-'));
-afterAll(() => rmSync(root, { recursive: true }));
-
-/** A new folder with these files. Contents that are neither text nor bytes are written as JSON. */
-export function folderWith(files) {
-  const folder = mkdtempSync(join(root, 'case-'));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(
-      join(folder, name),
-      typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
-    );
-  }
-  return folder;
-}
 
 export function structJson(columns) {
   return {
