@@ -80,6 +80,8 @@ export interface TableFunctionShape {
 export interface PythonTableFunction extends Declared {
   readonly kind: 'pythonTable';
   readonly deterministic: boolean;
+  /** Its columns, where they are the same for every call. */
+  readonly columns?: readonly Field[] | undefined;
   /** As a Python UDTF's method of this name: the result's columns, and any requirements, for one call. */
   analyze(args: readonly TableFunctionArgument[]): TableFunctionShape;
 }

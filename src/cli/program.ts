@@ -5,6 +5,7 @@ import { checkCommand } from './check-command.js';
 import { diagnostic } from './diagnostics.js';
 import { explainCommand } from './explain-command.js';
 import { type Flags, type Options, resolveOptions } from './options.js';
+import { schemaCommand } from './schema-command.js';
 import { NeedsDeepStack, type Status, type Terminal } from './terminal.js';
 
 const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
@@ -65,6 +66,12 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .addOption(format('text', 'json'))
     .addOption(failOn())
     .action(runs(checkCommand));
+  const schema = program
+    .command('schema')
+    .description('print the catalog, loaded or guessed from SQL files, as DDL')
+    .argument('[path...]', 'SQL files or folders')
+    .addOption(execute());
+  withSessionOptions(schema).action(runs(schemaCommand));
   await program.parseAsync(argv, { from: 'user' });
   return status;
 }

@@ -80,7 +80,7 @@ export class Workspace {
   }
 }
 
-function withinStack(results: Result[], terminal: Terminal): Result[] {
+export function withinStack(results: Result[], terminal: Terminal): Result[] {
   if (!terminal.hasDeepStack && results.some((result) => result.error?.condition === STACK_OVERFLOW))
     throw new NeedsDeepStack();
   return results;

@@ -210,7 +210,9 @@ function comparedText(values: readonly Expression[], printer: Printer): string {
 
 function literalName({ value, type }: Literal, { timeZone }: Printer): string {
   if (value === null) return 'NULL';
-  return type.kind === 'string' || isNumeric(type) ? valueText(value, type, timeZone) : valueSql(value, type, timeZone);
+  return (type.kind === 'string' && !type.collation) || isNumeric(type)
+    ? valueText(value, type, timeZone)
+    : valueSql(value, type, timeZone);
 }
 
 /** SQL text, and column names, which are SQL text with bare names, bare strings and no implicit casts. */

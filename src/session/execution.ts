@@ -2,6 +2,8 @@ import { type Analysis, type AnalyzeOptions, analyzeExpression } from '../analyz
 import type { SessionCatalog } from '../catalog/session-catalog.js';
 import type { CteDecision } from '../cte/decision.js';
 import { explicitCast } from '../functions/core/cast.js';
+import { isOpening } from '../infer/shape.js';
+import { Survey } from '../infer/survey.js';
 import { newAlias, project } from '../ir/build.js';
 import type { Literal } from '../ir/expression.js';
 import type { LogicalPlan } from '../ir/plan.js';
@@ -63,6 +65,8 @@ export class Execution implements CommandContext {
     const options: ParseOptions = {
       settings,
       substitute: (name) => this.environment.placeholders.text(name, settings, this.catalog.manager.variables),
+      onExtension: (construct) =>
+        this.context.assume(`Spark 4.1 lacks ${construct}, which Databricks has; this plan is a model of it.`),
       constantText: (expression) => {
         const value = this.constant(expression)?.value;
         return typeof value === 'string' ? value : undefined;
@@ -75,9 +79,18 @@ export class Execution implements CommandContext {
     const { parts, facts } = this.environment;
     const analysis =
       this.analyses.get(query) ??
-      parts.analyzer.analyze(query, new StatementCatalog(this.catalog, facts), this.context, this.analyzeOptions());
+      parts.analyzer.analyze(
+        query,
+        new StatementCatalog(this.catalog, facts).preparedFor(query, this.infers, this.context),
+        this.context,
+        this.analyzeOptions(),
+      );
     this.analyses.set(query, analysis);
     return analysis;
+  }
+
+  selectsGuessedColumns(query: Query): boolean {
+    return this.infers && new Survey(this.context, []).add(query, this.catalog).some(isOpening);
   }
 
   /** Optimizes and plans. `context` differs from the statement's own for a what-if, whose assumptions are not shown. */

@@ -1,6 +1,7 @@
 import type { Metastore } from '../catalog/metastore.js';
 import { newTable, type TableDescription } from '../catalog/new-table.js';
 import type { TableFact } from '../catalog/table-facts.js';
+import type { Survey } from '../infer/survey.js';
 import { parseName } from '../parser/parse.js';
 import type { Result } from '../report/result.js';
 import { DEFAULT_NOW } from '../support/context.js';
@@ -12,6 +13,7 @@ import { type Extension, Extensions, Injected } from './extensions.js';
 import { LazyParts, type PartFactories, type PartReplacements } from './parts.js';
 import { runScript } from './script.js';
 import { inheritedParts, standardParts } from './standard-parts.js';
+import { surveyScript } from './survey-script.js';
 import { Placeholders } from './variables.js';
 
 const UNNAMED = '<sql>';
@@ -49,6 +51,16 @@ export class Session extends LazyParts {
   /** Runs the statements of a schema without explaining them, and returns the failures. Views are checked when used. */
   loadSchema(sql: string, file = UNNAMED): Result[] {
     return [...runScript({ name: file, text: sql }, this.environment)];
+  }
+
+  /** Runs the statements, and adds their queries to `survey` in place of planning them. Returns the failures. */
+  survey(sql: string, file: string, survey: Survey): Result[] {
+    return surveyScript({ name: file, text: sql }, this.environment, survey);
+  }
+
+  /** The sizes and partition columns that were stated. */
+  get facts(): readonly TableFact[] {
+    return this.environment.facts;
   }
 
   /** Adds or replaces a table. */

@@ -16,6 +16,8 @@ export interface CommandContext {
   /** The statement is part of a schema, whose files may come in any order. */
   readonly inSchema: boolean;
   analyze(query: Query): Analysis;
+  /** Whether the query has `*` over a guessed table, so that it may have more columns than it seems to. */
+  selectsGuessedColumns(query: Query): boolean;
   /** The value of an expression that reads no table, or undefined when it takes Spark to compute it. */
   constant(expression: Expr, type?: DataType): Literal | undefined;
 }

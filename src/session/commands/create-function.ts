@@ -17,7 +17,13 @@ function define(
     if (returns?.kind === 'scalar')
       return { kind: 'python', name, returns: returns.type, deterministic: deterministic ?? true };
     if (columns.length > 0)
-      return { kind: 'pythonTable', name, deterministic: deterministic ?? false, analyze: () => ({ columns }) };
+      return {
+        kind: 'pythonTable',
+        name,
+        columns,
+        deterministic: deterministic ?? false,
+        analyze: () => ({ columns }),
+      };
     throw new SqlError(
       'USER_DEFINED_FUNCTIONS.NOT_A_VALID_RETURN_TYPE',
       'A Python function needs RETURNS with a type, or with TABLE and its columns.',

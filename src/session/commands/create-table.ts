@@ -1,3 +1,4 @@
+import { keyOf } from '../../catalog/names.js';
 import { newTable, type TableDescription } from '../../catalog/new-table.js';
 import { outputOf, toField } from '../../ir/schema.js';
 import type { TableColumn } from '../../ir/table.js';
@@ -5,6 +6,7 @@ import { SqlError, unsupported } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import type { Query } from '../../syntax/query.js';
 import type { CreateFileView, CreateTable, Properties } from '../../syntax/statement.js';
+import { STRING } from '../../types/data-type.js';
 import { type CommandContext, mayCreate, relationNotFound } from './command.js';
 
 export const SIZE_PROPERTY = 'spark.sql.statistics.totalSize';
@@ -61,10 +63,16 @@ function describe(
     if (context.infers) return undefined;
     throw unsupported('a table whose columns come from its files; list them, or pass --infer', statement.span);
   }
+  const inferred = statement.query && context.selectsGuessedColumns(statement.query);
+  for (const field of inferred ? statement.partitionBy : []) {
+    const isListed = columns.some((column) => keyOf([column.name]) === keyOf([field.name]));
+    if (!isListed) columns.push({ name: field.name, type: STRING, nullable: true });
+  }
   const hidden = statement.partitionBy.filter((field) => field.transform);
   return {
     ...own,
     columns,
+    inferred,
     partitionColumns: statement.partitionBy.filter((field) => !field.transform).map((field) => field.name),
     bucketing: statement.buckets,
     format: formatOf(statement),
