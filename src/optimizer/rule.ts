@@ -1,7 +1,7 @@
 import type { CteDecision } from '../cte/decision.js';
 import type { Expression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
-import { expressionMask, maskOf, ownExpressionsMask, type Pattern } from '../ir/patterns.js';
+import { expressionMask, maskOf, type Pattern } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { mapExpressions } from '../ir/plan-tree.js';
 import type { Context } from '../support/context.js';
@@ -23,6 +23,8 @@ export interface Rule {
   readonly order: 'topDown' | 'bottomUp' | 'root';
   /** Subtrees that hold none of these are skipped. */
   readonly needs?: readonly Pattern[];
+  /** The result depends on the operator's own expressions alone, so that `needs` is looked for in those. */
+  readonly expressionsOnly?: boolean;
   rewrite(plan: LogicalPlan, context: OptimizerContext): LogicalPlan;
   /** For a top-down rule, a second rewrite of each node, on the way back up. */
   finish?(plan: LogicalPlan): LogicalPlan;
@@ -51,8 +53,8 @@ export function expressionRule({ name, order, needs, rewrite }: ExpressionRule):
     name,
     order: 'topDown',
     needs,
+    expressionsOnly: true,
     rewrite(plan, context) {
-      if (!overlaps(ownExpressionsMask(plan), mask)) return plan;
       const step = (e: Expression): Expression => rewrite(e, context);
       return mapExpressions(plan, (e) => (order === 'root' && enter(e) ? step(e) : transform(e, step, enter)));
     },

@@ -1,22 +1,30 @@
-import { maskOf, planMask } from '../ir/patterns.js';
+import { maskOf, ownExpressionsMask } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
-import { mapPlanChildren } from '../ir/plan-tree.js';
+import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
+import { at, mapSame } from '../support/collections.js';
 import { MAX_ITERATIONS } from '../support/settings/optimizer.js';
 import { equals } from '../tree/equality.js';
-import { type Mask, overlaps } from '../tree/mask.js';
+import { type Mask, overlaps, union } from '../tree/mask.js';
 import type { Batch, OptimizerContext, Rule } from './rule.js';
 
 export type RuleListener = (name: string, before: LogicalPlan, after: LogicalPlan) => void;
 
-/** What the runner remembers of a subtree. */
-interface Subtree {
+/** What the runner remembers of a subtree, or of one operator's expressions. */
+interface Notes {
   readonly mask: Mask;
   /** One bit for each rule that is known to leave it alone. */
   readonly idle: number[];
 }
 
-/** A rule's patterns, and its place in `Subtree.idle`. */
+interface Subtree extends Notes {
+  readonly plan: LogicalPlan;
+  readonly expressions: Notes;
+  readonly children: readonly Subtree[];
+}
+
+/** A rule with its patterns, and its place in `Notes.idle`. */
 interface Slot {
+  readonly rule: Rule;
   readonly needs: Mask | undefined;
   readonly word: number;
   readonly bit: number;
@@ -24,12 +32,27 @@ interface Slot {
 
 const WORD = 30;
 
+function mayChange({ mask, idle }: Notes, { needs, word, bit }: Slot): boolean {
+  return ((idle[word] ?? 0) & bit) === 0 && (needs === undefined || overlaps(mask, needs));
+}
+
+function noteIdle({ idle }: Notes, { word, bit }: Slot): void {
+  idle[word] = (idle[word] ?? 0) | bit;
+}
+
+/** Stays the same object when the most common operators are rebuilt over new children. */
+function expressionHolder(plan: LogicalPlan): object {
+  if (plan.kind === 'Project') return plan.projectList;
+  return (plan.kind === 'Filter' || plan.kind === 'Join' ? plan.condition : undefined) ?? plan;
+}
+
 /**
  * Applies rules to plans. A rule sees nothing but the subtree that it rewrites, so one that left a subtree alone will do
  * so again. Later rounds of a batch therefore visit only what has changed.
  */
 export class Runner {
   private readonly subtrees = new WeakMap<LogicalPlan, Subtree>();
+  private readonly expressions = new WeakMap<object, Notes>();
   private readonly slots = new Map<Rule, Slot>();
 
   constructor(
@@ -38,62 +61,91 @@ export class Runner {
   ) {}
 
   run(plan: LogicalPlan, batches: readonly Batch[]): LogicalPlan {
-    return batches.reduce((current, batch) => this.runBatch(current, batch), plan);
+    return batches.reduce((current, batch) => this.runBatch(current, batch), this.subtreeOf(plan)).plan;
   }
 
-  private runBatch(plan: LogicalPlan, batch: Batch): LogicalPlan {
+  private runBatch(root: Subtree, batch: Batch): Subtree {
     const rounds = batch.untilStable ? this.context.settings.get(MAX_ITERATIONS) : 1;
-    let current = plan;
+    const slots = batch.rules.map((rule) => this.slotOf(rule));
+    let current = root;
     for (let round = 1; round <= rounds; round++) {
       const start = current;
-      for (const rule of batch.rules) {
-        const next = this.apply(current, rule);
-        if (this.onRule && !equals(current, next)) this.onRule(rule.name, current, next);
+      for (const slot of slots) {
+        const next = this.apply(current, slot);
+        if (this.onRule && !equals(current.plan, next.plan)) this.onRule(slot.rule.name, current.plan, next.plan);
         current = next;
       }
       // Identity is not enough, because some rules undo each other within a round.
-      if (round < rounds && equals(start, current)) break;
+      if (round < rounds && equals(start.plan, current.plan)) break;
     }
     return current;
   }
 
-  private apply(root: LogicalPlan, rule: Rule): LogicalPlan {
-    const { needs, word, bit } = this.slotOf(rule);
-    if (needs && !overlaps(this.subtreeOf(root).mask, needs)) return root;
-    if (rule.order === 'root') return rule.rewrite(root, this.context);
-    const down = (plan: LogicalPlan): LogicalPlan => {
-      const rewritten = mapPlanChildren(rule.rewrite(plan, this.context), walk);
-      const finished = rule.finish?.(rewritten) ?? rewritten;
-      // Finishing often undoes the rewrite, and the old node is the one about which things are remembered.
-      return finished !== rewritten && equals(finished, plan) ? plan : finished;
-    };
-    const walk = (plan: LogicalPlan): LogicalPlan => {
-      const { mask, idle } = this.subtreeOf(plan);
-      const known = idle[word] ?? 0;
-      if (known & bit || (needs && !overlaps(mask, needs))) return plan;
-      const result = rule.order === 'topDown' ? down(plan) : rule.rewrite(mapPlanChildren(plan, walk), this.context);
-      if (result === plan) idle[word] = known | bit;
-      return result;
-    };
-    return walk(root);
+  private apply(subtree: Subtree, slot: Slot): Subtree {
+    if (!mayChange(subtree, slot)) return subtree;
+    const { order, finish } = slot.rule;
+    if (order === 'root') return this.rewrite(subtree, slot);
+    let result =
+      order === 'topDown'
+        ? this.applyBelow(this.rewrite(subtree, slot), slot)
+        : this.rewrite(this.applyBelow(subtree, slot), slot);
+    const finished = finish ? finish(result.plan) : result.plan;
+    // Finishing often undoes the rewrite, and the old node is the one about which things are remembered.
+    if (finished !== result.plan) result = equals(finished, subtree.plan) ? subtree : this.subtreeOf(finished);
+    if (result === subtree) noteIdle(subtree, slot);
+    return result;
+  }
+
+  private applyBelow(subtree: Subtree, slot: Slot): Subtree {
+    const children = mapSame(subtree.children, (child) => this.apply(child, slot));
+    if (children === subtree.children) return subtree;
+    let index = 0;
+    const plan = mapPlanChildren(subtree.plan, () => at(children, index++).plan);
+    return this.remember(plan, subtree.expressions, children);
+  }
+
+  private rewrite(subtree: Subtree, slot: Slot): Subtree {
+    const { rule } = slot;
+    if (rule.expressionsOnly && !mayChange(subtree.expressions, slot)) return subtree;
+    const plan = rule.rewrite(subtree.plan, this.context);
+    if (plan !== subtree.plan) return this.subtreeOf(plan);
+    if (rule.expressionsOnly) noteIdle(subtree.expressions, slot);
+    return subtree;
   }
 
   private slotOf(rule: Rule): Slot {
     let slot = this.slots.get(rule);
     if (!slot) {
       const index = this.slots.size;
-      slot = { needs: rule.needs && maskOf(...rule.needs), word: Math.floor(index / WORD), bit: 1 << (index % WORD) };
+      slot = {
+        rule,
+        needs: rule.needs && maskOf(...rule.needs),
+        word: Math.floor(index / WORD),
+        bit: 1 << (index % WORD),
+      };
       this.slots.set(rule, slot);
     }
     return slot;
   }
 
   private subtreeOf(plan: LogicalPlan): Subtree {
-    let subtree = this.subtrees.get(plan);
-    if (!subtree) {
-      subtree = { mask: planMask(plan), idle: [0, 0, 0, 0] };
-      this.subtrees.set(plan, subtree);
+    const known = this.subtrees.get(plan);
+    if (known) return known;
+    const holder = expressionHolder(plan);
+    let expressions = this.expressions.get(holder);
+    if (!expressions) {
+      expressions = { mask: ownExpressionsMask(plan), idle: [0, 0, 0, 0] };
+      this.expressions.set(holder, expressions);
     }
+    const children = planTree.children(plan).map((child) => this.subtreeOf(child));
+    return this.remember(plan, expressions, children);
+  }
+
+  private remember(plan: LogicalPlan, expressions: Notes, children: readonly Subtree[]): Subtree {
+    let mask = union(expressions.mask, maskOf(plan.kind));
+    for (const child of children) mask = union(child.mask, mask);
+    const subtree = { plan, expressions, children, mask, idle: [0, 0, 0, 0] };
+    this.subtrees.set(plan, subtree);
     return subtree;
   }
 }

@@ -38,6 +38,7 @@ export const reorderAssociativeOperator: Rule = {
   name: 'ReorderAssociativeOperator',
   order: 'topDown',
   needs: ['Arithmetic'],
+  expressionsOnly: true,
   rewrite(plan) {
     const grouping = plan.kind === 'Aggregate' ? ExpressionSet.from(plan.grouping) : ExpressionSet.EMPTY;
     // `chain` is the operator whose constants were gathered just above, so that a long sum is flattened only once.

@@ -50,8 +50,8 @@ export const convertToLocalRelation: Rule = {
   order: 'topDown',
   needs: ['LocalRelation'],
   rewrite(plan, context) {
-    if (plan.kind === 'GlobalLimit') {
-      const [input, count] = [limitedInput(plan), literalCount(plan.count)];
+    if (plan.kind === 'GlobalLimit' || plan.kind === 'LocalLimit') {
+      const [input, count] = [plan.kind === 'LocalLimit' ? plan.child : limitedInput(plan), literalCount(plan.count)];
       return input?.kind === 'LocalRelation' && count !== undefined
         ? { ...input, rows: input.rows.slice(0, count) }
         : plan;

@@ -1,7 +1,33 @@
 import { conjuncts, filterAll, isTrue } from '../../ir/build.js';
+import { expressionKey } from '../../ir/canonical.js';
+import type { Expression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
 import { isDeterministic } from '../../ir/patterns.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { expressionsOf, planTree } from '../../ir/plan-tree.js';
+import { memoize } from '../../tree/memo.js';
 import { emptyRelation, knownConstraints } from '../plans.js';
 import type { Rule } from '../rule.js';
+
+const ownConstants = memoize(
+  (plan: LogicalPlan): ReadonlySet<number> =>
+    new Set(
+      expressionsOf(plan).flatMap((root) =>
+        expressionTree.collect(root, (e) => e.kind === 'Literal').map(expressionKey),
+      ),
+    ),
+);
+
+/**
+ * No constraint of `plan` can hold a constant that the plan lacks. Asking this first spares deriving the constraints at
+ * every level of a long stack of filters, each of which inherits all those below.
+ */
+function comparesWithNewConstant(predicate: Expression, plan: LogicalPlan): boolean {
+  const comparison = predicate.kind === 'Not' ? predicate.child : predicate;
+  if (comparison.kind !== 'Comparison' || comparison.right.kind !== 'Literal') return false;
+  const key = expressionKey(comparison.right);
+  return !planTree.some(plan, (operator) => ownConstants(operator).has(key));
+}
 
 /** Resolves constant filters, and drops conjuncts that already hold of the input. */
 export const pruneFilters: Rule = {
@@ -12,10 +38,10 @@ export const pruneFilters: Rule = {
     if (plan.kind !== 'Filter') return plan;
     const { condition, child } = plan;
     if (condition.kind === 'Literal') return isTrue(condition) ? child : emptyRelation(child);
-    const known = knownConstraints(child, context);
-    if (known.size === 0) return plan;
     const parts = conjuncts(condition);
-    const kept = parts.filter((e) => !isDeterministic(e) || !known.has(e));
+    const kept = parts.filter(
+      (e) => !isDeterministic(e) || comparesWithNewConstant(e, child) || !knownConstraints(child, context).has(e),
+    );
     return kept.length === parts.length ? plan : filterAll(kept, child);
   },
 };

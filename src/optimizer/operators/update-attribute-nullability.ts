@@ -1,5 +1,7 @@
 import { withNullability } from '../../ir/build.js';
-import { inputOf } from '../../ir/properties.js';
+import type { Attribute } from '../../ir/expression.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { outputSet } from '../../ir/schema.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import { mapInputMentions } from '../plans.js';
 import type { Rule } from '../rule.js';
@@ -9,10 +11,11 @@ export const updateAttributeNullability: Rule = {
   name: 'UpdateAttributeNullability',
   order: 'bottomUp',
   rewrite(plan) {
-    const nullable = new Map<number, boolean>();
-    for (const column of inputOf(plan)) if (!nullable.get(column.id)) nullable.set(column.id, column.nullable);
-    return mapInputMentions(plan, (e) =>
-      replaceAttributes(e, (column) => withNullability(column, nullable.get(column.id) ?? column.nullable)),
-    );
+    const inputs = planTree.children(plan);
+    const updated = (column: Attribute): Attribute | undefined => {
+      const source = inputs.find((input) => outputSet(input).has(column));
+      return source && withNullability(column, outputSet(source).get(column.id)?.nullable === true);
+    };
+    return mapInputMentions(plan, (e) => replaceAttributes(e, updated));
   },
 };
