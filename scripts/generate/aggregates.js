@@ -39,7 +39,7 @@ export function windowCalls(random, scope) {
     if (index === 0 || random.chance(0.4)) partition = distinctValues(random, scope, random.chance(0.15) ? 0 : 1, 2);
     if (index === 0 || random.chance(0.4)) order = sortKeys(random, distinctValues(random, scope, 1, 2));
     const ordered = random.chance(0.55);
-    const forms = ordered ? ORDERED_WINDOWS : AGGREGATES.filter(([, form]) => !form.includes('DISTINCT'));
+    const forms = ordered ? ORDERED_WINDOWS : AGGREGATES.filter(([, form]) => !/DISTINCT|median|mode/.test(form));
     const value = call(random, forms, scope);
     const clauses = partition.length > 0 ? [`PARTITION BY ${sqlList(partition)}`] : [];
     if (ordered || random.chance(0.5)) {
@@ -51,11 +51,11 @@ export function windowCalls(random, scope) {
 }
 
 /** The keys, the clause that groups by them, and any further values that it makes available. */
-export function grouping(random, scope) {
+export function grouping(random, scope, chanceOfSets) {
   const keys = random.chance(0.15) ? [] : distinctValues(random, scope, 1, random.pick([1, 2, 3]));
   if (keys.length === 0) return { keys, extras: [] };
   const list = sqlList(keys);
-  if (random.chance(0.88)) return { keys, clause: `GROUP BY ${list}`, extras: [] };
+  if (!random.chance(chanceOfSets)) return { keys, clause: `GROUP BY ${list}`, extras: [] };
   const sets = random.several(1, 2, () => `(${sqlList(random.sample(keys, random.between(0, 2)))})`);
   const form = random.pick([`ROLLUP (${list})`, `CUBE (${list})`, `GROUPING SETS ((${list}), ${sets.join(', ')})`]);
   const extras = [

@@ -6,6 +6,9 @@ export class Context {
   /** The CTEs that can be referred to here, as `{ name, columns, uses }`. */
   ctes = [];
 
+  /** The functions that the file declares, as `{ type, form }`. */
+  functions = [];
+
   /**
    * @param {import('./random.js').Random} random
    * @param {number} budget how many joins, subqueries and other large parts the statement may have

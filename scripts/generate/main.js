@@ -2,9 +2,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { statement } from './query.js';
 import { Random } from './random.js';
 import { schemaSql } from './schema.js';
+import { statement } from './statement.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

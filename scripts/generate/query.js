@@ -1,5 +1,5 @@
 // Whole queries: CTEs, set operations, ordering and limits. A query is `{ sql, columns }`.
-import { Context, parenthesized } from './context.js';
+import { parenthesized } from './context.js';
 import { isScalar, predicate, sortKeys } from './expressions.js';
 import { NARROWER, NONDETERMINISTIC } from './forms.js';
 import { select } from './select.js';
@@ -31,6 +31,7 @@ function withOrderAndLimit({ random }, { sql, columns, hidden }, probability) {
   const lines = [sql];
   const outputs = columns.filter(isScalar).map(({ name }) => ({ sql: name }));
   const keys = () => random.sample(random.chance(0.2) ? [...outputs, ...hidden] : outputs, random.between(1, 2));
+  if (outputs.length > 0 && random.chance(0.1)) outputs.push({ sql: `${columns.findIndex(isScalar) + 1}` });
   const ordered = outputs.length > 0 && random.chance(probability);
   if (ordered) {
     const clause = random.weighted([
@@ -42,7 +43,7 @@ function withOrderAndLimit({ random }, { sql, columns, hidden }, probability) {
     lines.push(clause());
   }
   if (random.chance(ordered ? 0.55 : probability / 3)) {
-    lines.push(`LIMIT ${random.pick([1, 5, 10, 100, 1000])}${random.maybe(0.1, ' OFFSET 5')}`);
+    lines.push(`LIMIT ${random.pick([1, 1, 5, 10, 10, 100, 100, 1000, 0])}${random.maybe(0.1, ' OFFSET 5')}`);
   }
   return lines.join('\n');
 }
@@ -100,7 +101,7 @@ function withClause(context, top) {
 }
 
 /** `request` is as for `select`, and `request.top` marks the outermost query. */
-function query(context, request) {
+export function query(context, request) {
   const visible = context.ctes;
   const prefix = withClause(context, request.top);
   const first = select(context, request);
@@ -108,10 +109,4 @@ function query(context, request) {
   const sql = withOrderAndLimit(context, body, request.top ? 0.35 : request.outer || request.oneRow ? 0.02 : 0.1);
   context.ctes = visible;
   return { sql: prefix + sql, columns: body.columns };
-}
-
-/** The text of one random statement. */
-export function statement(random) {
-  const context = new Context(random, random.pick([0, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9]), query);
-  return `${query(context, { top: true }).sql};\n`;
 }

@@ -1,16 +1,30 @@
 // One SELECT block.
 import { aggregateCall, grouping, windowCalls } from './aggregates.js';
-import { expression, isScalar, predicate, scalarValue } from './expressions.js';
+import { expression, fill, fits, isScalar, predicate, scalarValue } from './expressions.js';
 import { NONDETERMINISTIC } from './forms.js';
 import { fromClause, hint, relatingCondition } from './from.js';
 import { scalarSubquery, subqueryPredicate } from './subqueries.js';
+
+/** The scope as one block spells it: perhaps without qualifiers, and with calls of the file's own functions. */
+function spelled({ random, functions }, scope) {
+  const isUnique = (column) => scope.filter((other) => other.name === column.name).length === 1;
+  const columns = random.chance(0.4)
+    ? scope.map((column) => (isUnique(column) ? { ...column, sql: column.name } : column))
+    : scope;
+  const calls = functions.filter(({ form }) => random.chance(0.7) && fits(form, columns));
+  return [...columns, ...calls.map(({ type, form }) => ({ type, sql: fill(random, form, columns, undefined, 0) }))];
+}
 
 function conditions(context, scope, outer) {
   const { random } = context;
   const parts = random.several(0, random.pick([0, 1, 1, 2, 3]), () => predicate(random, scope));
   const rank = scope.find((column) => column.isRank);
   if (rank && random.chance(0.7)) parts.push(`${rank.sql} ${random.pick(['= 1', '<= 3', '< 10'])}`);
-  if (outer) parts.push(relatingCondition(random, outer, scope));
+  if (outer)
+    parts.push(
+      relatingCondition(random, outer, scope),
+      ...random.several(0, random.chance(0.1) ? 1 : 0, () => predicate(random, outer)),
+    );
   else if (random.chance(0.015)) parts.push(random.pick(['rand() < 0.1', 'rand(3) < 0.5', '1 = 1', '1 = 0']));
   while (context.affords(0.17)) {
     const test = subqueryPredicate(context, scope);
@@ -25,7 +39,8 @@ function plainValues(context, scope, outer) {
   const values = [...random.sample(keys, random.between(0, 2)), ...random.sample(scope, random.between(1, 3))];
   values.push(...random.several(0, 2, () => scalarValue(random, scope, 0.9)));
   if (random.chance(0.05)) values.push({ type: 'boolean', sql: `(${predicate(random, scope)})` });
-  if (random.chance(0.07)) values.push(scalarValue(random, []));
+  if (random.chance(0.12)) values.push(scalarValue(random, []));
+  if (outer && random.chance(0.2)) values.push(scalarValue(random, [...scope, ...outer], 1));
   if (!outer && random.chance(0.07)) {
     const [type, sql] = random.pick(NONDETERMINISTIC);
     values.push({ type, sql });
@@ -36,9 +51,11 @@ function plainValues(context, scope, outer) {
 }
 
 /** The values to select, the scope to compute further ones from, and the clauses after WHERE. */
-function aggregation(context, input, { types, oneRow }) {
+function aggregation(context, input, { types, oneRow, outer }) {
   const { random } = context;
-  const { keys, clause, extras, hasSets } = oneRow ? { keys: [], extras: [] } : grouping(random, input);
+  const { keys, clause, extras, hasSets } = oneRow
+    ? { keys: [], extras: [] }
+    : grouping(random, input, outer ? 0 : 0.12);
   const calls = oneRow
     ? [aggregateCall(random, input, types[0])]
     : random.several(keys.length > 0 && random.chance(0.15) ? 0 : 1, 3, () => aggregateCall(random, input));
@@ -55,7 +72,7 @@ function aggregation(context, input, { types, oneRow }) {
       : predicate(random, tested);
     clauses.push(`HAVING ${test}`);
   }
-  return { values, scope, clauses, hasSets };
+  return { values, scope, clauses, hasSets, sortable: calls };
 }
 
 /** Gives each value a column name: its own where that is free, most of the time. */
@@ -69,6 +86,42 @@ function named(context, values) {
   });
 }
 
+/** Further columns that the select list alone can make: a generator, or a use of an earlier alias. */
+function listOnlyColumns(context, columns, scope, isPlain) {
+  const { random } = context;
+  const aliases = columns
+    .filter(({ name, sql }) => sql.endsWith(` AS ${name}`))
+    .map(({ name, type }) => ({ type, sql: name }));
+  if (aliases.length > 0 && random.chance(0.06)) return named(context, [scalarValue(random, aliases, 1)]);
+  if (!isPlain || !random.chance(0.04)) return [];
+  return named(context, [
+    { type: 'string', sql: `${random.pick(['explode', 'explode_outer'])}(${expression(random, 'words', scope, 1)})` },
+  ]);
+}
+
+/** `t.*`, perhaps less a column, and perhaps with another after it. */
+function starList(context, from, scope) {
+  const { random } = context;
+  const alias = random.pick(from.aliases);
+  const own = from.scope.filter((column) => column.sql.startsWith(`${alias}.`));
+  if (own.length === 0 || from.hasUsing) return undefined;
+  const dropped = own.length > 1 && random.chance(0.15) ? random.pick(own) : undefined;
+  const star = `${own.length < from.scope.length ? `${alias}.` : ''}*${dropped ? ` EXCEPT (${dropped.name})` : ''}`;
+  const added = random.chance(0.5)
+    ? []
+    : random.chance(0.5)
+      ? windowCalls(random, scope)
+      : [scalarValue(random, scope, 1)];
+  const extras = named(
+    context,
+    added.map((value) => ({ ...value, name: undefined })),
+  );
+  return {
+    list: [star, ...extras.map((column) => column.sql)].join(', '),
+    columns: [...own.filter((column) => column !== dropped), ...extras],
+  };
+}
+
 /**
  * `request.types` fixes the types of the columns, `request.outer` is a scope to correlate with, and `request.oneRow`
  * asks for an aggregate without groups. The result's `hidden` holds what ORDER BY may use besides the columns.
@@ -77,23 +130,26 @@ export function select(context, request) {
   const { random } = context;
   const { types, outer, oneRow } = request;
   const from = fromClause(context);
-  const where = conditions(context, from.scope, outer);
+  const scope = spelled(context, from.scope);
+  const where = [...(from.conditions ?? []), ...conditions(context, scope, outer)];
   const filter = where.length > 0 ? [`WHERE ${where.join(where.join().length > 90 ? '\n  AND ' : ' AND ')}`] : [];
   const aggregates = oneRow || random.chance(outer ? 0.15 : 0.35);
-  const body = aggregates ? aggregation(context, from.scope, request) : { scope: from.scope, clauses: [] };
+  const body = aggregates ? aggregation(context, scope, request) : { scope, clauses: [] };
   const block = (list) =>
     [`SELECT ${hint(random, from)}${list}`, `FROM ${from.sql}`, ...filter, ...body.clauses].join('\n');
 
-  if (!aggregates && !types && from.scope.every((column) => column.sql.startsWith(`${from.aliases[0]}.`))) {
-    if (random.chance(0.15)) return { sql: block('*'), columns: from.scope, hidden: [] };
-  }
+  const star = !aggregates && !types && random.chance(0.15) && starList(context, from, scope);
+  if (star) return { sql: block(star.list), columns: star.columns, hidden: [] };
   const ofType = (type) => ({ type, sql: expression(random, type, body.scope, random.pick([0, 0, 0, 1, 2])) });
-  const values = types?.map(ofType) ?? body.values ?? plainValues(context, from.scope, outer);
+  const values = types?.map(ofType) ?? body.values ?? plainValues(context, scope, outer);
   // Spark rejects a window aggregate over a key of grouping sets.
-  if (!types && !body.hasSets && random.chance(outer ? 0.05 : 0.2)) values.push(...windowCalls(random, body.scope));
-  const columns = named(context, values);
+  const windows = !types && !body.hasSets && random.chance(outer ? 0.05 : 0.2) ? windowCalls(random, body.scope) : [];
+  const columns = named(context, [...values, ...windows]);
+  const isPlain = !aggregates && !outer && windows.length === 0;
+  if (!types && !body.hasSets && windows.length === 0)
+    columns.push(...listOnlyColumns(context, columns, scope, isPlain));
   const distinct = columns.every(isScalar) && random.chance(0.1);
   const list = columns.map((column) => column.sql);
   const sql = block((distinct ? 'DISTINCT ' : '') + list.join(list.join().length > 100 ? ',\n  ' : ', '));
-  return { sql, columns, hidden: distinct || aggregates ? [] : from.scope.filter(isScalar) };
+  return { sql, columns, hidden: distinct || body.hasSets ? [] : (body.sortable ?? from.scope).filter(isScalar) };
 }

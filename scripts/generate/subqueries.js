@@ -4,12 +4,14 @@ import { scalarType, scalarValue } from './expressions.js';
 import { LITERALS } from './forms.js';
 
 function subquery(context, scope, correlation, request) {
-  const outer = context.random.chance(correlation) ? scope : undefined;
+  // Inside, a bare name could mean one of the subquery's own columns.
+  const visible = scope.filter((value) => value.qualified).map((value) => ({ ...value, sql: value.qualified }));
+  const outer = context.random.chance(correlation) ? visible : undefined;
   return parenthesized(context.sparingly(() => context.query({ ...request, outer })).sql);
 }
 
 export function scalarSubquery(context, scope, type = scalarType(context.random, scope), correlation = 0.5) {
-  return { type, sql: subquery(context, scope, correlation, { types: [type], oneRow: true }) };
+  return { type, sql: subquery(context, scope, correlation, { types: [type], oneRow: context.random.chance(0.85) }) };
 }
 
 export function subqueryPredicate(context, scope) {

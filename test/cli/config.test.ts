@@ -3,7 +3,6 @@ import { jsonLines, run } from '../support/program.js';
 import { accepted, JOINED, project } from './project.js';
 
 test('the config file is found from a folder below it, and flags win over it', () => {
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the syntax of SQL variables
   const files = { 'sql/a.sql': `${JOINED} WHERE total > \${least}` };
   const { root } = project(files, {
     settings: { 'spark.sql.shuffle.partitions': 7 },

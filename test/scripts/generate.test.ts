@@ -1,5 +1,5 @@
-import { statement } from '../../scripts/generate/query.js';
 import { Random } from '../../scripts/generate/random.js';
+import { statement } from '../../scripts/generate/statement.js';
 
 const queries = (seed) => Array.from({ length: 300 }, (_, number) => statement(new Random(`${seed}-${number}`)));
 
