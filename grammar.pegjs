@@ -70,7 +70,7 @@ CteName = name:DeclaredName { return { name, span: span() }; }
 QueryBody = head:QueryPrimary tail:SetOperand* pipes:Pipe* last:Organization
   { return stack(head, [query.setOperations(tail, parseOptions), ...pipes, order.organize(last, windows)]); }
 
-SetOperand = operator:SetOperator all:Quantifier? right:QueryPrimary
+SetOperand = operator:SetOperator all:("DISTINCT " / "ALL ")? right:QueryPrimary
   { return query.setOperand(operator, all === "ALL ", right, span()); }
 
 SetOperator = "UNION " / "INTERSECT " / "EXCEPT " / "MINUS "
@@ -151,7 +151,7 @@ PipeOperator
   = select:SelectClause named:WindowClause? { return pipe.select(select, named, windows); }
   / "EXTEND " items:NamedExpressions { return pipe.extend(items, span()); }
   / "SET " assignments:Assignments { return pipe.set(assignments, span()); }
-  / "DROP " columns:Columns { return pipe.drop(columns, span()); }
+  / "DROP " columns:(name:Identifier { return expr.column([name], span()); })|1.., ", "| { return pipe.drop(columns, span()); }
   / "AS " name:DeclaredName { return relation.alias({ name, columns: [], span: span() }); }
   / where:Where named:WindowClause? { return pipe.where(where, named, span()); }
   / "AGGREGATE " items:(!"GROUP BY " @NamedExpressions)? keys:("GROUP " "BY " @PipeGroupingKey|1.., ", "|)?
@@ -184,7 +184,7 @@ JoinCriteria
   = "ON " on:Expression { return { on }; }
   / "USING " using:IdentifierList { return { using }; }
 
-Lateral = "LATERAL " (&"( " / &(Name "( ") / Name { relation.lateralTable(span()); })
+Lateral = "LATERAL " (&"( " / &(Name "( ") / !"VIEW " Name { relation.lateralTable(span()); })
 
 Relation
   = QueryAhead "( " body:Query ") " sample:Sample? alias:TableAlias? { return relation.subquery(body, sample, alias, span()); }
@@ -421,7 +421,7 @@ Argument
 NamedArgumentAhead = &{ return ahead(1) === '=>'; }
 
 ArgumentValue
-  = &{ return tokens.startsLambda(offset()); } parameters:(IdentifierList / Identifier|1|) "-> " body:Expression
+  = &{ return tokens.afterGroup(offset()) === '->'; } parameters:(IdentifierList / Identifier|1|) "-> " body:Expression
     { return call.lambda(parameters, body, span()); }
   / "TABLE ( " body:(QueryInside @Query / !QueryInside @TableName) ") " layout:TableLayout? { return call.tableArgument(body, layout, span()); }
   / "TABLE " TableName &[,)] { call.bareTableArgument(span()); }
@@ -434,9 +434,11 @@ TableLayout
 
 TablePartitioning
   = &"( " keys:Expression { return expr.listed(keys); }
-  / @Expression|1| UnbracketedKey?
+  / !"( " @Expression|1| UnbracketedKey?
 
-TableOrdering = "( " @SortItems ") " &[,)] / @SortItem|1| UnbracketedKey?
+TableOrdering = WholeArgument "( " @SortItems ") " / !WholeArgument @SortItem|1| UnbracketedKey?
+
+WholeArgument = !QueryAhead &{ return /^[,)]$/.test(tokens.afterGroup(offset())) && ahead(0) === '('; }
 
 UnbracketedKey = ", " !NamedArgumentAhead !"TABLE ( " { call.unbracketedKeys(span()); }
 

@@ -115,7 +115,7 @@ class ParsedTree {
       }
       case 'LateralView': {
         const columns = query.columns.length > 0 ? bracketed(query.columns.map((name) => `'${name}`)) : '';
-        const text = argumentsText(print.text(query.generator), query.outer, query.name.toLowerCase(), columns);
+        const text = argumentsText(print.text(query.generator), query.outer, query.name, columns);
         return make(`Generate ${text}`, query.child);
       }
       case 'Pivot': {

@@ -162,11 +162,20 @@ function genericCall(signature: Signature, args: readonly Expr[], scope: Scope):
   return signature.result();
 }
 
+function namedStruct(args: readonly Operand[]): Term {
+  const row = new Term();
+  args.forEach(({ term }, index) => {
+    if (index % 2 === 1) row.field(`${args[index - 1]?.constant?.value}`).merge(term);
+  });
+  return row;
+}
+
 function plainCall(e: FunctionCall, name: string, scope: Scope): Term {
   const { evidence, catalog } = scope.setting;
   const args = e.args.map((arg) => operandOf(arg, scope));
   const [first, second] = args;
   if (first && second && /^(try_)?element_at$/.test(name)) return evidence.typing.subscript(first.term, second);
+  if (name === 'named_struct') return namedStruct(args);
   if (GROUPING_FUNCTIONS.includes(name)) return Term.of(INT);
   if (TIME_WINDOWS.includes(name)) first?.term.hint(TIMESTAMP, Weight.required);
   if (TIME_WINDOWS.includes(name) || name === 'window_time') return new Term();

@@ -20,7 +20,7 @@ import {
   withMergedKeys,
   without,
 } from './shape.js';
-import { Term, Weight } from './term.js';
+import { Term } from './term.js';
 import { isDefault, walkChange, walkInsert } from './writes.js';
 
 function valuesShape({ rows, columns }: Values, setting: Setting): Shape {
@@ -93,10 +93,10 @@ function anchorOf(body: Query, setting: Setting): Shape | undefined {
   return 'child' in body ? anchorOf(body.child, setting) : undefined;
 }
 
-/** The recursive step must have the anchor's very types, so there a literal's type is no mere suggestion. */
+/** The recursive step must have the anchor's very types. */
 function selfReference({ query, columns }: CteClause, setting: Setting): Shape {
   const anchor = anchorOf(query, setting) ?? [];
-  for (const { term } of columnsOf(anchor)) if (term.weight === Weight.literal) term.hint(term.type(), Weight.known);
+  for (const { term } of columnsOf(anchor)) term.pin();
   return renamed(anchor, columns, setting);
 }
 

@@ -1,12 +1,12 @@
 // Functions whose arguments and result share a type, so that evidence flows through them in both directions. What the
 // others want is found by trying them (typing.ts).
 import { at } from '../support/collections.js';
-import { BOOLEAN, DOUBLE, INT, LONG } from '../types/data-type.js';
+import { BOOLEAN, DOUBLE, INT } from '../types/data-type.js';
 import { Term, Weight } from './term.js';
 
 /**
  * Parameters, then the result. A letter is a type, `[a]` an array, `{ab}` a map, `_` anything, `?` a boolean, `#` an
- * integer and `n` a number. `a,b>c` is a lambda. The last parameter repeats.
+ * integer and `n` a number. `z` is an accumulator, which keeps the type of its start. `a,b>c` is a lambda. The last parameter repeats.
  */
 const SIGNATURES: Readonly<Record<string, string>> = {
   'a a': 'coalesce ifnull nvl nullif greatest least',
@@ -22,14 +22,14 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   '[a] a [a]': 'array_append array_prepend array_remove',
   '[a] a ?': 'array_contains',
   '[a] [a] ?': 'arrays_overlap',
-  '[a] a #': 'array_position',
+  '[a] a _': 'array_position',
   '[a] _ a': 'array_min array_max get',
   '[[a]] [a]': 'flatten',
   '[a] a,#>b [b]': 'transform',
   '[a] a,#>? [a]': 'filter',
   '[a] a>? ?': 'exists forall',
-  '[a] a,a>_ [a]': 'array_sort',
-  '[a] b b,a>b b>c _': 'aggregate reduce',
+  '[a] a,a># [a]': 'array_sort',
+  '[a] z z,a>z z>c _': 'aggregate reduce',
   '[a] [b] a,b>c [c]': 'zip_with',
   '{ab} [a]': 'map_keys',
   '{ab} [b]': 'map_values',
@@ -69,12 +69,13 @@ export class Signature {
   }
 
   result(): Term {
+    this.letters.get('z')?.pin();
     return this.term(at(this.patterns, -1));
   }
 
   private term(pattern: string): Term {
     if (pattern === '?') return Term.of(BOOLEAN, Weight.required);
-    if (pattern === '#') return Term.of(INT, Weight.literal).hint(LONG, Weight.family);
+    if (pattern === '#') return Term.of(INT);
     const term = this.letters.get(pattern) ?? new Term();
     if (pattern !== '_') this.letters.set(pattern, term);
     if (pattern === 'n') term.hint(DOUBLE, Weight.family);

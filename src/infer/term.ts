@@ -88,6 +88,12 @@ export class Term {
     return this;
   }
 
+  /** For where Spark widens nothing, so that a literal's type is no mere suggestion. */
+  pin(): void {
+    const fromLiteral = this.root.hints.find(({ weight }) => weight === Weight.literal);
+    if (fromLiteral && isNumeric(fromLiteral.type)) this.hint(fromLiteral.type, Weight.known);
+  }
+
   private part(index: number, count: number): Term {
     const { root } = this;
     if (root.parts.length === 0) root.parts = Array.from({ length: count }, () => new Term());

@@ -17,12 +17,16 @@ import {
   DATE,
   type DataType,
   DOUBLE,
+  FLOAT,
   INT,
   isDatetime,
   isIntegral,
+  isNested,
   isNumeric,
+  LONG,
   mapType,
   STRING,
+  structType,
   TIMESTAMP,
   VARIANT,
 } from '../types/data-type.js';
@@ -34,6 +38,8 @@ export interface Operand {
 }
 
 type Attempt = (args: readonly Expression[]) => Expression;
+
+const PAIR = structType(['key', 'value'].map((name) => ({ name, type: STRING, nullable: true })));
 
 /** What is tried, in order, for an argument that a function refuses. */
 const FALLBACKS = [
@@ -47,6 +53,10 @@ const FALLBACKS = [
   mapType(STRING, STRING),
   BINARY,
   VARIANT,
+  LONG,
+  FLOAT,
+  PAIR,
+  arrayType(PAIR),
 ];
 
 /** Bounds the search for a call with very many arguments. */
@@ -76,6 +86,8 @@ export class Typing {
   private readonly structures: (() => void)[] = [];
   private readonly wishes: (() => void)[] = [];
   private readonly results: (() => void)[] = [];
+  /** For the result of a call, finds early whether it is an array, a map or a struct. */
+  private readonly previews = new Map<Term, () => void>();
 
   constructor(private readonly context: FunctionContext) {}
 
@@ -92,6 +104,7 @@ export class Typing {
   field(container: Term, name: string): Term {
     const result = new Term();
     this.structures.push(() => {
+      this.previews.get(container)?.();
       if (container.isArray) result.element().merge(container.element().field(name));
       else result.merge(container.isMap ? container.value() : container.field(name));
     });
@@ -102,6 +115,7 @@ export class Typing {
   subscript(container: Term, key: Operand): Term {
     const result = new Term();
     (key.constant && isNumeric(key.constant.type) ? this.indexes : this.structures).push(() => {
+      this.previews.get(container)?.();
       const name = key.constant?.value;
       if (typeof name === 'string' && container.isStruct) result.merge(container.field(name));
       else if (container.isArray || (!container.isMap && isNumeric(typeNow(key)))) {
@@ -118,6 +132,13 @@ export class Typing {
   call(name: string, builder: FunctionBuilder, args: readonly Operand[]): Term {
     const attempt: Attempt = (values) => builder.resolve({ name, args: values }, this.context);
     const result = new Term();
+    this.previews.set(result, () => {
+      const resolved = succeeds(
+        attempt,
+        args.map((arg) => this.standIn(arg)),
+      );
+      if (resolved && isNested(typeOf(resolved))) result.hint(typeOf(resolved), Weight.name);
+    });
     this.wishes.push(() => this.readCasts(args, attempt));
     this.results.push(() => this.conclude(args, attempt, result));
     return result;

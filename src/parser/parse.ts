@@ -5,6 +5,7 @@ import type { Expr, Name } from '../syntax/expression.js';
 import type { ColumnDefinition, Statement } from '../syntax/statement.js';
 import type { DataType } from '../types/data-type.js';
 import { NamedWindows } from './build/windows.js';
+import { checkQuery } from './check-query.js';
 import { SyntaxError as GrammarError, parse, type Results } from './generated.js';
 import { tokenize } from './lexer.js';
 import { sqlCells } from './notebook.js';
@@ -56,7 +57,10 @@ function runOnText<Rule extends keyof Results>(startRule: Rule, text: string): R
 }
 
 export function parseStatement(span: Span, options: ParseOptions = {}): Statement {
-  return run('Statement', span, options);
+  const statement = run('Statement', span, options);
+  const explained = statement.kind === 'Explain' ? statement.statement : statement;
+  if ('query' in explained && explained.query) checkQuery(explained.query);
+  return statement;
 }
 
 /** An expression, with or without an alias. */

@@ -9,7 +9,7 @@ const CONDITION = 'PARSE_SYNTAX_ERROR';
 /** Each of these covers the tokens that it may start with, so the first that applies is enough. */
 const SUMMARIES = ['a statement', 'an expression', 'a table', 'a data type', 'a query', 'a unit such as DAY'];
 /** Tokens that finish a construct. Among many possible tokens, these are the ones that went missing. */
-const CLOSERS = ['THEN', 'END', 'PRECEDING', 'FOLLOWING', ']', '*/', ')'];
+const CLOSERS = ['AS', 'THEN', 'END', 'PRECEDING', 'FOLLOWING', ']', '*/', ')'];
 const CLAUSE_ORDER = ['SELECT', 'FROM', 'WHERE', 'GROUP', 'HAVING', 'QUALIFY', 'ORDER', 'LIMIT', 'OFFSET'];
 /** A keyword after a stray comma is read as a name, so the parser stops up to this many tokens later. */
 const COMMA_REACH = 8;
@@ -53,7 +53,8 @@ function expectedText(expected: readonly Expectation[]): string {
   const quote = (text: string): string => (/^\w/.test(text) ? text : `\`${text}\``);
   if (mayEnd) return '';
   if (literals.length + named.length <= 5) return oneOf([...named, ...literals.map(quote)]);
-  const closers = CLOSERS.filter((text) => literals.includes(text));
+  // Where a comma may follow, AS would only begin an alias.
+  const closers = CLOSERS.filter((text) => literals.includes(text) && !(text === 'AS' && literals.includes(',')));
   return oneOf((closers.length > 0 && literals.includes(',') ? [',', ...closers] : closers).map(quote));
 }
 
@@ -103,6 +104,10 @@ function diagnose(tokens: Tokens, index: number, expected: readonly Expectation[
   if (found.code === ')' && expected.some((item) => item.type === 'end'))
     return [index, 'This parenthesis closes nothing.'];
   if (needsBy(previous.code) && found.code !== 'BY') return [index, `Expected BY, but found ${shown(found)}.`];
+
+  if (previous.code === 'AS' && found.code === "'") return [index, 'An alias takes backticks, not quotes.'];
+  if (previous.code === 'TOP' && found.code === '#') return [index - 1, 'Spark has no TOP; end the query with LIMIT.'];
+  if (previous.code === 'AS' && literals.includes('MATERIALIZED')) return [index, "A CTE's query needs parentheses."];
 
   const wanted = expectedText(expected);
   if (wanted === 'a query' && previous.code === ')' && ['AS', '('].includes(tokens.get(index + 1).code)) {

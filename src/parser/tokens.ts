@@ -122,9 +122,10 @@ export class Tokens {
     return this.partner(index + 1) + 1 === this.partner(index);
   }
 
-  startsLambda(offset: number): boolean {
+  /** The code that follows the token here, or its partner if it is a parenthesis. */
+  afterGroup(offset: number): string {
     const index = this.indexAt(offset);
-    return this.get((this.partners.get(index) ?? index) + 1).code === '->';
+    return this.get((this.partners.get(index) ?? index) + 1).code;
   }
 
   /** How often `code` stands between operands directly inside the parentheses here. */

@@ -1,4 +1,3 @@
-import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { LEGACY_SET_PRECEDENCE } from '../../support/settings/parser.js';
 import type { Span } from '../../support/source.js';
@@ -73,16 +72,7 @@ function selectStep(head: SelectClause, clauses: SelectClauses, windows: NamedWi
   );
 }
 
-/** `SELECT a, FROM t` parses, with a column `FROM` that has the alias `t`. */
-function checkTrailingComma({ items }: SelectClause): void {
-  const last = at(items, -1);
-  if (items.length === 1 || last.kind !== 'Aliased' || last.child.kind !== 'Column') return;
-  if (last.child.name.join('.').toUpperCase() !== 'FROM') return;
-  throw new SqlError('TRAILING_COMMA_IN_SELECT', 'Remove the comma before FROM.', last.child.span);
-}
-
 export function select(head: SelectClause, from: Query | null, clauses: SelectClauses, windows: NamedWindows): Query {
-  if (!from) checkTrailingComma(head);
   return selectStep(head, clauses, windows)(from ?? { kind: 'NoTable', span: head.span });
 }
 
@@ -97,7 +87,7 @@ export function fromBody(
   return compose(selectStep(head, clauses, windows), organize(last, windows), insert);
 }
 
-function isInsert(query: Query): boolean {
+export function isInsert(query: Query): boolean {
   return query.kind === 'Insert' || query.kind === 'InsertDirectory';
 }
 

@@ -116,7 +116,7 @@ export function lateralView(
   columns: readonly string[],
   span: Span,
 ): QueryStep {
-  return (child) => ({ kind: 'LateralView', generator, outer, name, columns, child, span });
+  return (child) => ({ kind: 'LateralView', generator, outer, name: name.toLowerCase(), columns, child, span });
 }
 
 export function pivot(
