@@ -21,9 +21,7 @@ export function numericRank(type: DataType): number {
 /** Whether Spark holds that the cast loses nothing. */
 export function canUpCast(from: DataType, to: DataType): boolean {
   if (from.kind === 'null' || typeEquals(from, to)) return true;
-  if (from.kind === 'decimal' || to.kind === 'decimal') {
-    if (isExactNumeric(from) && isExactNumeric(to)) return holdsDecimal(decimalFor(to), decimalFor(from));
-  }
+  if (isExactNumeric(from) && isExactNumeric(to)) return holdsDecimal(decimalFor(to), decimalFor(from));
   if (numericRank(from) >= 0 && numericRank(from) < numericRank(to)) return true;
   if (to.kind === 'string') return isAtomic(from) || from.kind === 'calendarInterval';
   if (isTimestamp(to) && isDatetime(from)) return true;

@@ -17,8 +17,6 @@ import {
   type Value,
 } from './value.js';
 
-export { doubleText };
-
 const hexText = (value: Value): string => Buffer.from(asBytes(value)).toString('hex').toUpperCase();
 
 const PACKED_ARRAY = 'org.apache.spark.sql.catalyst.expressions.UnsafeArrayData';

@@ -140,15 +140,14 @@ function fromText(text: string, cast: Conversion): Value {
   }
   const result = castFromText(text, to, cast.mode !== 'legacy', cast.timeZone, cast.now);
   if (result !== undefined) return to.kind === 'time' ? truncateTime(asBigInt(result), to.precision) : result;
-  if (!isAnsiInterval(to)) return nullOrFail('CAST_INVALID_INPUT', cast);
-  const outOfRange =
-    to.kind === 'yearMonth' && (to.start === to.end ? /^[+-]?\d+$/ : /^[+-]?\d+-\d+$/).test(text.trim());
-  const subclass = outOfRange
-    ? 'INTERVAL_PARSING'
-    : to.kind === 'yearMonth'
-      ? 'UNMATCHED_FORMAT_STRING'
-      : 'UNMATCHED_FORMAT_STRING_WITH_NOTICE';
-  throw failure(`INVALID_INTERVAL_FORMAT.${subclass}`, cast);
+  if (isAnsiInterval(to)) throw failure(`INVALID_INTERVAL_FORMAT.${intervalProblem(text, to)}`, cast);
+  return nullOrFail('CAST_INVALID_INPUT', cast);
+}
+
+function intervalProblem(text: string, type: IntervalType): string {
+  if (type.kind === 'dayTime') return 'UNMATCHED_FORMAT_STRING_WITH_NOTICE';
+  const layout = type.start === type.end ? /^[+-]?\d+$/ : /^[+-]?\d+-\d+$/;
+  return layout.test(text.trim()) ? 'INTERVAL_PARSING' : 'UNMATCHED_FORMAT_STRING';
 }
 
 export const truncateTime = (nanos: bigint, precision: number): bigint => nanos - (nanos % pow10(9 - precision));

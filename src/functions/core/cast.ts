@@ -22,8 +22,6 @@ import { canUpCast } from '../../types/up-cast.js';
 import { defineFunction, makeCall } from '../define.js';
 import { mismatch } from './mismatch.js';
 
-export { canUpCast };
-
 export function evalMode(context: Context): 'ansi' | 'legacy' {
   return context.settings.get(ANSI) ? 'ansi' : 'legacy';
 }

@@ -79,9 +79,8 @@ export function defaultTimestampType(context: Context): DataType {
   return context.settings.get(TIMESTAMP_TYPE) === 'TIMESTAMP_NTZ' ? TIMESTAMP_NTZ : TIMESTAMP;
 }
 
-export function usualType(expected: Expected, context: Context): DataType {
-  if (isChoice(expected)) return usualType(at(expected, 0), context);
-  if (expected === 'anyTimestamp') return defaultTimestampType(context);
+export function usualType(expected: Expected): DataType {
+  if (isChoice(expected)) return usualType(at(expected, 0));
   return typeof expected === 'string' ? FAMILIES[expected].usual : expected;
 }
 
@@ -115,7 +114,7 @@ function legacyTarget(from: DataType, expected: Single, to: DataType, context: C
 function implicitType(from: DataType, expected: Expected, context: Context): DataType | undefined {
   if (accepts(expected, from)) return from;
   if (isChoice(expected)) return expected.map((choice) => implicitType(from, choice, context)).find(Boolean);
-  const to = expected === 'decimal' && isNumeric(from) ? decimalFor(from) : usualType(expected, context);
+  const to = expected === 'decimal' && isNumeric(from) ? decimalFor(from) : usualType(expected);
   if (from.kind === 'null') return to;
   return context.settings.get(ANSI) ? ansiTarget(from, expected, to) : legacyTarget(from, expected, to, context);
 }
@@ -126,9 +125,9 @@ export function implicitCast(e: Expression, expected: Expected, context: Context
   return type && castTo(e, type, context);
 }
 
-function exactly(e: Expression, expected: Expected, context: Context): Expression | undefined {
+function exactly(e: Expression, expected: Expected): Expression | undefined {
   if (accepts(expected, typeOf(e))) return e;
-  return typeOf(e).kind === 'null' ? nullLiteral(usualType(expected, context)) : undefined;
+  return typeOf(e).kind === 'null' ? nullLiteral(usualType(expected)) : undefined;
 }
 
 /** Fits each argument to what is expected of it; the last expectation repeats. With `exact`, only NULL adapts. */
@@ -141,7 +140,7 @@ export function coerceArguments(
 ): Expression[] {
   return args.map((arg, index) => {
     const wanted = at(expected, Math.min(index, expected.length - 1));
-    const coerced = (how === 'exact' ? exactly : implicitCast)(arg, wanted, context);
+    const coerced = how === 'exact' ? exactly(arg, wanted) : implicitCast(arg, wanted, context);
     if (coerced) return coerced;
     const message = `Argument ${index + 1} of ${name} must be ${describe(wanted)}, not ${typeSql(typeOf(arg))}.`;
     throw mismatch('UNEXPECTED_INPUT_TYPE', message);

@@ -19,7 +19,7 @@ const COLLATE = defineFunction('collate', {
   evaluate: (call, evaluator) => evaluator.value(at(call.args, 0)),
 });
 
-export function resolveCollate(e: Expression, name: string, _context?: Context): Expression {
+export function resolveCollate(e: Expression, name: string): Expression {
   const type = collatedString(name);
   const child = typeOf(e).kind === 'null' ? nullLiteral(STRING) : e;
   if (typeOf(child).kind !== 'string') {
@@ -98,9 +98,15 @@ export function unifyCollations(values: readonly Expression[], context: Context)
   });
 }
 
+export function indeterminateCollation(): SqlError {
+  return new SqlError(
+    'INDETERMINATE_COLLATION_IN_EXPRESSION',
+    'Strings of different collations meet here; choose one with COLLATE.',
+  );
+}
+
 /** Strings can be joined without a collation, but not compared. */
 export function checkDeterminate(type: DataType): void {
-  if (!containsType(type, (part) => part.kind === 'string' && part.collation === INDETERMINATE)) return;
-  const message = 'Strings of different collations meet here; choose one with COLLATE.';
-  throw new SqlError('INDETERMINATE_COLLATION_IN_EXPRESSION', message);
+  if (containsType(type, (part) => part.kind === 'string' && part.collation === INDETERMINATE))
+    throw indeterminateCollation();
 }

@@ -28,6 +28,7 @@ import { castTo, newCast } from './cast.js';
 import { coerceArguments } from './coercion.js';
 import { enclosedInfix, infix, onValue, onValues } from './operator-function.js';
 import { resolveSign } from './sign.js';
+import { resolveTimeArithmetic } from './time-arithmetic.js';
 
 export const DATE_ADD = defineFunction('date_add', {
   evaluate: onValues((date, days) => (asNumber(date) + asNumber(days)) | 0),
@@ -128,6 +129,7 @@ function moveByInterval(
   context: Context,
 ): Expression | undefined {
   const [from, by] = [typeOf(start), typeOf(interval)];
+  if (from.kind === 'time') return resolveTimeArithmetic(operator, start, interval, context);
   if (from.kind === by.kind || (from.kind === 'null' && isAnsiInterval(by))) return undefined;
   if (from.kind === 'date' && by.kind === 'dayTime' && by.end === 'day') {
     const days = makeCall(INTERVAL_DAYS, [interval], INT);

@@ -1,7 +1,8 @@
 // `x.field` and `x[key]`.
-import type { Call, Expression } from '../../ir/expression.js';
+import { type Call, type Expression, isCall } from '../../ir/expression.js';
 import type { Printer } from '../../ir/function-def.js';
-import { isNullable, typeOf } from '../../ir/schema.js';
+import { isFoldable } from '../../ir/properties.js';
+import { fieldOf, isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
@@ -9,7 +10,7 @@ import { quoteName } from '../../support/names.js';
 import { ANSI, CASE_SENSITIVE } from '../../support/settings/general.js';
 import { didYouMean } from '../../support/suggest.js';
 import { compareValues } from '../../types/compare.js';
-import type { StructType } from '../../types/data-type.js';
+import { partsOf, type StructType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { asList, asMap } from '../../types/value.js';
 import { defineFunction, makeCall } from '../define.js';
@@ -21,16 +22,15 @@ import { onValues } from './operator-function.js';
 const subscriptText = ({ args }: Call, printer: Printer): string =>
   `${printer.print(at(args, 0))}[${printer.print(at(args, 1))}]`;
 
-/** Under ANSI an index out of range fails, so only a null in the array or the arguments gives null. */
+/** With a constant index Spark looks only into an `array(…)` call; with any other it trusts ANSI to fail out of range. */
 function itemIsNullable({ args, options }: Call): boolean {
   const [array, index] = [at(args, 0), at(args, 1)];
-  const known = index.kind === 'Literal' && index.value !== null ? Number(index.value) : undefined;
-  if (known !== undefined && array.kind === 'Call' && array.fn.name === 'array') {
-    const element = array.args[known];
-    if (element) return isNullable(element);
-  }
-  const type = typeOf(array);
-  return !options?.ansi || (type.kind === 'array' && type.containsNull) || args.some(isNullable);
+  if (!isFoldable(index) || isNullable(index)) return !options?.ansi || at(partsOf(typeOf(array)), 0).nullable;
+  const source = array.kind === 'GetArrayStructFields' && !fieldOf(array).nullable ? array.child : array;
+  if (!isCall(source, 'array')) return true;
+  if (index.kind !== 'Literal') return !options?.ansi || source.args.some(isNullable);
+  const element = source.args[Number(index.value)];
+  return element ? isNullable(element) : !options?.ansi;
 }
 
 const GET_ARRAY_ITEM = defineFunction('GetArrayItem', {

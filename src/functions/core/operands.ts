@@ -69,7 +69,7 @@ export function settle(operator: string, operands: Operands, expected: Expected,
   const settled = mapOperands(operands, (e) => {
     if (common) return accepts(expected, common) ? castTo(e, common, context) : e;
     const untyped = a.kind === 'null' && b.kind === 'null' && !accepts(expected, a);
-    return untyped ? nullLiteral(usualType(expected, context)) : e;
+    return untyped ? nullLiteral(usualType(expected)) : e;
   });
   const [left, right] = typesOf(settled);
   if (!(twoDecimals && accepts(expected, a)) && !sameStructure(left, right)) {

@@ -11,7 +11,7 @@ import { resolveArithmetic } from './arithmetic.js';
 import { resolveBitwise, resolveBitwiseNot, resolveShift } from './bitwise.js';
 import { castTo, evalMode, newCast } from './cast.js';
 import { coerceArguments, unify, widerType } from './coercion.js';
-import { unifyCollations } from './collation.js';
+import { indeterminateCollation, unifyCollations } from './collation.js';
 import { checkOrderable, resolveComparison } from './comparison.js';
 import { mismatch, typeList } from './mismatch.js';
 import { meetDecimal, type Operands, promoteStrings, settle } from './operands.js';
@@ -74,13 +74,8 @@ export function resolveIn(value: Expression, list: readonly Expression[], contex
 
 /** The types to which both sides of `(a, b) IN (SELECT x, y …)` are cast. */
 export function inSubqueryTypes(left: readonly DataType[], right: readonly DataType[], context: Context): DataType[] {
-  if (left.length !== right.length) {
-    throw mismatch(
-      'IN_SUBQUERY_LENGTH_MISMATCH',
-      `IN compares ${left.length} value(s) with ${right.length} column(s).`,
-    );
-  }
   return zip(left, right).map(([a, b]) => {
+    if (a.kind === 'string' && b.kind === 'string' && a.collation !== b.collation) throw indeterminateCollation();
     const type = widerType([a, b], context) ?? (sameStructure(a, b) ? a : undefined);
     if (!type) throw mismatch('IN_SUBQUERY_DATA_TYPE_MISMATCH', `IN cannot compare ${typeList([a, b])}.`);
     checkOrderable('IN', type);

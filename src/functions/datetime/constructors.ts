@@ -157,6 +157,7 @@ export const CONSTRUCTORS: Table = {
       ...args,
       ...[MIDNIGHT, stringLiteral(scope.settings.get(TIME_ZONE))].slice(args.length - 1),
     ],
+    total: true,
     value: (a) => fromLocal(localOfDate(a), a.text(2)),
   }),
   TryTimestampOfDate: replaced('date, time?, string?', (args, scope) => scope.call('TimestampOfDate', ...args), {
