@@ -26,6 +26,7 @@ export type { CustomExec, PhysicalPlan } from '../physical/operator.js';
 export { operatorTree } from '../physical/operator-tree.js';
 export type * from '../report/result.js';
 export { SqlError } from '../support/errors.js';
+export { KNOWN_SETTINGS } from '../support/settings/known.js';
 export { spanText } from '../support/source.js';
 export type { Query } from '../syntax/query.js';
 export type { Statement } from '../syntax/statement.js';
