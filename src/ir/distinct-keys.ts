@@ -18,7 +18,7 @@ const keyText = (key: ExpressionSet): string => key.items.map(expressionKey).sor
 function projected(keys: Keys, columns: readonly NamedExpression[]): Keys {
   if (keys.length === 0) return keys;
   const renamed = new Map<number, Attribute>();
-  for (const column of columns.toReversed()) {
+  for (const column of columns) {
     if (column.kind === 'Alias' && isDeterministic(column))
       renamed.set(expressionKey(column.child), toAttribute(column));
   }

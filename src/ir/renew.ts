@@ -101,6 +101,10 @@ export function transformUpWithNewOutput(
   return walk(root);
 }
 
+export function renewEach(columns: readonly Attribute[], context: Context): readonly Attribute[] {
+  return columns.map((column) => ({ ...column, id: context.nextId() }));
+}
+
 /** A column that is listed twice gets one new id. */
 export function renewColumns(columns: readonly Attribute[], context: Context): readonly Attribute[] {
   const ids = new Map<number, number>();
@@ -124,9 +128,10 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
     case 'LocalRelation':
     case 'Range':
     case 'InMemoryRelation':
-    case 'CTERelationRef':
     case 'UnionLoopRef':
     case 'Expand':
+      return { ...plan, output: renewEach(plan.output, context) };
+    case 'CTERelationRef':
       return { ...plan, output: renewColumns(plan.output, context) };
     case 'Project':
       return { ...plan, projectList: renewAliases(plan.projectList, context) };
@@ -135,7 +140,7 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
     case 'Window':
       return { ...plan, windowExpressions: renewAliases(plan.windowExpressions, context) };
     case 'Generate':
-      return { ...plan, generatorOutput: renewColumns(plan.generatorOutput, context) };
+      return { ...plan, generatorOutput: renewEach(plan.generatorOutput, context) };
 
     default:
       return plan;

@@ -1,5 +1,6 @@
 // A Parquet scan extracts paths from a variant itself. The variant's place in the schema is taken by a struct with one
 // field, named by its position, for each path and type that the query asks for.
+
 import { aliasAs, filterAll, project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import { type Attribute, type Expression, isCall } from '../../ir/expression.js';
@@ -12,6 +13,7 @@ import type { Context } from '../../support/context.js';
 import { PUSH_VARIANT_INTO_SCAN } from '../../support/settings/subqueries.js';
 import { BOOLEAN, type DataType, structType, VARIANT } from '../../types/data-type.js';
 import { typeText } from '../../types/type-text.js';
+import { anyOperator } from '../any-operator.js';
 
 import type { Rule } from '../rule.js';
 import { type PhysicalOperation, physicalOperation } from '../scan-operation.js';
@@ -105,7 +107,7 @@ function overShredded(root: Expression, columns: ReadonlyMap<number, Attribute>,
 
 function pushInto(leaf: Relation, { projects, filters }: PhysicalOperation, context: Context): LogicalPlan | undefined {
   const places = leaf.output.flatMap(({ id, type }) => variantPlaces(type, `${id}/`));
-  if (places.length === 0) return undefined;
+
   const requests: Requests = new Map(places.map((place) => [place, []]));
   for (const e of [...projects, ...filters]) collect(e, requests);
   if (requests.size === 0) return undefined;
@@ -122,6 +124,13 @@ function pushInto(leaf: Relation, { projects, filters }: PhysicalOperation, cont
   return project(list, filterAll(filters.map(rewrite), { ...leaf, output }));
 }
 
+const readsVariants = anyOperator(
+  (plan) =>
+    plan.kind === 'Relation' &&
+    plan.table.format === 'parquet' &&
+    plan.output.some(({ type }) => variantPlaces(type, '').length > 0),
+);
+
 export const pushVariantIntoScan: Rule = {
   name: 'PushVariantIntoScan',
   order: 'root',
@@ -130,10 +139,11 @@ export const pushVariantIntoScan: Rule = {
     // A correlated subquery becomes part of the outer plan, and is dealt with there.
     if ((root.kind === 'Subquery' && root.correlated) || !context.settings.get(PUSH_VARIANT_INTO_SCAN)) return root;
     const walk = (plan: LogicalPlan): LogicalPlan => {
+      if (!readsVariants(plan)) return plan;
       const operation = physicalOperation(plan);
       const { leaf } = operation;
       if (leaf.kind !== 'Relation') return mapPlanChildren(plan, walk);
-      return (leaf.table.format === 'parquet' ? pushInto(leaf, operation, context) : undefined) ?? plan;
+      return pushInto(leaf, operation, context) ?? plan;
     };
     return walk(root);
   },

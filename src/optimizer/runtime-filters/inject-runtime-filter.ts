@@ -19,11 +19,19 @@ import {
   MAX_RUNTIME_FILTERS,
 } from '../../support/settings/subqueries.js';
 import { equals } from '../../tree/equality.js';
+import { memoize } from '../../tree/memo.js';
 import { canBroadcastBySize, hashJoinKeys } from '../join-selection.js';
 import type { Side } from '../predicates.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 import { bloomFilterTest, hasBloomFilter } from './bloom-filter.js';
-import { canPrune, isLikelySelective, LIKE_FUNCTIONS, leafSizes, opposite, traceToLeaf } from './pruning-conditions.js';
+import {
+  canPrune,
+  hasSelectiveFilter,
+  isLikelySelective,
+  LIKE_FUNCTIONS,
+  opposite,
+  traceToLeaf,
+} from './pruning-conditions.js';
 
 type Keys = Readonly<Record<Side, Expression>>;
 
@@ -75,6 +83,7 @@ function sourceInJoin(join: Join, key: Expression): Source | undefined {
 
 /** A selectively filtered scan in `root` that yields every value of `key`. */
 function selectiveSource(root: LogicalPlan, key: Expression): Source | undefined {
+  if (!hasSelectiveFilter(root)) return undefined;
   let filtered = AttributeSet.EMPTY;
   let isSelective = false;
   let plan = root;
@@ -109,15 +118,28 @@ function hasPruningFilter(plan: LogicalPlan, key: Expression): boolean {
   return equals(plan.condition.pruningKey, key) || hasPruningFilter(plan.child, key);
 }
 
+/** A table of unknown size counts as empty. */
+const largestScan: (plan: LogicalPlan) => bigint = memoize((plan: LogicalPlan): bigint => {
+  const sizes = planTree.children(plan).map(largestScan);
+  if (sizes.length > 0) return sizes.reduce((largest, size) => (size - largest > 0n ? size : largest));
+  return sizeOf(plan) === UNKNOWN_SIZE ? 0n : sizeOf(plan);
+});
+
+function isLarge(plan: LogicalPlan, context: Context): boolean {
+  return largestScan(plan) >= context.settings.get(BLOOM_SCAN_THRESHOLD);
+}
+
 /** The source of a bloom filter on one side's key, if that side is worth filtering. */
 function worthwhileSource(join: Join, keys: Keys, side: Side, context: Context): Source | undefined {
-  const source = canPrune(join.joinType, side) && selectiveSource(join[opposite(side)], keys[opposite(side)]);
+  const source =
+    canPrune(join.joinType, side) &&
+    isLarge(join[side], context) &&
+    selectiveSource(join[opposite(side)], keys[opposite(side)]);
   if (!source || sizeOf(source.plan) > context.settings.get(BLOOM_SOURCE_THRESHOLD)) return undefined;
   const target = join[side];
-  const least = context.settings.get(BLOOM_SCAN_THRESHOLD);
-  const isLarge = leafSizes(target).some((size) => (size === UNKNOWN_SIZE ? 0n : size) >= least);
+
   const savesShuffling = isShuffleJoin(join, context) || hasShuffle(target, context);
-  return isLarge && savesShuffling && traceToLeaf(keys[side], target) ? source : undefined;
+  return savesShuffling && traceToLeaf(keys[side], target) ? source : undefined;
 }
 
 /** `current` is `join` with the filters for its earlier keys. */
@@ -139,13 +161,14 @@ export const injectRuntimeFilter: Rule = {
   rewrite(root, context) {
     if ((root.kind === 'Subquery' && root.correlated) || !context.settings.get(BLOOM_FILTERS)) return root;
     let remaining = context.settings.get(MAX_RUNTIME_FILTERS);
-    return planTree.transformUp(root, (plan) => {
+    const inject = (plan: LogicalPlan): LogicalPlan => {
       if (plan.kind !== 'Join') return plan;
       return keyPairs(plan).reduce((current, keys) => {
         const next = remaining > 0 ? withBloomFilter(current, plan, keys, context) : current;
         if (next !== current) remaining--;
         return next;
       }, plan);
-    });
+    };
+    return planTree.transformUp(root, inject, (plan) => isLarge(plan, context) && hasSelectiveFilter(plan));
   },
 };

@@ -10,10 +10,12 @@ import type { Context } from '../../support/context.js';
 import { EXCHANGE_REUSE } from '../../support/settings/general.js';
 import { DYNAMIC_PRUNING, PRUNING_FILTER_RATIO, PRUNING_ONLY_IN_BROADCAST } from '../../support/settings/subqueries.js';
 import { equals } from '../../tree/equality.js';
+import { memoize } from '../../tree/memo.js';
+import { anyOperator } from '../any-operator.js';
 import { hashJoinKeys } from '../join-selection.js';
 import type { Side } from '../predicates.js';
 import type { Rule } from '../rule.js';
-import { canPrune, isLikelySelective, leafSizes, opposite, traceToLeaf } from './pruning-conditions.js';
+import { canPrune, hasSelectiveFilter, opposite, traceToLeaf } from './pruning-conditions.js';
 
 /** The table whose partition columns alone decide a key. */
 function partitionedSource(key: Expression, plan: LogicalPlan): Relation | undefined {
@@ -24,13 +26,16 @@ function partitionedSource(key: Expression, plan: LogicalPlan): Relation | undef
   return referencesOf(source.key).subsetOf(partitionColumns) ? source.leaf : undefined;
 }
 
-const hasSelectiveFilter = (root: LogicalPlan): boolean =>
-  planTree.some(root, (plan) => plan.kind === 'Filter' && isLikelySelective(plan.condition));
+const readsPartitions = anyOperator((plan) => plan.kind === 'Relation' && plan.table.partitionColumns.length > 0);
+
+const bytesRead: (plan: LogicalPlan) => bigint = memoize((plan: LogicalPlan): bigint => {
+  const children = planTree.children(plan);
+  return children.length === 0 ? sizeOf(plan) : children.reduce((sum, child) => sum + bytesRead(child), 0n);
+});
 
 /** Whether pruning is expected to save more than it costs to compute the other side again. */
 function pays(table: Relation, other: LogicalPlan, context: Context): boolean {
-  const cost = leafSizes(other).reduce((sum, size) => sum + size, 0n);
-  return context.settings.get(PRUNING_FILTER_RATIO) * Number(sizeOf(table)) > Number(cost);
+  return context.settings.get(PRUNING_FILTER_RATIO) * Number(sizeOf(table)) > Number(bytesRead(other));
 }
 
 function pruningFilter(
@@ -81,6 +86,10 @@ export const partitionPruning: Rule = {
   needs: ['Join'],
   rewrite(root, context) {
     if ((root.kind === 'Subquery' && root.correlated) || !context.settings.get(DYNAMIC_PRUNING)) return root;
-    return planTree.transformUp(root, (plan) => (plan.kind === 'Join' ? pruneJoin(plan, context) : plan));
+    return planTree.transformUp(
+      root,
+      (plan) => (plan.kind === 'Join' ? pruneJoin(plan, context) : plan),
+      readsPartitions,
+    );
   },
 };

@@ -5,9 +5,9 @@ import type { JoinType, LogicalPlan } from '../../ir/plan.js';
 import { planTree } from '../../ir/plan-tree.js';
 import { canEvaluate, referencesOf } from '../../ir/properties.js';
 import { outputOf } from '../../ir/schema.js';
-import { sizeOf } from '../../ir/statistics.js';
 import { aliasesOf, inlineAliases } from '../../ir/substitute.js';
 import { at } from '../../support/collections.js';
+import { anyOperator } from '../any-operator.js';
 import { groupingAliases } from '../inlining.js';
 import type { Side } from '../predicates.js';
 
@@ -62,10 +62,4 @@ export function traceToLeaf(key: Expression, plan: LogicalPlan): KeySource | und
   return undefined;
 }
 
-export function leafSizes(plan: LogicalPlan): bigint[] {
-  const sizes: bigint[] = [];
-  planTree.forEach(plan, (operator) => {
-    if (planTree.children(operator).length === 0) sizes.push(sizeOf(operator));
-  });
-  return sizes;
-}
+export const hasSelectiveFilter = anyOperator((plan) => plan.kind === 'Filter' && isLikelySelective(plan.condition));

@@ -4,13 +4,13 @@ import { aliasAs, newAlias, project } from '../../ir/build.js';
 import type { Attribute, Expression, NamedExpression, SubqueryExpression } from '../../ir/expression.js';
 import { planText } from '../../ir/expression-text.js';
 import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
-import { expressionHas, planHas } from '../../ir/patterns.js';
+import { expressionHas } from '../../ir/patterns.js';
 import type { Join, JoinType, LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, planTree } from '../../ir/plan-tree.js';
 import { isBareOuterReference } from '../../ir/renew.js';
 import { outputOf, outputSet } from '../../ir/schema.js';
 import type { Context } from '../../support/context.js';
-import { memoize } from '../../tree/memo.js';
+import { anyOperator } from '../any-operator.js';
 
 /** For each outer column, by id, the column of the subquery that holds its value. */
 export type StandIns = ReadonlyMap<number, Attribute>;
@@ -27,11 +27,7 @@ export function containsAttribute(e: Expression): boolean {
   return expressionTree.some(e, ({ kind }) => kind === 'Attribute');
 }
 
-export const hasOuterReferences: (plan: LogicalPlan) => boolean = memoize(
-  (plan: LogicalPlan): boolean =>
-    planHas(plan, 'OuterReference') &&
-    (expressionsOf(plan).some(containsOuter) || planTree.children(plan).some(hasOuterReferences)),
-);
+export const hasOuterReferences = anyOperator((plan) => expressionsOf(plan).some(containsOuter));
 
 /** Every mention of an outer column, repeats included. */
 export function outerMentions(expressions: readonly Expression[]): Attribute[] {

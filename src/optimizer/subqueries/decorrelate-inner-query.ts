@@ -5,20 +5,7 @@
 import { resolveBinary } from '../../functions/core/operators.js';
 import { callFunction } from '../../functions/registry.js';
 import { AttributeSet } from '../../ir/attribute-set.js';
-import {
-  aliasAs,
-  andAll,
-  compare,
-  conjuncts,
-  filterAll,
-  ifElse,
-  isNull,
-  isNullLiteral,
-  newAlias,
-  project,
-  TRUE,
-  withNullability,
-} from '../../ir/build.js';
+import { aliasAs, andAll, compare, conjuncts, filterAll, newAlias, project, withNullability } from '../../ir/build.js';
 import type { Attribute, Expression, NamedExpression, SortOrder } from '../../ir/expression.js';
 import { mapOrders } from '../../ir/expression-tree.js';
 import type { Aggregate, Filter, Join, LogicalPlan, Project, Window } from '../../ir/plan.js';
@@ -47,8 +34,8 @@ import {
   stripOuter,
   withoutSharedColumns,
 } from './correlation.js';
+import { newMarker, unlessUnmatched, valueOverNoRows } from './count-bug.js';
 import { newDomain } from './domain-joins.js';
-import { columnOverNoRows, MATCH_MARKER } from './empty-input.js';
 
 export interface Decorrelated {
   readonly plan: LogicalPlan;
@@ -175,13 +162,13 @@ function decorrelateWindow(plan: Window, demand: Demand): Step {
 
 /** Keeps a row for each outer value that has no group, with the results that the aggregate has over no rows. */
 function withEmptyGroups(grouped: Aggregate, added: readonly Attribute[], input: Step, context: Context): Step {
-  const marker = newAlias(TRUE, MATCH_MARKER, context);
+  const marker = newMarker(context);
   const padded = (column: NamedExpression): Attribute => withNullability(toAttribute(column), true);
   const columns = grouped.aggregates.map((column): { below: NamedExpression; above: NamedExpression } => {
-    const value = columnOverNoRows(column, context);
-    if (isNullLiteral(value)) return { below: column, above: padded(column) };
+    const value = valueOverNoRows(column, context);
+    if (!value) return { below: column, above: padded(column) };
     const below = { ...column, id: context.nextId() };
-    return { below, above: aliasAs(ifElse(isNull(padded(marker)), value, padded(below)), column) };
+    return { below, above: aliasAs(unlessUnmatched(padded(below), marker, value), column) };
   });
   const domain = newDomain(outerColumns(input.conditions), context);
   const joined: LogicalPlan = {

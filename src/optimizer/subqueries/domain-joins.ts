@@ -73,7 +73,7 @@ function joinWithDomain(outer: LogicalPlan, placeholder: DomainJoin, bindings: B
   const aggregates = placeholder.domain.map((column) => {
     const value = bindings.get(column.id);
     if (!value) throw internalError(`Decorrelation lost track of the outer column \`${column.name}\`.`);
-    return aliasAs(value, column);
+    return aliasAs(value, { ...column, qualifier: [] });
   });
   const grouping = aggregates.map(({ child }) => child);
   const domain: LogicalPlan = { kind: 'Aggregate', grouping, aggregates, child: outer };

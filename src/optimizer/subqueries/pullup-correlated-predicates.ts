@@ -26,7 +26,7 @@ function pulledUp<S extends SubqueryExpression>(
   const { plan, conditions } = atSpan(subquery.span, () =>
     decorrelateInnerQuery(subquery.plan, host, fixesCountBug, context),
   );
-  return { ...subquery, plan, joinCondition: conditions.length > 0 ? conditions : subquery.joinCondition };
+  return { ...subquery, plan, joinCondition: conditions };
 }
 
 function pulledUpScalar(subquery: ScalarSubquery, host: LogicalPlan, context: OptimizerContext): ScalarSubquery {
@@ -35,8 +35,8 @@ function pulledUpScalar(subquery: ScalarSubquery, host: LogicalPlan, context: Op
   const fixesLater = plan.kind === 'Aggregate' && !planTree.some(plan.child, hasValueOverNoRows);
   return {
     ...pulledUp(subquery, host, !fixesLater, context),
-    mayHaveCountBug: subquery.mayHaveCountBug ?? (fixesLater && plan.grouping.length === 0),
-    needSingleJoin: subquery.needSingleJoin ?? !givesAtMostOneRow(plan),
+    mayHaveCountBug: fixesLater && plan.grouping.length === 0,
+    needSingleJoin: !givesAtMostOneRow(plan),
   };
 }
 
@@ -47,7 +47,7 @@ export const pullupCorrelatedPredicates: Rule = {
   needs: ['ScalarSubquery', 'Exists', 'ListQuery', 'LateralSubquery'],
   rewrite(host, context) {
     const pull = (e: Expression): Expression => {
-      if (!isSubquery(e) || e.outer.length === 0) return e;
+      if (!isSubquery(e) || e.outer.length === 0 || e.joinCondition.length > 0) return e;
       return e.kind === 'ScalarSubquery' ? pulledUpScalar(e, host, context) : pulledUp(e, host, true, context);
     };
     const plan = mapExpressions(host, (e) => expressionTree.transformDown(e, pull, hasSubquery));

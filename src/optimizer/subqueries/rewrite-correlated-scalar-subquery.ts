@@ -1,28 +1,20 @@
-import { andAll, ifElse, isNull, newAlias, not, nullLiteral, project, TRUE, withNullability } from '../../ir/build.js';
+import { andAll, newAlias, project, withNullability } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import type { Attribute, Expression, ScalarSubquery } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { expressionHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, mapExpressions } from '../../ir/plan-tree.js';
-import { outputOf, toAttribute } from '../../ir/schema.js';
+import { outputOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import type { Rule } from '../rule.js';
 import { isCorrelated, joinWithSubquery } from './correlation.js';
+import { newMarker, unlessUnmatched, valueOverNoRows } from './count-bug.js';
 import { supplyDomains } from './domain-joins.js';
-import { type AggregatingQuery, asAggregatingQuery, MATCH_MARKER, valueOverNoRows } from './empty-input.js';
 
 const isCorrelatedScalar = (e: Expression): e is ScalarSubquery => e.kind === 'ScalarSubquery' && isCorrelated(e);
 const holdsScalar = (e: Expression): boolean => expressionHas(e, 'ScalarSubquery');
-
-/** The query without its HAVING filter, and with all that the filter reads in its output. */
-function withoutHaving({ projections, aggregate }: AggregatingQuery): LogicalPlan {
-  return projections.reduceRight<LogicalPlan>(
-    (child, { projectList }) => project([...projectList, ...outputOf(aggregate)], child),
-    aggregate,
-  );
-}
 
 /** `outer` with the subquery's value as one more column, the last. */
 function withSubqueryValue(outer: LogicalPlan, subquery: ScalarSubquery, context: Context): LogicalPlan {
@@ -31,26 +23,12 @@ function withSubqueryValue(outer: LogicalPlan, subquery: ScalarSubquery, context
   const joinType = subquery.needSingleJoin ? 'LeftSingle' : 'LeftOuter';
   const join = (right: LogicalPlan): LogicalPlan =>
     joinWithSubquery(outer, right, joinType, andAll(subquery.joinCondition), subquery);
-  const parts = subquery.mayHaveCountBug === false ? undefined : asAggregatingQuery(query);
-  const fallback = parts && valueOverNoRows(query, context);
-  if (!parts || !fallback) return project([...outputOf(outer), value], join(query));
-
-  // The marker tells an outer row with no match from one whose match is null.
-  const marker = newAlias(TRUE, MATCH_MARKER, context);
-  const unmatched = isNull(withNullability(toAttribute(marker), true));
-  const right = parts.having ? withoutHaving(parts) : query;
-  const result: Expression = parts.having
-    ? {
-        kind: 'CaseWhen',
-        branches: [
-          { condition: unmatched, value: fallback },
-          { condition: not(parts.having.condition), value: nullLiteral(value.type) },
-        ],
-        otherwise: value,
-      }
-    : ifElse(unmatched, fallback, value);
-  const columns = [...outputOf(outer), newAlias(result, value.name, context)];
-  return project(columns, join(project([...outputOf(right), marker], right)));
+  const mayNeedFallback = subquery.mayHaveCountBug && query.kind === 'Aggregate';
+  const fallback = mayNeedFallback ? valueOverNoRows(at(query.aggregates, 0), context) : undefined;
+  if (!fallback) return project([...outputOf(outer), value], join(query));
+  const marker = newMarker(context);
+  const result = newAlias(unlessUnmatched(value, marker, fallback), value.name, context);
+  return project([...outputOf(outer), result], join(project([...outputOf(query), marker], query)));
 }
 
 /** A correlated scalar subquery becomes an outer join below the operator that uses it. */
