@@ -16,10 +16,10 @@ const SCHEMA = `
 
 /** The analyzed plan, and the context in which to go on with it. */
 function analyzed(sql) {
-  let captured;
+  const captured = {};
   const optimizer = () => ({
     optimize(plan, context) {
-      captured = { plan, context };
+      Object.assign(captured, { plan, context });
       return { kind: 'OneRowRelation' };
     },
   });

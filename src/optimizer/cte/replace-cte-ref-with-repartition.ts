@@ -8,7 +8,7 @@ import { outputOf } from '../../ir/schema.js';
 import { mapSubqueryPlans } from '../../ir/subqueries.js';
 import { at } from '../../support/collections.js';
 
-import { internalError } from '../../support/errors.js';
+import { internalError, type SqlError } from '../../support/errors.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 
 /** The body under the shuffle through which exchange reuse will share it. */
@@ -28,6 +28,15 @@ function copyFor(reference: CTERelationRef, definition: CTERelationDef, context:
   return renamedTo(reference.output, renewIds(body, context));
 }
 
+/** MergeScalarSubqueries moves merged subqueries to the root, even from below the WITH clause that they depend on. */
+function outOfScope({ span }: CTERelationRef): SqlError {
+  return internalError(
+    'Spark fails on this query: it merges scalar subqueries that read this CTE, and moves them out of its WITH clause. ' +
+      'Inline the CTE, or add MergeScalarSubqueries to spark.sql.optimizer.excludedRules.',
+    span,
+  );
+}
+
 /** Every reference to a materialized CTE gets its own copy of the body. */
 export const replaceCteRefWithRepartition: Rule = {
   name: 'ReplaceCTERefWithRepartition',
@@ -44,7 +53,7 @@ export const replaceCteRefWithRepartition: Rule = {
       }
       if (plan.kind === 'CTERelationRef') {
         const definition = definitions.get(plan.cteId);
-        if (!definition) throw internalError(`There is no CTE with id ${plan.cteId}.`, plan.span);
+        if (!definition) throw outOfScope(plan);
         return copyFor(plan, definition, context);
       }
       const holdsCtes = planHas(plan, 'CTERelationRef') || planHas(plan, 'WithCTE');
