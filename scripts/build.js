@@ -36,6 +36,8 @@ await Promise.all([
     outfile: 'dist/cli.cjs',
     format: 'cjs',
     minify: !debug,
+    // Commander loads this for subcommands that are programs of their own. There are none, and it costs milliseconds.
+    alias: { 'node:child_process': 'node:events' },
     // A cached script cannot use import(). What is left of it here loads Node's own modules late.
     supported: { 'dynamic-import': false },
   }),

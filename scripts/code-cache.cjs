@@ -1,10 +1,14 @@
 // V8 compiles a function when it is first called, so the cache is taken after a run over varied SQL.
 const { writeFileSync } = require('node:fs');
+const { setFlagsFromString } = require('node:v8');
 const { CACHE, load } = require('../bin/load.cjs');
 
 const suite = (name) => ['--no-config', '--schema', `test/suites/${name}/schema.sql`, `test/suites/${name}`];
 
 async function warmUp() {
+  // V8 would drop the code that ran first, and would mark hot functions for compiling to machine code at their first
+  // call, which doubles a short run. The flags are restored, since a cache is valid under the same flags only.
+  setFlagsFromString('--no-flush-bytecode --no-sparkplug');
   const { main, script } = load();
   process.stdout.write = () => true;
   process.stderr.write = () => true;
@@ -15,6 +19,7 @@ async function warmUp() {
     suite('pipelines'),
   ])
     await main(argv);
+  setFlagsFromString('--flush-bytecode --sparkplug');
   writeFileSync(CACHE, script.createCachedData());
   process.exitCode = 0;
 }
