@@ -55,7 +55,7 @@ function decimalResult(operator: Operator, a: Decimal, b: Decimal, resultScale: 
   return { unscaled: exactResult(operator, x, y), scale: operator === 'div' ? 0 : scale };
 }
 
-export function checkedDecimal(result: Decimal, type: DecimalType, mode: EvalMode): Value {
+function checkedDecimal(result: Decimal, type: DecimalType, mode: EvalMode): Value {
   const fitted = fitDecimal(result, type);
   if (fitted === undefined && mode !== 'legacy') throw overflow(type, 'NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION');
   return fitted ?? null;
