@@ -607,7 +607,7 @@ ConstraintOption
   / "INITIALLY DEFERRED " / "MATCH FULL " / "ON " ("UPDATE " / "DELETE ") "NO ACTION "
 
 CreateView
-  = scope:ViewScope "VIEW " ifNotExists:IfNotExists name:ObjectName fields:("( " @Field|1.., ", "| ") ")?
+  = scope:ViewScope "VIEW " ifNotExists:IfNotExists name:ObjectName &(Brackets? "USING ") fields:("( " @Field|1.., ", "| ") ")?
     "USING " provider:Provider settings:("OPTIONS " @Properties)?
     { return create.fileView({ scope, name, ifNotExists, columns: fields ?? [], provider, options: settings ?? new Map() }); }
   / scope:ViewScope "LIVE "? "VIEW " ifNotExists:IfNotExists name:ObjectName

@@ -22,7 +22,9 @@ function loadedDdl(catalog: SessionCatalog, facts: readonly TableFact[]): string
     (registry): (ScalarFunction | DeclaredTableFunction)[] => registry.values(),
   );
   return [
-    ...relations.flatMap((relation) => (relation.kind === 'table' ? [tableDdl(withFacts(relation.table, facts))] : [])),
+    ...relations.flatMap((relation) =>
+      relation.kind === 'table' && !relation.table.inferred ? [tableDdl(withFacts(relation.table, facts))] : [],
+    ),
     ...routines.flatMap((fn) => functionDdl(fn) ?? []),
     ...relations.flatMap((relation) => (relation.kind === 'view' ? [viewDdl(relation.view)] : [])),
   ];

@@ -12,7 +12,7 @@ export interface OpenTable extends Owner {
   /** In full. For files that are read by path, the format and the path. */
   readonly fullName: Name;
   readonly byPath: boolean;
-  /** The table that an earlier statement made from guessed columns, and that may have more. */
+  /** The table as an earlier statement made it, without listing all its columns. */
   readonly earlier?: Table | undefined;
   partitionColumns: readonly string[];
 }

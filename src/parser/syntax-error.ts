@@ -107,7 +107,7 @@ function diagnose(tokens: Tokens, index: number, expected: readonly Expectation[
 
   if (previous.code === 'AS' && found.code === "'") return [index, 'An alias takes backticks, not quotes.'];
   if (previous.code === 'TOP' && found.code === '#') return [index - 1, 'Spark has no TOP; end the query with LIMIT.'];
-  if (previous.code === 'AS' && literals.includes('MATERIALIZED')) return [index, "A CTE's query needs parentheses."];
+  if (found.code === 'SELECT' && literals.includes('MATERIALIZED')) return [index, "A CTE's query needs parentheses."];
 
   const wanted = expectedText(expected);
   if (wanted === 'a query' && previous.code === ')' && ['AS', '('].includes(tokens.get(index + 1).code)) {
