@@ -22,8 +22,11 @@ function joinDetails(join: JoinExec, printer: Printer): string[] {
     'leftKeys' in join
       ? [field('Left keys', join.leftKeys, printer), field('Right keys', join.rightKeys, printer)]
       : [];
-  const type = join.kind === 'CartesianProductExec' ? 'Inner' : joinTypeText(join, printer);
-  return [...keys, `Join type: ${type}`, `Join condition: ${join.condition ? printer.print(join.condition) : 'None'}`];
+  return [
+    ...keys,
+    `Join type: ${joinTypeText(join, printer)}`,
+    `Join condition: ${join.condition ? printer.print(join.condition) : 'None'}`,
+  ];
 }
 
 export function operatorDetails(plan: PhysicalPlan, printer: Printer): string[] {

@@ -10,49 +10,74 @@ import { operatorName } from './operator-text.js';
 import { heldPlans, type ShownNode, shownChildren } from './physical-text.js';
 import { linesText, treeLines } from './tree-text.js';
 
-type Numbers = Map<ShownNode, number>;
+interface Numbered {
+  readonly node: ShownNode;
+  readonly number: number;
+  readonly children: readonly Numbered[];
+  readonly held: readonly Numbered[];
+}
+
+/** One outline, and the operators in it that no earlier section has described. */
+interface Section {
+  readonly root: Numbered;
+  readonly fresh: readonly Numbered[];
+}
+
+/** Numbers children first, then a node, then the plans that it holds. A physical plan shown twice keeps its numbers. */
+class Numbering {
+  private count = 0;
+  private readonly known = new Map<ShownNode, Numbered>();
+
+  section(plan: PhysicalPlan): Section {
+    const fresh: Numbered[] = [];
+    const visit = (node: ShownNode): Numbered => {
+      const earlier = this.known.get(node);
+      if (earlier) return earlier;
+      const children = shownChildren(node).map(visit);
+      const numbered = { node, number: ++this.count, children, held: heldPlans(node).map(visit) };
+      if (isPhysical(node)) this.known.set(node, numbered);
+      fresh.push(numbered);
+      return numbered;
+    };
+    return { root: visit(plan), fresh: fresh.sort((a, b) => a.number - b.number) };
+  }
+
+  of(plan: PhysicalPlan): number | undefined {
+    return this.known.get(plan)?.number;
+  }
+}
 
 interface HostedSubquery {
   readonly host: PhysicalPlan;
   readonly use: SubqueryUse;
   /** Absent for a reused subquery. */
-  readonly plan: PhysicalPlan | undefined;
+  readonly section: Section | undefined;
 }
 
 /** Hosts from the top down, and each subquery followed directly by those inside it. */
-function hostedSubqueries(root: PhysicalPlan, found: HostedSubquery[] = []): HostedSubquery[] {
+function hostedSubqueries(root: PhysicalPlan, numbering: Numbering, found: HostedSubquery[] = []): HostedSubquery[] {
   operatorTree.forEach(root, (host) => {
     for (const use of subqueryUses(host)) {
       const plan = 'child' in use.handle.root ? use.handle.root.child : undefined;
-      found.push({ host, use, plan });
-      if (plan) hostedSubqueries(plan, found);
+      found.push({ host, use, section: plan && numbering.section(plan) });
+      if (plan) hostedSubqueries(plan, numbering, found);
     }
   });
   return found;
-}
-
-/** Numbers children first, then the node, then the plans it holds. Returns the nodes that had no number before. */
-function assignNumbers(node: ShownNode, numbers: Numbers, fresh: ShownNode[] = []): ShownNode[] {
-  if (numbers.has(node)) return fresh;
-  for (const child of shownChildren(node)) assignNumbers(child, numbers, fresh);
-  numbers.set(node, numbers.size + 1);
-  fresh.push(node);
-  for (const held of heldPlans(node)) assignNumbers(held, numbers, fresh);
-  return fresh;
 }
 
 /**
  * The stage that each heading states. Spark goes through a plan from the top and keeps the last stage that it entered
  * or left, without restoring it on the way back up. The second input of a join thus often gets none, or another's.
  */
-function statedStages(root: ShownNode, stages: Numbers = new Map()): Numbers {
+function statedStages(root: Numbered, stages = new Map<Numbered, number>()): ReadonlyMap<Numbered, number> {
   let current: number | undefined;
-  const visit = (node: ShownNode, parentStage: number | undefined): void => {
-    const stage = isPhysical(node) ? node.stage : undefined;
+  const visit = (each: Numbered, parentStage: number | undefined): void => {
+    const stage = isPhysical(each.node) ? each.node.stage : undefined;
     if (stage !== parentStage) current = stage;
-    if (current) stages.set(node, current);
-    for (const held of heldPlans(node)) statedStages(held, stages);
-    for (const child of shownChildren(node)) visit(child, stage);
+    if (current) stages.set(each, current);
+    for (const held of each.held) statedStages(held, stages);
+    for (const child of each.children) visit(child, stage);
   };
   visit(root, undefined);
   return stages;
@@ -63,39 +88,46 @@ function nameOf(node: ShownNode): string {
   return node.kind === 'Relation' ? 'LogicalRelation' : node.kind;
 }
 
-function outlineText(node: ShownNode, numbers: Numbers, printer: Printer): string {
-  if (!isPhysical(node)) return `${nameOf(node)} (${numbers.get(node)})`;
-  const type = isJoin(node) ? ` ${node.kind === 'CartesianProductExec' ? 'Inner' : joinTypeText(node, printer)}` : '';
+function outlineText({ node, number }: Numbered, printer: Printer): string {
+  if (!isPhysical(node)) return `${nameOf(node)} (${number})`;
+  const type = isJoin(node) ? ` ${joinTypeText(node, printer)}` : '';
   const side = 'buildSide' in node ? ` ${node.buildSide}` : '';
-  return `${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${numbers.get(node)})`;
+  return oneLine(`${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${number})`);
 }
 
-function detailsText(node: ShownNode, numbers: Numbers, stages: Numbers, printer: Printer): string {
-  const reuse = node.kind === 'ReusedExchangeExec' ? ` [Reuses operator id: ${numbers.get(node.target)}]` : '';
-  const stage = stages.has(node) ? ` [codegen id : ${stages.get(node)}]` : '';
+function detailsText(
+  { node, number }: Numbered,
+  stage: number | undefined,
+  numbering: Numbering,
+  printer: Printer,
+): string {
+  const reuse = node.kind === 'ReusedExchangeExec' ? ` [Reuses operator id: ${numbering.of(node.target)}]` : '';
+  const heading = `(${number}) ${nameOf(node)}${stage ? ` [codegen id : ${stage}]` : ''}${reuse}`;
   const details = isPhysical(node) ? operatorDetails(node, printer) : logicalDetails(node, printer);
-  return `${[`(${numbers.get(node)}) ${nameOf(node)}${stage}${reuse}`, ...details].map(oneLine).join('\n')}\n\n`;
+  return `${[heading, ...details].map(oneLine).join('\n')}\n\n`;
+}
+
+function sectionText({ root, fresh }: Section, numbering: Numbering, printer: Printer): string {
+  const outline = treeLines(root, {
+    text: (each) => outlineText(each, printer),
+    children: (each) => each.children,
+    innerChildren: (each) => each.held,
+  });
+  const stages = statedStages(root);
+  const details = fresh.map((each) => detailsText(each, stages.get(each), numbering, printer));
+  return `${linesText(outline)}\n\n${details.join('')}`;
 }
 
 /** Spark's `formatted` mode: a numbered outline, the details of each operator, and then the same for each subquery. */
 export function formattedText(root: PhysicalPlan, options: TextOptions): string {
   const printer = createPrinter('plan', options);
-  const numbers: Numbers = new Map();
-  const section = (plan: PhysicalPlan, nodes: readonly ShownNode[]): string => {
-    const text = (node: ShownNode): string => oneLine(outlineText(node, numbers, printer));
-    const outline = linesText(treeLines<ShownNode>(plan, { text, children: shownChildren, innerChildren: heldPlans }));
-    const stages = statedStages(plan);
-    return `${outline}\n\n${nodes.map((node) => detailsText(node, numbers, stages, printer)).join('')}`;
-  };
   // A reuse can point forward, so every operator is numbered before any is printed.
-  const main = assignNumbers(root, numbers);
-  const subqueries = hostedSubqueries(root).map((each) => ({
-    ...each,
-    nodes: each.plan ? assignNumbers(each.plan, numbers) : [],
-  }));
-  const sections = subqueries.map(({ host, use, plan, nodes }, index) => {
-    const heading = `Subquery:${index + 1} Hosting operator id = ${numbers.get(host)} Hosting Expression = ${printer.print(use)}`;
-    return `${oneLine(heading)}\n${plan ? section(plan, nodes) : '\n'}`;
+  const numbering = new Numbering();
+  const main = numbering.section(root);
+  const subqueries = hostedSubqueries(root, numbering).map(({ host, use, section }, index) => {
+    const heading = `Subquery:${index + 1} Hosting operator id = ${numbering.of(host)} Hosting Expression = ${printer.print(use)}`;
+    return `${oneLine(heading)}\n${section ? sectionText(section, numbering, printer) : '\n'}`;
   });
-  return [section(root, main), sections.length > 0 ? '===== Subqueries =====\n\n' : '', ...sections].join('');
+  const divider = subqueries.length > 0 ? '===== Subqueries =====\n\n' : '';
+  return sectionText(main, numbering, printer) + divider + subqueries.join('');
 }

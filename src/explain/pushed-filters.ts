@@ -6,7 +6,7 @@ import { isCollated } from '../optimizer/collations.js';
 import type { FileScanExec } from '../physical/operator.js';
 import { at } from '../support/collections.js';
 import { quoteIfNeeded } from '../support/names.js';
-import type { DataType } from '../types/data-type.js';
+import { type DataType, STRING, typeEquals } from '../types/data-type.js';
 import { typeObjectText } from '../types/type-text.js';
 import type { Value } from '../types/value.js';
 import { javaValueText } from './java-value-text.js';
@@ -56,14 +56,15 @@ function membership(
 ): string | undefined {
   const path = columnPath(column, how);
   if (path === undefined) return undefined;
-  const texts = values.map((value) => javaValueText(value, type));
-  return `${isCollated(type) ? 'Collated' : ''}In(${path}, [${texts.sort().join(',')}])`;
+  // Spark prints the address of a collated list, which differs on each run.
+  if (isCollated(type)) return `CollatedIn(${path},[Ljava.lang.Object;@00000000,${typeObjectText(type)})`;
+  return `In(${path}, [${values.map((value) => javaValueText(value, type)).sort()}])`;
 }
 
 function stringTest({ fn, args }: Call, how: Translation): string | undefined {
-  if (!STRING_TESTS.has(fn.name) || at(args, 1).kind !== 'Literal' || typeOf(at(args, 1)).kind !== 'string')
-    return undefined;
-  return binaryTest(`String${fn.name}`, at(args, 0), at(args, 1), how);
+  const part = STRING_TESTS.has(fn.name) ? at(args, 1) : undefined;
+  if (part?.kind !== 'Literal' || !typeEquals(part.type, STRING)) return undefined;
+  return binaryTest(`String${fn.name}`, at(args, 0), part, how);
 }
 
 function translate(e: Expression, how: Translation): string | undefined {

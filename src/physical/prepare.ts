@@ -92,7 +92,10 @@ function prepareAdaptive(root: PhysicalPlan, context: Context, hooks: PhysicalHo
     choose: (logical) => chooseOperators(logical, context, hooks.strategies),
     prepare: (subquery) => prepare(subquery, ensureRequirements),
   };
-  const adaptive = prepare(root, ensureAdaptiveRequirements);
+  const adapt = (plan: PhysicalPlan): PhysicalPlan => prepare(plan, ensureAdaptiveRequirements);
+  // A write that plans its own sort as it runs stays outside.
+  const writesUnplanned = root.kind === 'DataWritingCommandExec' && root.child.kind !== 'WriteFilesExec';
+  const adaptive = writesUnplanned ? { ...root, child: adapt(root.child) } : adapt(root);
   hooks.onRule?.('InsertAdaptiveSparkPlan', root, adaptive);
   return adaptive;
 }

@@ -75,7 +75,8 @@ function detail(plan: PhysicalPlan): string {
     case 'UnionLoopExec':
       return `${planKey(plan.loop)}`;
     case 'SortExec':
-      return `${plan.global}`;
+      // A sort for an aggregate repeats its aliased keys, and there Spark compares the aliases' ids.
+      return `${plan.global} ${plan.order.map(({ child }) => child.kind === 'Alias' && child.id)}`;
     case 'ExpandExec':
       return `${plan.projections.length} ${expandedIds(plan)}`;
     case 'GenerateExec':

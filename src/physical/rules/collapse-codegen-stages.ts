@@ -1,7 +1,7 @@
 import { type Expression, isCall } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { expressionHas } from '../../ir/patterns.js';
-import { WHOLE_STAGE_CODEGEN } from '../../support/settings/physical.js';
+import { CODEGEN_FACTORY_MODE, WHOLE_STAGE_CODEGEN } from '../../support/settings/physical.js';
 import type { Settings } from '../../support/settings/setting.js';
 import type { PhysicalRule } from '../hooks.js';
 import { isShuffledJoin, type PhysicalPlan } from '../operator.js';
@@ -87,6 +87,7 @@ export const collapseCodegenStages: PhysicalRule = {
       const build = collapse(plan);
       return build(++stages);
     };
-    return settings.get(WHOLE_STAGE_CODEGEN) ? insertStages(root) : root;
+    const enabled = settings.get(WHOLE_STAGE_CODEGEN) && settings.get(CODEGEN_FACTORY_MODE) !== 'NO_CODEGEN';
+    return enabled ? insertStages(root) : root;
   },
 };

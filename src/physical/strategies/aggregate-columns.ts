@@ -19,6 +19,7 @@ import { at, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
 import { memoize } from '../../tree/memo.js';
+import { sessionKey } from './session-key.js';
 
 type Names = Pick<Attribute, 'name' | 'nameWithoutIds'>;
 
@@ -86,6 +87,8 @@ export interface AggregateParts {
   readonly functions: readonly AggregateFunction[];
   /** In terms of the grouping columns and the functions' results. */
   readonly results: readonly NamedExpression[];
+  /** The key that holds session windows, which are merged before they are grouped by. */
+  readonly session: Attribute | undefined;
 }
 
 export function aggregateParts(plan: Aggregate, context: Context): AggregateParts {
@@ -103,5 +106,5 @@ export function aggregateParts(plan: Aggregate, context: Context): AggregatePart
     return found.result;
   };
   const results = mapNamed(plan.aggregates, (e) => expressionTree.transformDown(e, rewrite));
-  return { grouping, functions: [...functions.values()], results };
+  return { grouping, functions: [...functions.values()], results, session: sessionKey(plan) };
 }

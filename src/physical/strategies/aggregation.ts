@@ -18,7 +18,6 @@ import { normalizeFloats } from '../../optimizer/late/normalize-floating-numbers
 import { at, partition, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { OBJECT_HASH_AGGREGATE } from '../../support/settings/physical.js';
-import { isNested } from '../../types/data-type.js';
 import type { Planner } from '../hooks.js';
 import type { AggregateExec, AggregatePhase, PhysicalPlan } from '../operator.js';
 import {
@@ -53,10 +52,6 @@ const resultsOf = (functions: readonly AggregateFunction[]): Attribute[] => func
 const passedBuffers = (functions: readonly AggregateFunction[], context: Context): Attribute[] =>
   functions.flatMap(({ call }) => buffersOf(call, context).passed);
 
-/** The analyzer gives this name and type to the key that `session_window(…)` makes. */
-const sessionOf = (keys: readonly Attribute[]): Attribute | undefined =>
-  keys.find(({ name, type }) => name === 'session_window' && isNested(type));
-
 function finalPhase(parts: AggregateParts, child: PhysicalPlan, context: Context): PhysicalPlan {
   const keys = parts.grouping.map(toAttribute);
   const [functions, attributes] = [inMode(parts.functions, 'Final'), resultsOf(parts.functions)];
@@ -72,12 +67,12 @@ function withoutDistinct(parts: AggregateParts, child: PhysicalPlan, anchor: Anc
     { grouping, functions: inMode(functions, 'Partial'), attributes, results, child, ...anchor },
     context,
   );
-  const session = sessionOf(keys);
+  const { session } = parts;
   if (!session) return finalPhase(parts, partial, context);
   const merged: PhysicalPlan = {
     kind: 'MergingSessionsExec',
     session,
-    clusterBy: keys.filter((key) => key !== session),
+    clusterBy: keys.filter((key) => key.id !== session.id),
     grouping: keys,
     functions: inMode(functions, 'PartialMerge'),
     attributes: resultsOf(functions),
@@ -110,7 +105,7 @@ function withOneDistinct(parts: AggregateParts, input: PhysicalPlan, anchor: Anc
   const [written, plain] = partition(parts.functions, ({ call }) => call.distinct);
   const [values, distinct] = distinctColumns(written, context);
   const keys = parts.grouping.map(toAttribute);
-  const session = sessionOf(keys);
+  const { session } = parts;
   const child: PhysicalPlan = session ? { kind: 'UpdatingSessionsExec', grouping: keys, session, child: input } : input;
 
   const wideKeys = [...keys, ...values.map(toAttribute)];

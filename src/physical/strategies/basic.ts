@@ -1,6 +1,7 @@
 import type { LogicalPlan, RebalancePartitions, Repartition, RepartitionByExpression } from '../../ir/plan.js';
 import { generatedOutput, outputOf, requiredChildOutput } from '../../ir/schema.js';
 import { DEFAULT_PARALLELISM } from '../../support/settings/general.js';
+import { LEAF_PARALLELISM } from '../../support/settings/physical.js';
 import type { Planner } from '../hooks.js';
 import type { PhysicalPlan, ShuffleReason } from '../operator.js';
 import { type ShufflePartitioning, SINGLE_PARTITION } from '../partitioning.js';
@@ -42,7 +43,9 @@ export function planBasicOperator(plan: LogicalPlan, planner: Planner): Physical
     case 'OneRowRelation':
       return { ...plan, kind: 'OneRowRelationExec', output: [] };
     case 'Range': {
-      const slices = plan.slices ?? planner.settings.get(DEFAULT_PARALLELISM);
+      const { settings } = planner;
+      const slices =
+        plan.slices ?? settings.get(settings.has(LEAF_PARALLELISM) ? LEAF_PARALLELISM : DEFAULT_PARALLELISM);
       return { kind: 'RangeExec', range: plan, slices, output: plan.output, ...anchorOf(plan) };
     }
     case 'UnionLoop':

@@ -1,14 +1,32 @@
-import { booleanSetting, bytesSetting, integerSetting, positiveSetting, textSetting } from './setting.js';
+import {
+  booleanSetting,
+  bytesSetting,
+  choiceSetting,
+  integerSetting,
+  positiveSetting,
+  textSetting,
+} from './setting.js';
 
 export const WHOLE_STAGE_CODEGEN = booleanSetting(
   'spark.sql.codegen.wholeStage',
   'true',
   'Groups operators into codegen stages.',
 );
+export const CODEGEN_FACTORY_MODE = choiceSetting(
+  'spark.sql.codegen.factoryMode',
+  ['FALLBACK', 'CODEGEN_ONLY', 'NO_CODEGEN'],
+  'FALLBACK',
+  'NO_CODEGEN turns codegen stages off, but not batched scans.',
+);
 export const CODEGEN_MAX_FIELDS = integerSetting(
   'spark.sql.codegen.maxFields',
   '100',
   'The most fields that an operator in a codegen stage may read or write.',
+);
+export const LEAF_PARALLELISM = positiveSetting(
+  'spark.sql.leafNodeDefaultParallelism',
+  '8',
+  'If set, takes the place of `spark.default.parallelism`.',
 );
 export const PARQUET_VECTORIZED = booleanSetting(
   'spark.sql.parquet.enableVectorizedReader',
