@@ -13,7 +13,7 @@ import { escapingReference } from './outer-reference.js';
 import { countReferences, type Usage } from './references.js';
 
 /** What a plan will be like once its references are replaced. */
-export interface Summary {
+interface Summary {
   /** Operators, with materialized CTEs expanded too, since each reference gets a copy before reuse removes it. */
   readonly operators: bigint;
   readonly sites: bigint;
@@ -22,7 +22,7 @@ export interface Summary {
   readonly correlated: boolean;
 }
 
-export interface DecidedCte {
+interface DecidedCte {
   readonly definition: CTERelationDef;
   readonly decision: CteDecision;
   readonly body: Summary;

@@ -16,7 +16,7 @@ import { type CtePlanning, decidedCte } from './decide.js';
 import { type Copy, isAnchor, originWithin } from './origin.js';
 
 /** The most operators that expanding CTEs may give. */
-export const MAX_PLAN_OPERATORS = 100_000;
+const MAX_PLAN_OPERATORS = 50_000;
 const NO_ROW_LIMIT = -1;
 
 /** Whether a reference uses the very ids of the body's columns, so that the body can stand in its place. */

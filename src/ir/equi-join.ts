@@ -12,7 +12,7 @@ export interface KeyPair {
   readonly nullSafe: boolean;
 }
 
-export interface EquiJoin {
+interface EquiJoin {
   /** Empty if the join is not an equi-join. */
   readonly pairs: readonly KeyPair[];
   /** The remaining conjuncts of the condition. */

@@ -3,7 +3,7 @@ import { typeOf } from '../ir/schema.js';
 import { type DataType, isNested } from '../types/data-type.js';
 import { isCollated } from './collations.js';
 
-export type AggregateMethod = 'hash' | 'objectHash' | 'sort';
+type AggregateMethod = 'hash' | 'objectHash' | 'sort';
 
 function hasFixedWidth(type: DataType): boolean {
   return !isNested(type) && type.kind !== 'string' && type.kind !== 'binary' && type.kind !== 'variant';

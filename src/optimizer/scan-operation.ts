@@ -16,7 +16,7 @@ export interface PhysicalOperation {
   readonly leaf: LogicalPlan;
 }
 
-export interface ScanOperation extends PhysicalOperation {
+interface ScanOperation extends PhysicalOperation {
   /** Whole conditions that must run after `filters`, lowest first, because one of them is not deterministic. */
   readonly stayUpFilters: readonly Expression[];
 }

@@ -38,7 +38,7 @@ export function isLikelySelective(e: Expression): boolean {
   }
 }
 
-export interface KeySource {
+interface KeySource {
   /** In terms of the leaf's columns. */
   readonly key: Expression;
   readonly leaf: LogicalPlan;

@@ -37,7 +37,7 @@ import {
 import { newMarker, unlessUnmatched, valueOverNoRows } from './count-bug.js';
 import { newDomain } from './domain-joins.js';
 
-export interface Decorrelated {
+interface Decorrelated {
   readonly plan: LogicalPlan;
   readonly conditions: readonly Expression[];
 }

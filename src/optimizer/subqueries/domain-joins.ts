@@ -16,7 +16,7 @@ import { isOrderable } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import type { StandIns } from './correlation.js';
 
-export interface Domain {
+interface Domain {
   readonly columns: readonly Attribute[];
   /** These tie each column to its outer one, and later tell which outer expression it stands for. */
   readonly conditions: readonly Expression[];
