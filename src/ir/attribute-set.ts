@@ -8,8 +8,9 @@ export class AttributeSet implements Iterable<Attribute> {
 
   static from(...lists: readonly Iterable<Attribute>[]): AttributeSet {
     const byId = new Map<number, Attribute>();
-    for (const list of lists)
+    for (const list of lists) {
       for (const attribute of list) if (!byId.has(attribute.id)) byId.set(attribute.id, attribute);
+    }
     return new AttributeSet(byId);
   }
 
@@ -26,13 +27,13 @@ export class AttributeSet implements Iterable<Attribute> {
   }
 
   subsetOf(other: AttributeSet): boolean {
-    if (this.size > other.size) return false;
+    if (this.byId.size > other.byId.size) return false;
     for (const id of this.byId.keys()) if (!other.byId.has(id)) return false;
     return true;
   }
 
   intersects(other: AttributeSet): boolean {
-    if (this.size > other.size) return other.intersects(this);
+    if (this.byId.size > other.byId.size) return other.intersects(this);
     for (const id of this.byId.keys()) if (other.byId.has(id)) return true;
     return false;
   }

@@ -3,7 +3,7 @@ import { intern, memoize } from '../tree/memo.js';
 import { typeText } from '../types/type-text.js';
 import { valueKey } from '../types/value.js';
 import type { Attribute, CallOptions, Comparison, Expression, FrameBound } from './expression.js';
-import { expressionTree } from './expression-tree.js';
+import { expressionTree, mapExpressionChildren } from './expression-tree.js';
 import { isDeterministic } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
 import { expressionsOf, planTree } from './plan-tree.js';
@@ -83,23 +83,24 @@ function detail(e: Expression): string {
   }
 }
 
-/** Operands of nested uses of one commutative operator, or undefined if `e` is not one. */
-function commutativeOperands(e: Expression): Expression[] | undefined {
-  const family = (node: Expression): string | undefined => {
-    if (node.kind === 'And' || node.kind === 'Or') return node.kind;
-    if (node.kind === 'Call') return node.fn.commutative ? node.fn.name : undefined;
-    const commutes = node.kind === 'Arithmetic' && (node.operator === '+' || node.operator === '*');
-    return commutes ? `${node.operator}${node.mode}` : undefined;
+/** Equal for nested uses of one commutative operator, and undefined for any other expression. */
+function commutativeFamily(e: Expression): string | undefined {
+  if (e.kind === 'And' || e.kind === 'Or') return e.kind;
+  if (e.kind === 'Call') return e.fn.commutative ? e.fn.name : undefined;
+  return e.kind === 'Arithmetic' && (e.operator === '+' || e.operator === '*') ? e.operator + e.mode : undefined;
+}
+
+/** The keys of a node's children, in order unless it is commutative. */
+function childKeys(e: Expression, keyOf: KeyOf): number[] {
+  const family = commutativeFamily(e);
+  const keys: number[] = [];
+  const visit = (child: Expression): Expression => {
+    if (family && commutativeFamily(child) === family) mapExpressionChildren(child, visit);
+    else keys.push(keyOf(child));
+    return child;
   };
-  const own = family(e);
-  if (!own) return undefined;
-  const operands: Expression[] = [];
-  expressionTree.forEach(e, (node) => {
-    if (family(node) === own) return true;
-    operands.push(node);
-    return false;
-  });
-  return operands;
+  mapExpressionChildren(e, visit);
+  return family ? keys.sort(ascending) : keys;
 }
 
 const ascending = (a: number, b: number): number => a - b;
@@ -123,14 +124,13 @@ function computeKey(node: Expression, keyOf: KeyOf): number {
     (node.kind === 'Lambda' && (node.parameters[0]?.id ?? -1) >= 0) || (node.kind === 'With' && node.id >= 0);
   const e = binds ? withBoundIds(node) : node;
   if (e.kind === 'Comparison') {
-    const [left, right] = [keyOf(e.left), keyOf(e.right)];
+    const left = keyOf(e.left);
+    const right = keyOf(e.right);
     return intern(left <= right ? `${left}${e.operator}${right}` : `${right}${MIRRORED[e.operator]}${left}`);
   }
   if (e.kind === 'In') return intern(`In ${keyOf(e.child)} ${e.list.map(keyOf).sort(ascending)}`);
-  const operands = commutativeOperands(e);
-  const children = operands ? operands.map(keyOf).sort(ascending) : expressionTree.children(e).map(keyOf);
   // Two aliases are different columns, unless positions stand in for ids.
-  return intern(`${e.kind} ${e.kind === 'Alias' ? e.id : detail(e)}|${children}`);
+  return intern(`${e.kind} ${e.kind === 'Alias' ? e.id : detail(e)}|${childKeys(e, keyOf)}`);
 }
 
 /** Equal for expressions that differ only in names, qualifiers, nullability or the order of commutative operands. */
@@ -147,7 +147,8 @@ export function positionalKeys(input: readonly Attribute[]): KeyOf {
   const keyOf: KeyOf = (e) => {
     if (e.kind === 'Alias') return intern(`as ${keyOf(e.child)}`);
     const position = e.kind === 'Attribute' ? positions.get(e.id) : undefined;
-    return position === undefined ? computeKey(e, keyOf) : intern(`@${position}`);
+    // Interned keys are never negative.
+    return position === undefined ? computeKey(e, keyOf) : -1 - position;
   };
   return (e) => keyOf(e);
 }

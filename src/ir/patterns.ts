@@ -3,7 +3,7 @@ import { memoize } from '../tree/memo.js';
 import { type Expression, holdsPlan } from './expression.js';
 import { mapExpressionChildren } from './expression-tree.js';
 import type { LogicalPlan } from './plan.js';
-import { mapExpressions, mapPlanChildren } from './plan-tree.js';
+import { expressionsOf, mapPlanChildren } from './plan-tree.js';
 
 /** A kind of node, or a trait of a call or literal. */
 export type Pattern =
@@ -28,6 +28,17 @@ const [ATTRIBUTE, LITERAL] = [bitOf('Attribute'), bitOf('Literal')];
 const [NULL, BOOLEAN] = [maskOf('Literal', 'NullLiteral'), maskOf('Literal', 'BooleanLiteral')];
 const [NONDETERMINISTIC, REPLACEABLE] = [bitOf('Nondeterministic'), bitOf('Replaceable')];
 
+/** Most of what an operator lists is bare columns, which all have one pattern. */
+function withExpressions(mask: Mask, expressions: readonly Expression[]): Mask {
+  let result = mask;
+  let hasAttribute = false;
+  expressions.forEach((e) => {
+    if (e.kind === 'Attribute') hasAttribute = true;
+    else result = union(result, expressionMask(e));
+  });
+  return hasAttribute ? union(result, ATTRIBUTE) : result;
+}
+
 const innerMask = memoize((e: Expression): Mask => {
   let mask = bitOf(e.kind);
   if (e.kind === 'Call' || e.kind === 'AggregateCall') {
@@ -49,14 +60,9 @@ export function expressionMask(e: Expression): Mask {
 }
 
 /** The patterns in one operator's own expressions. */
-export const ownExpressionsMask = memoize((plan: LogicalPlan): Mask => {
-  let mask = EMPTY_MASK;
-  mapExpressions(plan, (expression) => {
-    mask = union(mask, expressionMask(expression));
-    return expression;
-  });
-  return mask;
-});
+export const ownExpressionsMask = memoize(
+  (plan: LogicalPlan): Mask => withExpressions(EMPTY_MASK, expressionsOf(plan)),
+);
 
 /** The patterns that occur in a plan, its expressions and their subqueries included. */
 export const planMask: (plan: LogicalPlan) => Mask = memoize((plan: LogicalPlan): Mask => {
@@ -69,7 +75,7 @@ export const planMask: (plan: LogicalPlan) => Mask = memoize((plan: LogicalPlan)
 });
 
 export function expressionHas(e: Expression, pattern: Pattern): boolean {
-  return overlaps(expressionMask(e), bitOf(pattern));
+  return e.kind === 'Attribute' ? pattern === 'Attribute' : overlaps(expressionMask(e), bitOf(pattern));
 }
 
 export function planHas(plan: LogicalPlan, pattern: Pattern): boolean {
@@ -77,7 +83,7 @@ export function planHas(plan: LogicalPlan, pattern: Pattern): boolean {
 }
 
 export function isDeterministic(e: Expression): boolean {
-  return !overlaps(expressionMask(e), NONDETERMINISTIC);
+  return e.kind === 'Attribute' || !overlaps(expressionMask(e), NONDETERMINISTIC);
 }
 
 export function isDeterministicPlan(plan: LogicalPlan): boolean {

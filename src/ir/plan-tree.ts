@@ -56,6 +56,7 @@ export const planTree = traversal(mapPlanChildren);
 export function mapNamed(list: readonly NamedExpression[], change: Rewrite): readonly NamedExpression[] {
   return mapSame(list, (item): NamedExpression => {
     const next = change(item);
+    if (next === item) return item;
     return isNamed(next) ? next : aliasAs(next, item);
   });
 }
@@ -175,7 +176,8 @@ export function mapExpressions(plan: LogicalPlan, change: Rewrite): LogicalPlan 
   }
 }
 
-export function expressionsOf(plan: LogicalPlan): Expression[] {
+export function expressionsOf(plan: LogicalPlan): readonly Expression[] {
+  if (plan.kind === 'Project') return plan.projectList;
   const found: Expression[] = [];
   mapExpressions(plan, (expression) => {
     found.push(expression);

@@ -42,8 +42,9 @@ export const planReferences = memoize((plan: LogicalPlan): AttributeSet => {
   return own;
 });
 
-export function inputOf(plan: LogicalPlan): Attribute[] {
-  return planTree.children(plan).flatMap(outputOf);
+export function inputOf(plan: LogicalPlan): readonly Attribute[] {
+  if (plan.kind === 'Join') return outputOf(plan.left).concat(outputOf(plan.right));
+  return 'child' in plan && plan.kind !== 'WithCTE' ? outputOf(plan.child) : planTree.children(plan).flatMap(outputOf);
 }
 
 /** The attributes that an operator reads though no child gives them. */

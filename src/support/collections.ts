@@ -10,15 +10,14 @@ export function at<T>(items: readonly T[], index: number): T {
 /** Like `map`, but returns `items` itself when every element is unchanged. */
 export function mapSame<T>(items: readonly T[], change: (item: T, index: number) => T): readonly T[] {
   let result: T[] | undefined;
-  let index = 0;
-  for (const item of items) {
+  // Most of a short run is interpreted, and there an iterator costs more than the work.
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    if (item === undefined) continue;
     const next = change(item, index);
-    if (result) result.push(next);
-    else if (next !== item) {
-      result = items.slice(0, index);
-      result.push(next);
-    }
-    index++;
+    if (next === item) continue;
+    result ??= items.slice();
+    result[index] = next;
   }
   return result ?? items;
 }

@@ -17,8 +17,11 @@ export function settingType<T>(
   condition = 'INVALID_CONF_VALUE.TYPE_MISMATCH',
 ): (key: string, defaultText: string, doc: string) => Setting<T> {
   return (key, defaultText, doc) => {
+    // A setting is read far more often than it changes, and checking a time zone is slow.
+    let last: { readonly text: string; readonly value: T | undefined } | undefined;
     const parse = (text: string): T => {
-      const value = read(text.trim());
+      if (last?.text !== text) last = { text, value: read(text.trim()) };
+      const { value } = last;
       if (value === undefined) throw new SqlError(condition, `${key} takes ${expected}, not '${text}'.`);
       return value;
     };
