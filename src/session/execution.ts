@@ -86,6 +86,9 @@ export class Execution implements CommandContext {
         this.analyzeOptions(),
       );
     this.analyses.set(query, analysis);
+    if (this.infers && this.environment.cache.entries.values().length > 0) {
+      this.context.assume('A cache is missed where statements guess different columns for its tables. Pass --schema.');
+    }
     return analysis;
   }
 

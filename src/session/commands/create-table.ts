@@ -59,11 +59,10 @@ function describe(
     return { ...shape, ...own, ...(statement.provider && { format: statement.provider }) };
   }
   const columns = ownColumns(statement, context);
-  if (columns.length === 0) {
-    if (context.infers) return undefined;
+  if (columns.length === 0 && !context.infers) {
     throw unsupported('a table whose columns come from its files; list them, or pass --infer', statement.span);
   }
-  const inferred = statement.query && context.selectsGuessedColumns(statement.query);
+  const inferred = statement.query ? context.selectsGuessedColumns(statement.query) : columns.length === 0;
   for (const field of inferred ? statement.partitionBy : []) {
     const isListed = columns.some((column) => keyOf([column.name]) === keyOf([field.name]));
     if (!isListed) columns.push({ name: field.name, type: STRING, nullable: true });

@@ -20,7 +20,7 @@ export function checkView(view: ViewDefinition, context: CommandContext): void {
   });
   const given = outputOf(plan).map((column) => column.name);
   const names = view.columns.length > 0 ? view.columns : given;
-  if (names.length !== given.length) {
+  if (names.length !== given.length && !context.selectsGuessedColumns(view.query)) {
     throw new SqlError(
       `CREATE_VIEW_COLUMN_ARITY_MISMATCH.${names.length < given.length ? 'TOO_MANY' : 'NOT_ENOUGH'}_DATA_COLUMNS`,
       `The view \`${shown}\` names ${names.length} columns, but its query has ${given.length}.`,
