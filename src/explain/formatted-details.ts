@@ -2,6 +2,7 @@
 import type { Expression } from '../ir/expression.js';
 import type { Printer } from '../ir/function-def.js';
 import type { LogicalPlan } from '../ir/plan.js';
+import { cachedOrdering } from '../physical/cached-plan.js';
 import { isAggregate, isJoin, type JoinExec, type PhysicalPlan } from '../physical/operator.js';
 import { operatorOutput } from '../physical/properties/output.js';
 import { quoteName } from '../support/names.js';
@@ -88,6 +89,14 @@ export function logicalDetails(plan: LogicalPlan, printer: Printer): string[] {
           plan.slices,
           listText(plan.output, printer),
           false,
+        ),
+      );
+    case 'InMemoryRelation':
+      return argumentLines(
+        argumentsText(
+          listText(plan.output, printer),
+          plan.cached.storageLevel,
+          listText(cachedOrdering(plan), printer),
         ),
       );
     case 'UnionLoopRef':

@@ -92,7 +92,8 @@ function outlineText({ node, number }: Numbered, printer: Printer): string {
   if (!isPhysical(node)) return `${nameOf(node)} (${number})`;
   const type = isJoin(node) ? ` ${joinTypeText(node, printer)}` : '';
   const side = 'buildSide' in node ? ` ${node.buildSide}` : '';
-  return oneLine(`${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${number})`);
+  const batches = node.kind === 'InMemoryTableScanExec' && node.batched ? ' (columnarIn=false, columnarOut=true)' : '';
+  return oneLine(`${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${number})${batches}`);
 }
 
 function detailsText(
@@ -107,15 +108,22 @@ function detailsText(
   return `${[heading, ...details].map(oneLine).join('\n')}\n\n`;
 }
 
-function sectionText({ root, fresh }: Section, numbering: Numbering, printer: Printer): string {
-  const outline = treeLines(root, {
-    text: (each) => outlineText(each, printer),
-    children: (each) => each.children,
-    innerChildren: (each) => each.held,
+/** Subqueries are not drawn, but each keeps its place among the plans that its host holds. */
+function outlineLines(root: Numbered, printer: Printer): string {
+  const hidden = ({ node, held }: Numbered): undefined[] =>
+    held.length > 0 && isPhysical(node) ? subqueryUses(node).map(() => undefined) : [];
+  const lines = treeLines<Numbered | undefined>(root, {
+    text: (each) => (each ? outlineText(each, printer) : ''),
+    children: (each) => each?.children ?? [],
+    innerChildren: (each) => (each ? [...each.held, ...hidden(each)] : []),
   });
+  return linesText(lines.filter(({ node }) => node));
+}
+
+function sectionText({ root, fresh }: Section, numbering: Numbering, printer: Printer): string {
   const stages = statedStages(root);
   const details = fresh.map((each) => detailsText(each, stages.get(each), numbering, printer));
-  return `${linesText(outline)}\n\n${details.join('')}`;
+  return `${outlineLines(root, printer)}\n\n${details.join('')}`;
 }
 
 /** Spark's `formatted` mode: a numbered outline, the details of each operator, and then the same for each subquery. */

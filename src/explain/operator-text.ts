@@ -10,7 +10,7 @@ import {
   type TakeOrderedAndProjectExec,
 } from '../physical/operator.js';
 import type { BroadcastMode, ShufflePartitioning } from '../physical/partitioning.js';
-import { operatorOutput } from '../physical/properties/output.js';
+import { lacksInput, operatorOutput } from '../physical/properties/output.js';
 import { subqueryIdText, subqueryName } from '../physical/subquery.js';
 import { expressionArgument } from './expression-argument.js';
 import {
@@ -217,6 +217,6 @@ export function operatorText(plan: PhysicalPlan, printer: Printer, verbose = fal
     case 'TakeOrderedAndProjectExec':
       return `${name}(${text})`;
     default:
-      return text ? `${name} ${text}` : name;
+      return `${lacksInput(plan) ? '!' : ''}${name}${text && ` ${text}`}`;
   }
 }

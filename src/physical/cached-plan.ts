@@ -1,4 +1,8 @@
-import type { CachedData, InMemoryRelation } from '../ir/plan.js';
+import type { Expression } from '../ir/expression.js';
+import type { CachedData, InMemoryRelation, LogicalPlan } from '../ir/plan.js';
+import { outputOf } from '../ir/schema.js';
+import { byPosition, substitute } from '../ir/substitute.js';
+import { outputOrdering } from '../optimizer/ordering.js';
 import { internalError, SqlError } from '../support/errors.js';
 import type { PhysicalPlan } from './operator.js';
 
@@ -9,12 +13,24 @@ export class CachedPlan implements CachedData {
     readonly storageLevel: string,
     readonly sizeInBytes: bigint,
     readonly plan: PhysicalPlan,
+    readonly optimized: LogicalPlan,
   ) {}
 }
 
-export function cachedPlanOf({ cached }: InMemoryRelation): PhysicalPlan {
+function planned({ cached }: InMemoryRelation): CachedPlan {
   if (!(cached instanceof CachedPlan)) throw internalError(`The cached table ${cached.name} was never planned.`);
-  return cached.plan;
+  return cached;
+}
+
+export function cachedPlanOf(relation: InMemoryRelation): PhysicalPlan {
+  return planned(relation).plan;
+}
+
+/** The order that the cached query's rows have, in terms of the relation's columns. */
+export function cachedOrdering(relation: InMemoryRelation): Expression[] {
+  const { optimized } = planned(relation);
+  const columns = byPosition(outputOf(optimized), relation.output);
+  return outputOrdering(optimized).map((order) => substitute(order, columns));
 }
 
 const STORAGE_LEVEL = /^(NONE|OFF_HEAP|DISK_ONLY(_[23])?|MEMORY_(ONLY|AND_DISK)(_SER)?(_2)?)$/;

@@ -53,6 +53,8 @@ export interface InMemoryTableScanExec extends Leaf {
   readonly kind: 'InMemoryTableScanExec';
   readonly predicates: readonly Expression[];
   readonly relation: InMemoryRelation;
+  /** It can give batches of columns as well as rows. */
+  readonly batched: boolean;
 }
 /** A leaf: Spark plans the anchor and each step of the recursion only while it runs them. */
 export interface UnionLoopExec extends Leaf {

@@ -133,5 +133,5 @@ export function cachePlan(
 ): CachedData {
   const settings = context.settings.with(AUTO_BUCKETED_SCAN.key, 'false');
   const { shownPlan } = planPhysical(optimized, { ...context, settings }, hooks);
-  return new CachedPlan(name, storageLevelText(storageLevel), sizeOf(optimized), shownPlan);
+  return new CachedPlan(name, storageLevelText(storageLevel), sizeOf(optimized), shownPlan, optimized);
 }

@@ -1,11 +1,11 @@
 import { conjuncts, withNullability } from '../../ir/build.js';
 import type { Attribute } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
-import { isNullIntolerant, referencesOfAll } from '../../ir/properties.js';
+import { isNullIntolerant, mentionsOf, referencesOfAll } from '../../ir/properties.js';
 import { joinOutput, toAttribute, unionOutput } from '../../ir/schema.js';
 import { memoize } from '../../tree/memo.js';
 import { type FilterExec, isAggregate, isJoin, type PhysicalPlan } from '../operator.js';
-import { operatorTree } from '../operator-tree.js';
+import { operatorExpressions, operatorTree } from '../operator-tree.js';
 
 /** Unlike a logical filter, a physical one marks the columns that it proves not null. Broadcast keys print that. */
 function filterOutput({ condition, child }: FilterExec): readonly Attribute[] {
@@ -48,4 +48,13 @@ export const operatorOutput: (plan: PhysicalPlan) => readonly Attribute[] = memo
 
 export function operatorInput(plan: PhysicalPlan): readonly Attribute[] {
   return operatorTree.children(plan).flatMap(operatorOutput);
+}
+
+/** Whether an operator reads a column that no child gives. Spark makes such a plan when it prunes a kept CTE too far. */
+export function lacksInput(plan: PhysicalPlan): boolean {
+  if (isAggregate(plan) || 'buildKeys' in plan || operatorTree.children(plan).length === 0) return false;
+  const mentions = mentionsOf(operatorExpressions(plan));
+  if (mentions.length === 0) return false;
+  const given = new Set(operatorInput(plan).map(({ id }) => id));
+  return mentions.some(({ id }) => !given.has(id));
 }

@@ -3,9 +3,14 @@ import type { PhysicalPlan } from '../operator.js';
 import { mapOperatorChildren } from '../operator-tree.js';
 
 function isColumnar(plan: PhysicalPlan): boolean {
-  if (plan.kind === 'FileScanExec') return plan.batched;
+  if (plan.kind === 'FileScanExec' || plan.kind === 'InMemoryTableScanExec') return plan.batched;
   if (plan.kind === 'UnionExec') return plan.children.every(isColumnar);
   return plan.kind === 'CustomExec' && plan.columnar === true;
+}
+
+function givesRows(plan: PhysicalPlan): boolean {
+  if (plan.kind === 'UnionExec') return plan.children.every(givesRows);
+  return plan.kind === 'InMemoryTableScanExec' || !isColumnar(plan);
 }
 
 function asBatches(plan: PhysicalPlan): PhysicalPlan {
@@ -13,7 +18,7 @@ function asBatches(plan: PhysicalPlan): PhysicalPlan {
 }
 
 function asRows(plan: PhysicalPlan): PhysicalPlan {
-  if (isColumnar(plan)) return { kind: 'ColumnarToRowExec', child: asBatches(plan) };
+  if (isColumnar(plan) && !givesRows(plan)) return { kind: 'ColumnarToRowExec', child: asBatches(plan) };
   return plan.kind === 'ColumnarToRowExec' ? plan : mapOperatorChildren(plan, asRows);
 }
 

@@ -1,12 +1,18 @@
 import { andAll } from '../../ir/build.js';
+import type { Attribute } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { referencesOfAll } from '../../ir/properties.js';
 import { physicalOperation } from '../../optimizer/scan-operation.js';
+import type { Context } from '../../support/context.js';
+import { isFloating, isIntegral } from '../../types/data-type.js';
 import type { PhysicalPlan } from '../operator.js';
+import { hasTooManyFields } from '../properties/fields.js';
 import { anchorOf } from './anchor.js';
 
+const isPrimitive = ({ type }: Attribute): boolean => type.kind === 'boolean' || isIntegral(type) || isFloating(type);
+
 /** Plans a cached table with the filter and the projection right above it. */
-export function planInMemoryScan(plan: LogicalPlan): PhysicalPlan | undefined {
+export function planInMemoryScan(plan: LogicalPlan, { settings }: Context): PhysicalPlan | undefined {
   const { projects, filters, leaf } = physicalOperation(plan);
   if (leaf.kind !== 'InMemoryRelation') return undefined;
   const [projected, tested] = [referencesOfAll(projects), referencesOfAll(filters)];
@@ -19,6 +25,7 @@ export function planInMemoryScan(plan: LogicalPlan): PhysicalPlan | undefined {
     output,
     predicates: filters,
     relation: leaf,
+    batched: leaf.output.every(isPrimitive) && !hasTooManyFields(leaf.output, settings),
     ...anchorOf(leaf),
   };
   const condition = andAll(filters);
