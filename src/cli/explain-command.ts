@@ -26,6 +26,7 @@ function resultText(result: Result, { only }: Flags, terminal: Terminal): string
 /** Takes results file by file, since only a graph needs them all at once. */
 class Printer {
   private readonly drawn: Result[] = [];
+  private readonly noted = new Set<string>();
   private started = false;
 
   constructor(
@@ -40,6 +41,8 @@ class Printer {
       if (flags.format === 'json') terminal.out(`${JSON.stringify(result)}\n`);
       else if (isGraph(flags)) this.drawn.push(result);
       else this.addText(result, this.severalFiles || results.length > 1);
+      // Standard output has no room for these here, yet a guess must not pass for a fact.
+      if (flags.only === 'plan' && flags.format !== 'json') this.note(result);
       if (result.error) terminal.err(diagnostic(result.error, result.file, terminal.colour.err));
     }
   }
@@ -47,6 +50,13 @@ class Printer {
   finish(): void {
     if (this.drawn.some((result) => result.plan))
       this.terminal.out((this.flags.format === 'dot' ? dotText : mermaidText)(this.drawn));
+  }
+
+  private note({ assumptions = [] }: Result): void {
+    for (const { message } of assumptions) {
+      if (!this.noted.has(message)) this.terminal.err(`note: ${oneLine(message)}\n`);
+      this.noted.add(message);
+    }
   }
 
   private addText(result: Result, headed: boolean): void {

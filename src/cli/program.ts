@@ -38,9 +38,14 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
   const runs =
     (action: Action) =>
     async (paths: string[], flags: Flags): Promise<void> => {
-      status = await action(resolveOptions(paths, flags), terminal);
+      // Options may also stand before the name of a subcommand.
+      const earlier = program.opts<Flags>();
+      status = await action(
+        resolveOptions(paths, { ...earlier, ...flags, config: earlier.config && flags.config }),
+        terminal,
+      );
     };
-  const program = new Command('cte-explain')
+  const program: Command = new Command('cte-explain')
     .description("Prints Spark 4.1's physical plan for SQL files, and says what happens to each CTE.")
     .version(manifest.version)
     .enablePositionalOptions()
