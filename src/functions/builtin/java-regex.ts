@@ -9,6 +9,10 @@ const TIME_LIMIT_MS = 500;
 const CLASSES = new Map([
   ['\\s', ' \\t-\\r'],
   ['\\p{Space}', ' \\t-\\r'],
+  ['\\h', '\\t\\p{Zs}'],
+  ['\\p{ASCII}', '\\x00-\\x7f'],
+  ['\\p{Cntrl}', '\\x00-\\x1f\\x7f'],
+  ['\\p{Print}', ' -~'],
   ['\\p{Blank}', ' \\t'],
   ['\\p{Alpha}', 'a-zA-Z'],
   ['\\p{Alnum}', 'a-zA-Z0-9'],
@@ -35,16 +39,20 @@ function translateEscape(token: string, inClass: boolean): string {
   return ANCHORS.get(token) ?? (/^\\[^a-zA-Z0-9]/.test(token) ? quoted(token.slice(1)) : token);
 }
 
+/** Escapes, repetition counts, and the characters whose meaning depends on where they stand. */
+const TOKEN = /\\Q.*?(?:\\E|$)|\\[pP]\{\w+\}|\\.|\{\d+,?\d*\}|&&|\[\^?|(?<=\\[dsw])-|[\]}$]/gsu;
+
 function translate(pattern: string): RegExp {
   const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
-  let inClass = false;
-  const source = pattern.slice(prefix.length).replace(/\\Q.*?(?:\\E|$)|\\p\{\w+\}|\\.|&&|[[\]$]/gsu, (token) => {
-    if (token.startsWith('\\')) return translateEscape(token, inClass);
-    if (inClass && (token === '[' || token === '&&')) throw new SyntaxError('Classes do not nest in JavaScript.');
-    if (token === '$') return inClass || flags.includes('m') ? token : END;
-    if (token === ']' && !inClass) return quoted(token);
-    inClass = token === '[';
-    return token;
+  let depth = 0;
+  const source = pattern.slice(prefix.length).replace(TOKEN, (token) => {
+    if (token.startsWith('\\')) return translateEscape(token, depth > 0);
+    if (depth > 0 && (token === '[^' || token === '&&')) throw new SyntaxError('Classes can only be united.');
+    // A class inside a class adds its members.
+    if (token.startsWith('[')) return depth++ === 0 ? token : '';
+    if (token === ']' && depth > 0) return --depth === 0 ? token : '';
+    if (token === '$') return depth > 0 || flags.includes('m') ? token : END;
+    return token.length === 1 ? quoted(token) : token;
   });
   return new RegExp(source, `gu${flags}`);
 }

@@ -1,8 +1,10 @@
 // Between JSON and typed constants.
+
 import { zip } from '../../support/collections.js';
 import { type DataType, isIntegral, isNumeric, STRING } from '../../types/data-type.js';
 import { clockOf, dateText, dayOf, zoneFor } from '../../types/datetime.js';
-import { padded } from '../../types/integers.js';
+import { absolute, padded } from '../../types/integers.js';
+import { toLocal } from '../../types/time-zone.js';
 import { typeSql } from '../../types/type-text.js';
 import { asBigInt, asBytes, asList, asMap, asString, type Value } from '../../types/value.js';
 import { valueText } from '../../types/value-text.js';
@@ -15,10 +17,15 @@ const unconverted = (type: DataType): EvaluationLimit =>
 
 /** In ISO form, to the millisecond. */
 export function documentTimestamp(micros: bigint, type: DataType, zone: string): string {
-  if (zoneFor(type, zone) !== 'UTC') throw unconverted(type);
-  const { hour, minute, second, micro } = clockOf(micros);
+  const local = toLocal(micros, zoneFor(type, zone));
+  const { hour, minute, second, micro } = clockOf(local);
   const clock = `${[hour, minute, second].map((part) => padded(part, 2)).join(':')}.${padded(Math.floor(micro / 1000), 3)}`;
-  return `${dateText(dayOf(micros))}T${clock}${type.kind === 'timestamp' ? 'Z' : ''}`;
+  return `${dateText(dayOf(local))}T${clock}${type.kind === 'timestamp' ? offsetText(local - micros) : ''}`;
+}
+
+function offsetText(offset: bigint): string {
+  const { hour, minute } = clockOf(absolute(offset));
+  return offset === 0n ? 'Z' : `${offset < 0n ? '-' : '+'}${padded(hour, 2)}:${padded(minute, 2)}`;
 }
 
 /** A struct's null fields are left out, unless `keepNulls`. */

@@ -98,8 +98,9 @@ function optionsOf(row: ScalarRow | AggregateRow, args: Args, scope: CallScope):
 }
 
 function spellingOf(row: ScalarRow | AggregateRow, { invocation }: CallScope): string | undefined {
-  // IGNORE NULLS makes Spark copy the call, which forgets how it was spelled.
-  return row.aliases?.includes(invocation.name) && !invocation.ignoreNulls ? invocation.name : undefined;
+  // These modifiers make Spark copy the call, which forgets how it was spelled.
+  const copied = invocation.ignoreNulls || invocation.withinGroup?.length;
+  return row.aliases?.includes(invocation.name) && !copied ? invocation.name : undefined;
 }
 
 export function scalarCall(fn: FunctionDef, row: ScalarRow, args: Args, scope: CallScope): Call {
