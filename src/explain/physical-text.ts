@@ -7,7 +7,7 @@ import { hasSubquery, subqueriesOf } from '../ir/subqueries.js';
 import { cachedPlanOf } from '../physical/cached-plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { operatorExpressions, operatorTree } from '../physical/operator-tree.js';
-import { subqueryUses } from '../physical/subquery.js';
+import { mayHoldSubquery, subqueryUses } from '../physical/subquery.js';
 import { oneLine } from '../support/text.js';
 import { logicalNodeText } from './logical-text.js';
 import { operatorText } from './operator-text.js';
@@ -31,6 +31,7 @@ export function heldPlans(node: ShownNode): readonly ShownNode[] {
   if (!isPhysical(node)) return subqueriesOf(node).map(({ plan }) => plan);
   if (node.kind === 'UnionLoopExec') return [node.loop.anchor, node.loop.recursion];
   if (node.kind === 'InMemoryTableScanExec') return [node.relation];
+  if (!mayHoldSubquery(node)) return [];
   // Subqueries stay logical until a rule plans them, which a trace shows.
   const unplanned = operatorExpressions(node).filter(hasSubquery);
   return unplanned.flatMap((e) => expressionTree.collect(e, holdsPlan)).map(({ plan }) => plan);

@@ -1,10 +1,8 @@
 import type { AggregateCall, Expression } from '../ir/expression.js';
-import { expressionTree, mapOrders, type Rewrite } from '../ir/expression-tree.js';
-import { expressionHas, type Pattern } from '../ir/patterns.js';
+import { mapOrders, type Rewrite } from '../ir/expression-tree.js';
 import { mapAttributes, mapList, mapNamed } from '../ir/plan-tree.js';
 import { at, mapSame } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
-import { memoize } from '../tree/memo.js';
 import { traversal } from '../tree/traversal.js';
 import type { PhysicalPlan } from './operator.js';
 import type { ShufflePartitioning } from './partitioning.js';
@@ -15,7 +13,11 @@ export function mapOperatorChildren(plan: PhysicalPlan, change: (child: Physical
     const child = change(plan.child);
     return child === plan.child ? plan : { ...plan, child };
   }
-  if ('left' in plan) return updated(plan, { left: change(plan.left), right: change(plan.right) });
+  if ('left' in plan) {
+    const left = change(plan.left);
+    const right = change(plan.right);
+    return left === plan.left && right === plan.right ? plan : { ...plan, left, right };
+  }
   if ('children' in plan) return updated(plan, { children: mapSame(plan.children, (child) => change(child)) });
   return plan;
 }
@@ -138,18 +140,11 @@ export function mapOperatorExpressions(plan: PhysicalPlan, change: Rewrite): Phy
   }
 }
 
-export const operatorExpressions = memoize((plan: PhysicalPlan): readonly Expression[] => {
+export function operatorExpressions(plan: PhysicalPlan): Expression[] {
   const found: Expression[] = [];
   mapOperatorExpressions(plan, (expression) => {
     found.push(expression);
     return expression;
   });
   return found;
-});
-
-/** Rewrites, children first, the parts of one operator's expressions that hold the pattern `needs`. */
-export function rewriteExpressions(plan: PhysicalPlan, needs: Pattern, rewrite: Rewrite): PhysicalPlan {
-  const enter = (e: Expression): boolean => expressionHas(e, needs);
-  if (!operatorExpressions(plan).some(enter)) return plan;
-  return mapOperatorExpressions(plan, (e) => expressionTree.transformUp(e, rewrite, enter));
 }

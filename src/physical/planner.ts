@@ -11,14 +11,18 @@ import { planInMemoryScan } from './strategies/in-memory-scan.js';
 import { planJoin } from './strategies/joins.js';
 import { planLimit, planRootLimit } from './strategies/limits.js';
 
-const STRATEGIES: readonly Strategy[] = [
-  planFileScan,
-  planLimit,
-  planAggregation,
-  planJoin,
-  planInMemoryScan,
-  planBasicOperator,
-];
+/** What a stack of projections and filters reads. */
+function sourceOf(plan: LogicalPlan): LogicalPlan {
+  return plan.kind === 'Project' || plan.kind === 'Filter' ? sourceOf(plan.child) : plan;
+}
+
+const planScan: Strategy = (plan, planner) => {
+  const { kind } = sourceOf(plan);
+  if (kind === 'Relation') return planFileScan(plan, planner);
+  return kind === 'InMemoryRelation' ? planInMemoryScan(plan, planner) : undefined;
+};
+
+const STRATEGIES: readonly Strategy[] = [planScan, planLimit, planAggregation, planJoin, planBasicOperator];
 
 /** Marks the operators that one strategy made, down to those that were planned apart. */
 function linked(plan: PhysicalPlan, logical: LogicalPlan): PhysicalPlan {

@@ -1,8 +1,9 @@
 import type { Expression, PlannedSubquery, SubqueryHandle } from '../ir/expression.js';
-import { expressionTree } from '../ir/expression-tree.js';
-import { expressionHas } from '../ir/patterns.js';
+import { expressionTree, type Rewrite } from '../ir/expression-tree.js';
+import { expressionHas, maskOf, type Pattern, planMask, SUBQUERY_PATTERNS } from '../ir/patterns.js';
+import { overlaps } from '../tree/mask.js';
 import type { OriginalSubquery, PhysicalPlan, SubqueryRoot } from './operator.js';
-import { operatorExpressions } from './operator-tree.js';
+import { mapOperatorExpressions, operatorExpressions } from './operator-tree.js';
 import { operatorKey } from './properties/key.js';
 
 export function subqueryName(root: OriginalSubquery, showIds: boolean): string {
@@ -36,8 +37,23 @@ export function isSubqueryUse(e: Expression): e is SubqueryUse {
   return e.kind === 'PlannedSubquery' && e.handle instanceof PhysicalSubquery;
 }
 
+const SUBQUERY = maskOf(...SUBQUERY_PATTERNS);
+
+/** False where the logical plan shows, at no cost, that neither this operator nor any below it has a subquery. */
+export function mayHoldSubquery({ logical }: PhysicalPlan): boolean {
+  return !logical || overlaps(planMask(logical), SUBQUERY);
+}
+
+/** Rewrites, children first, the parts of one operator's expressions that hold a subquery of the kind `needs`. */
+export function rewriteSubqueries(plan: PhysicalPlan, needs: Pattern, rewrite: Rewrite): PhysicalPlan {
+  if (!mayHoldSubquery(plan)) return plan;
+  const enter = (e: Expression): boolean => expressionHas(e, needs);
+  return mapOperatorExpressions(plan, (e) => (enter(e) ? expressionTree.transformUp(e, rewrite, enter) : e));
+}
+
 /** The planned subqueries in one operator's expressions, in printing order. Each one's plan is `handle.root`. */
 export function subqueryUses(plan: PhysicalPlan): SubqueryUse[] {
+  if (!mayHoldSubquery(plan)) return [];
   return operatorExpressions(plan).flatMap((e) =>
     expressionHas(e, 'PlannedSubquery') ? expressionTree.collect(e, isSubqueryUse) : [],
   );

@@ -11,11 +11,11 @@ import { BOOLEAN, type DataType } from '../../types/data-type.js';
 import { broadcast, hashedMode } from '../broadcast.js';
 import type { PhysicalRule } from '../hooks.js';
 import { buildChild, type OriginalSubquery, type PhysicalPlan, type SubqueryBroadcastExec } from '../operator.js';
-import { operatorTree, rewriteExpressions } from '../operator-tree.js';
+import { operatorTree } from '../operator-tree.js';
 import { operatorKey } from '../properties/key.js';
 import { operatorOutput } from '../properties/output.js';
 import { aliasAfterText } from '../strategies/aggregate-columns.js';
-import { PhysicalSubquery } from '../subquery.js';
+import { mayHoldSubquery, PhysicalSubquery, rewriteSubqueries } from '../subquery.js';
 
 /** The two halves of planning a subquery. */
 export interface SubqueryPlanner {
@@ -28,7 +28,7 @@ function planned(root: OriginalSubquery, values: readonly Expression[], type: Da
 }
 
 function rewriteAll(root: PhysicalPlan, needs: Pattern, rewrite: (e: Expression) => Expression): PhysicalPlan {
-  return operatorTree.transformDown(root, (plan) => rewriteExpressions(plan, needs, rewrite));
+  return operatorTree.transformDown(root, (plan) => rewriteSubqueries(plan, needs, rewrite), mayHoldSubquery);
 }
 
 function pruningBy(root: OriginalSubquery, e: DynamicPruningSubquery): Expression {

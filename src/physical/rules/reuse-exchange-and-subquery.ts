@@ -2,31 +2,58 @@ import type { Expression } from '../../ir/expression.js';
 import { EXCHANGE_REUSE, SUBQUERY_REUSE } from '../../support/settings/general.js';
 import type { PhysicalRule } from '../hooks.js';
 import { type Exchange, isExchange, type OriginalSubquery, type PhysicalPlan } from '../operator.js';
-import { operatorTree, rewriteExpressions } from '../operator-tree.js';
+import { operatorTree } from '../operator-tree.js';
 import { operatorKey } from '../properties/key.js';
 import { operatorOutput } from '../properties/output.js';
-import { isSubqueryUse, PhysicalSubquery } from '../subquery.js';
+import { isSubqueryUse, PhysicalSubquery, rewriteSubqueries } from '../subquery.js';
 
-/** The first plan seen with the same result as `plan`, or undefined if that is `plan` itself. */
-function earlier<P extends PhysicalPlan>(seen: Map<number, P>, plan: P): P | undefined {
-  const key = operatorKey(plan);
-  const first = seen.get(key);
-  if (!first) seen.set(key, plan);
-  return first;
+/**
+ * What is cheap to compare of an exchange: its operators down to the next exchanges, and which those are. Reuse works
+ * from the bottom up, so equal exchanges read the very same ones.
+ */
+function outlineOf(exchange: Exchange): string {
+  const parts: (string | number)[] = [];
+  operatorTree.forEach(exchange.child, (plan) => {
+    const source = plan.kind === 'ReusedExchangeExec' ? plan.target : plan;
+    parts.push(
+      isExchange(source) ? source.planId : source.kind === 'FileScanExec' ? source.table.location : source.kind,
+    );
+    return !isExchange(source);
+  });
+  return parts.join();
+}
+
+/** The plans that run. Keys are costly, so they are computed only once two plans have the same outline. */
+class Originals<P extends PhysicalPlan> {
+  private readonly firstByOutline = new Map<string, P>();
+  private readonly byKey = new Map<number, P>();
+
+  /** The earlier plan with the same result. If there is none, `plan` becomes an original. */
+  match(plan: P, outline: string): P | undefined {
+    const first = this.firstByOutline.get(outline);
+    if (!first) {
+      this.firstByOutline.set(outline, plan);
+      return undefined;
+    }
+    const key = operatorKey(plan);
+    const original = operatorKey(first) === key ? first : this.byKey.get(key);
+    if (!original) this.byKey.set(key, plan);
+    return original;
+  }
 }
 
 /** Of equal exchanges or subqueries, the first one met runs: an operator's children come before its subqueries. */
 export const reuseExchangeAndSubquery: PhysicalRule = {
   name: 'ReuseExchangeAndSubquery',
   rewrite(root, { settings }) {
-    const exchanges = new Map<number, Exchange>();
-    const subqueries = new Map<number, OriginalSubquery>();
+    const exchanges = new Originals<Exchange>();
+    const subqueries = new Originals<OriginalSubquery>();
 
     const reuseSubquery = (e: Expression): Expression => {
       if (!isSubqueryUse(e) || e.handle.root.kind === 'ReusedSubqueryExec') return e;
       const child = reuse(e.handle.root.child);
       const own = child === e.handle.root.child ? e.handle.root : { ...e.handle.root, child };
-      const target = settings.get(SUBQUERY_REUSE) ? earlier(subqueries, own) : undefined;
+      const target = settings.get(SUBQUERY_REUSE) ? subqueries.match(own, own.kind) : undefined;
       if (!target && own === e.handle.root) return e;
       return {
         ...e,
@@ -35,8 +62,8 @@ export const reuseExchangeAndSubquery: PhysicalRule = {
     };
     const reuseOperator = (plan: PhysicalPlan): PhysicalPlan => {
       if (!isExchange(plan) || !settings.get(EXCHANGE_REUSE))
-        return rewriteExpressions(plan, 'PlannedSubquery', reuseSubquery);
-      const target = earlier(exchanges, plan);
+        return rewriteSubqueries(plan, 'PlannedSubquery', reuseSubquery);
+      const target = exchanges.match(plan, outlineOf(plan));
       return target ? { kind: 'ReusedExchangeExec', output: operatorOutput(plan), target, replaced: plan } : plan;
     };
     const reuse = (plan: PhysicalPlan): PhysicalPlan => operatorTree.transformUp(plan, reuseOperator);
