@@ -42,7 +42,7 @@ class Printer {
       else if (isGraph(flags)) this.drawn.push(result);
       else this.addText(result, this.severalFiles || results.length > 1);
       // Standard output has no room for these here, yet a guess must not pass for a fact.
-      if (flags.only === 'plan' && flags.format !== 'json') this.note(result);
+      if (isGraph(flags) || (flags.only === 'plan' && flags.format !== 'json')) this.note(result);
       if (result.error) terminal.err(diagnostic(result.error, result.file, terminal.colour.err));
     }
   }
