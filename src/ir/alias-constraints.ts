@@ -5,14 +5,14 @@ import type { Alias, Expression, NamedExpression } from './expression.js';
 import { ExpressionSet } from './expression-set.js';
 import { expressionTree, mapExpressionChildren } from './expression-tree.js';
 import { isDeterministic } from './patterns.js';
-import { referencesOf } from './properties.js';
+import { mentionsOf, referencesOf } from './properties.js';
 import { toAttribute } from './schema.js';
 
 /**
  * Each alias doubles the constraints that mention its expression. Past this many copies, where Spark itself slows to a
  * crawl, a constraint is renamed only if it would otherwise be lost, and is not kept under its old names.
  */
-const MAX_COPIES = 2000;
+const MAX_COPIES = 1000;
 
 /** A growing set of constraints, indexed by the aliased expressions that they contain. */
 class ConstraintIndex {
@@ -69,17 +69,25 @@ export function constraintsThroughAliases(
   if (aliases.length === 0) return inherited;
   const index = new ConstraintIndex(aliases.map(({ child }) => child).filter(({ kind }) => kind !== 'Literal'));
   for (const constraint of inherited) index.add(constraint);
-  let copies = 0;
-  for (const alias of aliases) {
+  const lastUse = new Map(
+    aliases.flatMap(({ child }, position) => mentionsOf([child]).map(({ id }) => [id, position])),
+  );
+  const canSurvive = (constraint: Expression, position: number): boolean =>
+    mentionsOf([constraint]).every((column) => output.has(column) || (lastUse.get(column.id) ?? -1) >= position);
+  let budget = MAX_COPIES + inherited.size;
+  for (const [position, alias] of aliases.entries()) {
     if (alias.child.kind === 'Literal') {
       index.add(compare('<=>', toAttribute(alias), alias.child));
       continue;
     }
-    const survives = referencesOf(alias.child).subsetOf(output);
-    if (copies <= MAX_COPIES || !survives) {
+    if (budget > 0) {
+      const affected = index.mentioning(alias.child);
+      for (const constraint of affected) index.add(renamed(constraint, alias));
+      budget -= affected.length;
+    } else if (!referencesOf(alias.child).subsetOf(output)) {
       for (const constraint of index.mentioning(alias.child)) {
-        index.add(renamed(constraint, alias));
-        if (++copies > MAX_COPIES && !survives) index.remove(constraint);
+        index.remove(constraint);
+        if (canSurvive(constraint, position)) index.add(renamed(constraint, alias));
       }
     }
     index.add(compare('<=>', alias.child, toAttribute(alias)));

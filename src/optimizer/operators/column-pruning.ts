@@ -30,7 +30,6 @@ function pruneGenerate(plan: Generate, required: AttributeSet): LogicalPlan {
 
 /** `plan` without the columns that it computes and that are not `required`. */
 function withoutUnusedColumns(plan: LogicalPlan, required: AttributeSet): LogicalPlan {
-  if (plan.kind === 'Generate') return pruneGenerate(plan, required);
   if (outputSet(plan).subsetOf(required)) return plan;
   const used = (columns: readonly NamedExpression[]): NamedExpression[] =>
     columns.filter((column) => required.has(column));
@@ -43,6 +42,8 @@ function withoutUnusedColumns(plan: LogicalPlan, required: AttributeSet): Logica
       const pick = pickerOf(plan, required);
       return { ...plan, projections: plan.projections.map(pick), output: pick(plan.output) };
     }
+    case 'Generate':
+      return pruneGenerate(plan, required);
     case 'Union': {
       const pick = pickerOf(plan, required);
       return { ...plan, children: plan.children.map((branch) => project(pick(outputOf(branch)), branch)) };

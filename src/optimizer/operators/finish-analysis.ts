@@ -56,6 +56,8 @@ function finishOperator(plan: LogicalPlan, context: OptimizerContext): LogicalPl
 function finish(root: LogicalPlan, context: OptimizerContext): LogicalPlan {
   const withScalarExists = applyRule(eliminateResolvedHint(root), rewriteNonCorrelatedExists, context);
   const finished = transformUpWithNewOutput(withScalarExists, (plan) => finishOperator(plan, context));
+  // Under a Subquery, the run on the whole query has been here, and each nested subquery will have its own.
+  if (root.kind === 'Subquery') return finished;
   return planTree.transformDown(finished, (plan) => mapSubqueryPlans(plan, (subquery) => finish(subquery, context)));
 }
 

@@ -1,6 +1,6 @@
 import type { AttributeSet } from '../../ir/attribute-set.js';
 import { andAll, conjuncts, filter, filterAll } from '../../ir/build.js';
-import { type Expression, holdsPlan } from '../../ir/expression.js';
+import { type Alias, type Expression, holdsPlan } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { isDeterministic } from '../../ir/patterns.js';
 import type { Aggregate, Filter, LogicalPlan, Project, Union } from '../../ir/plan.js';
@@ -9,6 +9,7 @@ import { outputOf, outputSet } from '../../ir/schema.js';
 import { hasSubquery } from '../../ir/subqueries.js';
 import { aliasesOf, byPosition, inlineAliases, substitute } from '../../ir/substitute.js';
 import { partition } from '../../support/collections.js';
+import { withinSizeLimit } from '../expression-size.js';
 import { groupingAliases } from '../inlining.js';
 import { isDeterministicOperator, type UnaryPlan } from '../plans.js';
 import { isFilterTransparent } from '../predicates.js';
@@ -22,9 +23,18 @@ export function hasConflictingSubquery(condition: Expression, plan: LogicalPlan)
   );
 }
 
+/** A chain of columns that each use the previous one twice doubles the condition at every step. */
+function restated(condition: Expression, aliases: ReadonlyMap<number, Alias>): Expression {
+  const result = inlineAliases(condition, aliases);
+  const computes = [...referencesOf(condition)].some(
+    ({ id }) => (aliases.get(id)?.child.kind ?? 'Attribute') !== 'Attribute',
+  );
+  return computes ? withinSizeLimit(result, 'Pushing a filter below the columns that it reads') : result;
+}
+
 function throughProjection(plan: Filter, child: Project): LogicalPlan {
   if (!child.projectList.every(isDeterministic) || hasConflictingSubquery(plan.condition, child.child)) return plan;
-  return { ...child, child: filter(inlineAliases(plan.condition, aliasesOf(child.projectList)), child.child) };
+  return { ...child, child: filter(restated(plan.condition, aliasesOf(child.projectList)), child.child) };
 }
 
 function throughAggregate(plan: Filter, child: Aggregate): LogicalPlan {
@@ -36,9 +46,7 @@ function throughAggregate(plan: Filter, child: Aggregate): LogicalPlan {
     (e) => isDeterministic(e) && referencesOf(e).size > 0 && canEvaluate(inlineAliases(e, aliases), child.child),
   );
   const condition = andAll(pushed);
-  return condition
-    ? filterAll(kept, { ...child, child: filter(inlineAliases(condition, aliases), child.child) })
-    : plan;
+  return condition ? filterAll(kept, { ...child, child: filter(restated(condition, aliases), child.child) }) : plan;
 }
 
 function throughUnion(plan: Filter, union: Union): LogicalPlan {

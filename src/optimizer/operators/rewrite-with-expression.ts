@@ -10,17 +10,19 @@ import { outputOf, toAttribute } from '../../ir/schema.js';
 import { transformUpWithSubqueries } from '../../ir/subqueries.js';
 import type { Context } from '../../support/context.js';
 import { isConditional } from '../conditionals.js';
+import { withinSizeLimit } from '../expression-size.js';
 import { isCheap } from '../inlining.js';
 import type { Rule } from '../rule.js';
 
 const hasWith = (e: Expression): boolean => expressionHas(e, 'With');
 
 function withValue({ child, id }: With, value: Expression): Expression {
-  return expressionTree.transformUp(
+  const inlined = expressionTree.transformUp(
     child,
     (e) => (e.kind === 'CommonRef' && e.id === id ? value : e),
     (e) => expressionHas(e, 'CommonRef'),
   );
+  return withinSizeLimit(inlined, 'Expanding nested uses of BETWEEN, NULLIF or the like');
 }
 
 const inlineAll = (root: Expression): Expression =>

@@ -1,0 +1,20 @@
+import type { Expression } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import { SqlError } from '../support/errors.js';
+import { memoize } from '../tree/memo.js';
+
+const MAX_NODES = 500_000;
+
+/** Counts a shared part each time that it occurs, but visits it once. */
+const nodeCount: (e: Expression) => number = memoize((e: Expression): number =>
+  expressionTree.children(e).reduce((count, child) => count + (child.kind === 'Attribute' ? 1 : nodeCount(child)), 1),
+);
+
+/** Passes on the result of a substitution, unless repeated substitutions have blown it up. `cause` says which. */
+export function withinSizeLimit(e: Expression, cause: string): Expression {
+  if (nodeCount(e) <= MAX_NODES) return e;
+  throw new SqlError(
+    'LIMIT_EXCEEDED.EXPRESSION_SIZE',
+    `${cause} makes an expression of over ${MAX_NODES} nodes. Spark builds the same one, and is likely to run out of time or memory.`,
+  );
+}
