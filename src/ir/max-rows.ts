@@ -1,4 +1,5 @@
 import { memoize } from '../tree/memo.js';
+import { isFalse } from './build.js';
 import type { Expression } from './expression.js';
 import type { Join, LogicalPlan } from './plan.js';
 import { rangeLength } from './range-length.js';
@@ -73,8 +74,9 @@ function computeMaxRows(plan: LogicalPlan): Bound {
     }
     case 'Join':
       return joinBound(plan);
-    case 'Project':
     case 'Filter':
+      return isFalse(plan.condition) ? 0n : maxRows(plan.child);
+    case 'Project':
     case 'Sort':
     case 'Window':
     case 'WindowGroupLimit':
@@ -104,8 +106,9 @@ export function maxRowsPerPartition(plan: LogicalPlan): Bound {
   switch (plan.kind) {
     case 'LocalLimit':
       return literalBound(plan.count);
-    case 'Project':
     case 'Filter':
+      return isFalse(plan.condition) ? 0n : maxRowsPerPartition(plan.child);
+    case 'Project':
     case 'WindowGroupLimit':
     case 'Sample':
       return maxRowsPerPartition(plan.child);

@@ -17,7 +17,7 @@ export function expandingWindow(column: NamedExpression): WindowExpression | und
 }
 
 /** The columns that a window adds to those of its child. */
-export function windowOutput(window: Window): AttributeSet {
+function windowOutput(window: Window): AttributeSet {
   return AttributeSet.from(window.windowExpressions.map(toAttribute));
 }
 

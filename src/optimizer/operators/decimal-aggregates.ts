@@ -1,5 +1,5 @@
 import { evalMode } from '../../functions/core/cast.js';
-import { defineFunction, makeCall } from '../../functions/define.js';
+import { callText, defineFunction, makeCall } from '../../functions/define.js';
 import { callFunction } from '../../functions/registry.js';
 import { literal } from '../../ir/build.js';
 import type { AggregateCall, Expression } from '../../ir/expression.js';
@@ -13,6 +13,7 @@ const MAX_LONG_DIGITS = 18;
 const MAX_DOUBLE_DIGITS = 15;
 
 const UNSCALED_VALUE = defineFunction('UnscaledValue', {
+  text: ({ args }, printer) => callText(printer.form === 'plan' ? 'UnscaledValue' : 'unscaledvalue', args, printer),
   evaluate: (call, evaluator) => evaluator.value(at(call.args, 0)),
 });
 

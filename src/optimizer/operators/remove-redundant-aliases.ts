@@ -6,7 +6,7 @@ import { referencesOfAll } from '../../ir/properties.js';
 import { outputOf, outputSet } from '../../ir/schema.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import { at, mapSame, zip } from '../../support/collections.js';
-import { memoize } from '../../tree/memo.js';
+import { anyOperator } from '../any-operator.js';
 import { mapInputMentions } from '../plans.js';
 import type { Rule } from '../rule.js';
 
@@ -21,9 +21,7 @@ function keepsName(e: Expression): e is Alias & { readonly child: Attribute } {
   return e.kind === 'Alias' && e.child.kind === 'Attribute' && e.child.name === e.name && !e.hasMetadata;
 }
 
-const hasCandidate: (plan: LogicalPlan) => boolean = memoize(
-  (plan: LogicalPlan): boolean => expressionsOf(plan).some(keepsName) || planTree.children(plan).some(hasCandidate),
-);
+const hasCandidate = anyOperator((plan) => expressionsOf(plan).some(keepsName));
 
 /** Points the expressions of `after` at the columns that its children now output in place of those of `before`. */
 function followChildren(before: LogicalPlan, after: LogicalPlan, keepNames: boolean): LogicalPlan {

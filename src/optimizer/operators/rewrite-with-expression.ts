@@ -77,7 +77,7 @@ function rewriteAggregate(plan: Aggregate, context: Context): LogicalPlan {
   const extract = (e: Expression): Expression => {
     if (e.kind !== 'AggregateCall') return e;
     const key = isDeterministic(e) ? expressionKey(e) : e;
-    const alias = calls.get(key) ?? newAlias(e, '_aggregateexpression', context);
+    const alias = calls.get(key) ?? { ...newAlias(e, '_aggregateexpression', context), id: e.resultId };
     calls.set(key, alias);
     return toAttribute(alias);
   };
