@@ -1,4 +1,4 @@
-import type { Expression, SortOrder } from '../ir/expression.js';
+import type { Expression, SortOrder, WindowFrame } from '../ir/expression.js';
 import type { Context } from '../support/context.js';
 import type { DataType } from '../types/data-type.js';
 
@@ -24,6 +24,13 @@ export interface FunctionContext extends Context {
 export interface LambdaParameter {
   readonly type: DataType;
   readonly nullable: boolean;
+}
+
+/** What a window function demands of its OVER clause. */
+export interface WindowRequirement {
+  readonly ordered: boolean;
+  /** The only frame it accepts, which is also its default. */
+  readonly frame?: WindowFrame | undefined;
 }
 
 /** Turns calls of one name into expressions. Built-ins and extensions implement the same interface. */

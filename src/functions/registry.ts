@@ -2,10 +2,10 @@ import type { Call, Expression } from '../ir/expression.js';
 import type { FunctionDef } from '../ir/function-def.js';
 import { internalError } from '../support/errors.js';
 import { ANSI } from '../support/settings/general.js';
-import type { FunctionBuilder, FunctionContext } from './builder.js';
+import type { FunctionBuilder, FunctionContext, WindowRequirement } from './builder.js';
 import { TABLES } from './builtin/tables.js';
 import { aggregateCall, aggregateDefinition, scalarCall, scalarDefinition } from './table/definitions.js';
-import type { Args, CallScope, Row, Scope, WindowRequirement } from './table/row.js';
+import type { Args, CallScope, Row, Scope } from './table/row.js';
 import { bindArguments, lambdaInputs, readParameters } from './table/signature.js';
 
 interface Entry {

@@ -133,9 +133,10 @@ function collect(traits: AggregateTraits): AggregateRow {
   });
 }
 
-function withoutMaps(args: Args): Args {
-  if (!containsType(typeOf(at(args, 0)), ({ kind }) => kind === 'map')) return args;
-  throw mismatch('UNSUPPORTED_INPUT_TYPE', 'collect_set', 'cannot compare maps');
+function comparableBytes(args: Args): Args {
+  if (!containsType(typeOf(at(args, 0)), (type) => type.kind === 'map' || (type.kind === 'string' && !!type.collation)))
+    return args;
+  throw mismatch('UNSUPPORTED_INPUT_TYPE', 'collect_set', 'cannot compare maps or collated strings');
 }
 
 export const AGGREGATES: Table = {
@@ -171,5 +172,5 @@ export const AGGREGATES: Table = {
     replace: (args, scope, call) => scope.call('first', ...args, literal(call.options?.ignoreNulls === true, BOOLEAN)),
   }),
   collect_list: collect({ synonyms: ['array_agg'] }),
-  collect_set: collect({ prepare: withoutMaps, duplicateAgnostic: true }),
+  collect_set: collect({ prepare: comparableBytes, duplicateAgnostic: true }),
 };

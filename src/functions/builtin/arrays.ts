@@ -3,6 +3,7 @@ import type { CallOptions, Expression } from '../../ir/expression.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at, distinctBy } from '../../support/collections.js';
 import { internalError, SqlError } from '../../support/errors.js';
+import { LEGACY_SIZE_OF_NULL } from '../../support/settings/functions.js';
 import { compareValues } from '../../types/compare.js';
 import {
   type ArrayType,
@@ -170,7 +171,7 @@ export const ARRAYS: Table = {
   size: scalar('array|map|null', INT, {
     aliases: ['cardinality'],
     exact: true,
-    options: (_, { ansi }) => ({ legacy: !ansi }),
+    options: (_, { ansi, settings }) => ({ legacy: !ansi && settings.get(LEGACY_SIZE_OF_NULL) }),
     extra: '$legacy',
     nullable: ({ args, options }) => !options?.legacy && args.some(isNullable),
     nullTolerant: true,

@@ -1,6 +1,7 @@
 import { and, ifElse, intLiteral, isNotNull, isNull, nullLiteral, stringLiteral } from '../../ir/build.js';
 import type { Branch, Expression } from '../../ir/expression.js';
 import { planText } from '../../ir/expression-text.js';
+import { expressionTree } from '../../ir/expression-tree.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
@@ -41,6 +42,12 @@ function extreme(sign: 1 | -1): ScalarRow {
 function caseOf(args: Args, conditionOf: (test: Expression) => Expression, scope: Scope): Expression {
   const branches = pairs(args).map(([test, value]): Branch => ({ condition: conditionOf(test), value }));
   return resolveCase(branches, args.length % 2 === 1 ? args.at(-1) : undefined, scope);
+}
+
+/** Spark words the default message before it adds casts. */
+function failureText(test: Expression): Expression {
+  const written = expressionTree.transformUp(test, (e) => (e.kind === 'Cast' && !e.explicit ? e.child : e));
+  return stringLiteral(`'${planText(written, { timeZone: 'UTC', showIds: false })}' is not true!`);
 }
 
 const conditional = (args: Args, scope: Scope): Expression => resolveIf(at(args, 0), at(args, 1), at(args, 2), scope);
@@ -115,10 +122,7 @@ export const CONDITIONAL: Table = {
     'any, any?',
     (args, scope) => resolveIf(at(args, 0), nullLiteral(NULL), scope.call('raise_error', at(args, 1)), scope),
     {
-      prepare: (args) =>
-        args.length > 1
-          ? args
-          : [...args, stringLiteral(`'${planText(at(args, 0), { timeZone: 'UTC', showIds: false })}' is not true!`)],
+      prepare: (args) => (args.length > 1 ? args : [...args, failureText(at(args, 0))]),
     },
   ),
 };

@@ -65,39 +65,39 @@ function splitToMap(a: CallValues): Value {
 }
 
 export const REGEX: Table = {
-  rlike: scalar('string, string', BOOLEAN, {
+  rlike: scalar('string, pattern', BOOLEAN, {
     aliases: ['regexp', 'regexp_like'],
     plan: 'RLIKE($*)',
     sql: (call: Call, printer: Printer) => fill(`${(call.spelling ?? 'rlike').toUpperCase()}($*)`, call, printer),
     value: (a) => matchesOf(a).length > 0,
   }),
-  regexp_extract: scalar('string, string, int?', FIRST, {
+  regexp_extract: scalar('string, pattern, int?', FIRST, {
     defaults: [1],
     value(a) {
       const [match] = matchesOf(a);
       return match ? group(match, a.number(2)) : '';
     },
   }),
-  regexp_extract_all: scalar('string, string, int?', (args) => arrayType(FIRST(args)), {
+  regexp_extract_all: scalar('string, pattern, int?', (args) => arrayType(FIRST(args)), {
     defaults: [1],
     value: (a) => matchesOf(a).map((match) => group(match, a.number(2))),
   }),
-  regexp_instr: scalar('string, string, int?', INT, {
+  regexp_instr: scalar('string, pattern, int?', INT, {
     defaults: [0],
     value: (a) => (matchesOf(a)[0]?.index ?? -1) + 1,
   }),
-  regexp_count: replaced('string, string', (args, scope) =>
+  regexp_count: replaced('string, pattern', (args, scope) =>
     scope.call('array_size', scope.call('regexp_extract_all', ...args, intLiteral(0))),
   ),
-  regexp_substr: replaced('string, string', (args, scope) =>
+  regexp_substr: replaced('string, pattern', (args, scope) =>
     scope.call('nullif', scope.call('regexp_extract', ...args, intLiteral(0)), stringLiteral('')),
   ),
-  regexp_replace: scalar('string, string, string, const int?', FIRST, {
+  regexp_replace: scalar('string, pattern, string, const int?', FIRST, {
     defaults: [1],
     prepare: atLeast(1, 3),
     value: replaceAll,
   }),
-  split: scalar('string, string, int?', (args) => arrayType(FIRST(args), false), { defaults: [-1], value: split }),
+  split: scalar('string, pattern, int?', (args) => arrayType(FIRST(args), false), { defaults: [-1], value: split }),
   str_to_map: scalar('string, string?, string?', mapType(STRING, STRING), {
     exact: true,
     defaults: [',', ':'],

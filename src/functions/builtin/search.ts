@@ -112,14 +112,14 @@ export const SEARCH: Table = {
   ...containment('contains', (whole, part) => whole.includes(part)),
   ...containment('startsWith', (whole, part) => whole.startsWith(part)),
   ...containment('endsWith', (whole, part) => whole.endsWith(part)),
-  like: scalar('string, string, any?', BOOLEAN, {
+  like: scalar('string, pattern, any?', BOOLEAN, {
     ...ESCAPED,
     plan: likeText,
     sql: likeText,
     value: (a) => isLike(a.text(0), a.text(1), `${a.call.options?.escape}`),
   }),
   ilike: replaced(
-    'string, string, any?',
+    'string, pattern, any?',
     (args, scope, call) =>
       scope.call('like', ...args.map((arg) => scope.call('lower', arg)), stringLiteral(`${call.options?.escape}`)),
     { ...ESCAPED, extra: '$escape' },

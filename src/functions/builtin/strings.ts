@@ -200,7 +200,9 @@ export const STRINGS: Table = {
       return a.value(0) === null ? null : joined(parts.filter((part) => part !== null).map(asString), a.text(0));
     },
   }),
-  array_join: scalar('array<string>, string, string?', STRING, {
+  array_join: scalar('any, string, string?', STRING, {
+    exact: true,
+    prepare: (args, scope) => coerce(args, [arrayType(STRING), 'string'], scope),
     plan: optionalLast(2),
     nullTolerant: true,
     value: (a) =>

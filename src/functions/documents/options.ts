@@ -1,10 +1,12 @@
 // The schema and options arguments that the JSON, CSV and XML functions share.
+
 import { type Call, type CallOptions, isCall } from '../../ir/expression.js';
 import type { Printer } from '../../ir/function-def.js';
 import { typeOf } from '../../ir/schema.js';
 import { parseColumns, parseDataType } from '../../parser/parse.js';
 import { at, zip } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
+import { TIME_ZONE } from '../../support/settings/general.js';
 import { asNullable, containsType, type DataType, type Field, STRING, structType } from '../../types/data-type.js';
 import { typeObjectText, typeSql } from '../../types/type-text.js';
 import { asMap } from '../../types/value.js';
@@ -51,7 +53,8 @@ export function formatOptions(index: number): (args: Args, scope: CallScope) => 
   return (_, scope): CallOptions => {
     const { name, args } = scope.invocation;
     const map = args[index];
-    if (!map) return {};
+    const zone = scope.settings.get(TIME_ZONE);
+    if (!map) return { zone };
     if (!isCall(map, 'map')) {
       throw new SqlError('INVALID_OPTIONS.NON_MAP_FUNCTION', `The options of \`${name}\` must be a call to map().`);
     }
@@ -62,8 +65,9 @@ export function formatOptions(index: number): (args: Args, scope: CallScope) => 
     if (keys.length > MOST_ORDERED_OPTIONS)
       scope.assume(`Spark may print the options of \`${name}\` in another order.`);
     const entries = zip(keys, values);
-    if (entries.length === 0) return {};
+    if (entries.length === 0) return { zone };
     return {
+      zone,
       pairs: entries.map(([key, value]) => `(${key},${value})`).join(', '),
       arrows: entries.map(([key, value]) => `${key} -> ${value}`).join(', '),
     };

@@ -30,7 +30,7 @@ export class CallValues {
   }
 
   get timeZone(): string {
-    return this.evaluator.context.settings.get(TIME_ZONE);
+    return `${this.call.options?.zone ?? this.evaluator.context.settings.get(TIME_ZONE)}`;
   }
 
   type(index: number): DataType {

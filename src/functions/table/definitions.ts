@@ -4,20 +4,20 @@ import type { AggregateDef, FunctionDef } from '../../ir/function-def.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { type Context, createContext } from '../../support/context.js';
-import { ANSI } from '../../support/settings/general.js';
-import { Settings } from '../../support/settings/setting.js';
+import { ANSI, TIME_ZONE } from '../../support/settings/general.js';
+import { type Setting, Settings } from '../../support/settings/setting.js';
 import { BINARY, type DataType, type Field, NULL } from '../../types/data-type.js';
 import { CallValues } from './call-values.js';
 import type { AggregateRow, Args, CallScope, ResultType, ScalarRow, Scope } from './row.js';
-import { printsMode, rowText } from './template.js';
+import { prints, rowText } from './template.js';
 
 type ScopeOf = (context: Context) => Scope;
 
-/** A call is replaced in the mode that it was resolved in, which a view may have set differently from the session. */
-function inModeOf(call: Call | AggregateCall, context: Context): Context {
-  const ansi = call.options?.ansi;
-  if (ansi === undefined || ansi === context.settings.get(ANSI)) return context;
-  return { ...context, settings: context.settings.with(ANSI.key, `${ansi}`) };
+/** A call is replaced under the settings that it was resolved with, which a view keeps from its own creation. */
+function inModeOf({ options }: Call | AggregateCall, context: Context): Context {
+  const kept = (settings: Settings, setting: Setting<unknown>, value: unknown): Settings =>
+    value === undefined || value === settings.get(setting) ? settings : settings.with(setting.key, `${value}`);
+  return { ...context, settings: kept(kept(context.settings, ANSI, options?.ansi), TIME_ZONE, options?.zone) };
 }
 
 function nullability(row: ScalarRow, replacement: FunctionDef['replacement']): FunctionDef['nullable'] {
@@ -93,8 +93,10 @@ function resultType(gives: ResultType, args: Args, scope: CallScope): DataType {
 
 function optionsOf(row: ScalarRow | AggregateRow, args: Args, scope: CallScope): CallOptions | undefined {
   const own = row.options?.(args, scope);
-  const hasMode = row.replace !== undefined || row.nullable === 'legacy' || printsMode(row);
-  return hasMode ? { ansi: scope.ansi, ...own } : own;
+  const hasMode = row.replace !== undefined || row.nullable === 'legacy' || prints(row, /\$(ansi|mode)/);
+  const hasZone = row.replace !== undefined || prints(row, /\$zone/);
+  if (!hasMode && !hasZone) return own;
+  return { ...(hasMode && { ansi: scope.ansi }), ...(hasZone && { zone: scope.settings.get(TIME_ZONE) }), ...own };
 }
 
 function spellingOf(row: ScalarRow | AggregateRow, { invocation }: CallScope): string | undefined {

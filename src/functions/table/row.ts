@@ -1,11 +1,11 @@
 // The format of the built-in table. A row is plain data; the registry turns it into a definition on first use.
-import type { AggregateCall, Call, CallOptions, Expression, Literal, WindowFrame } from '../../ir/expression.js';
+import type { AggregateCall, Call, CallOptions, Expression, Literal } from '../../ir/expression.js';
 import type { AggregateDef, Printer } from '../../ir/function-def.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { type DataType, type Field, STRING } from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
-import type { FunctionContext, Invocation, LambdaParameter } from '../builder.js';
+import type { FunctionContext, Invocation, LambdaParameter, WindowRequirement } from '../builder.js';
 import type { CallValues } from './call-values.js';
 
 /** What a row's own code may use. */
@@ -32,7 +32,8 @@ export type Template<C> = string | ((call: C, printer: Printer) => string);
 export interface Signature {
   /**
    * The parameters, as in `string|binary, const int, long?, any...`. Each names a type, a family (any, numeric, integral,
-   * decimal, array, map, struct, anyTimestamp, time, yearMonth, dayTime), `array<T>` or `lambda`. `a|b` accepts either,
+   * decimal, array, map, struct, anyTimestamp, time, yearMonth, dayTime), `array<T>`, `lambda`, or `pattern`, a string that
+   * need not share the others' collation. `a|b` accepts either,
    * `const` demands a constant, `?` marks an optional parameter, and `...` stands for zero or more.
    */
   readonly takes: string;
@@ -65,13 +66,6 @@ export interface Printing<C> {
   readonly sql?: Template<C>;
   /** What the call fixes besides its arguments. */
   options?(args: Args, scope: CallScope): CallOptions;
-}
-
-/** What a window function demands of its OVER clause. */
-export interface WindowRequirement {
-  readonly ordered: boolean;
-  /** The only frame it accepts, which is also its default. */
-  readonly frame?: WindowFrame | undefined;
 }
 
 /** With no traits, a function is deterministic, has codegen, and is null exactly when an argument is. */

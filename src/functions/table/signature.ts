@@ -18,6 +18,7 @@ export interface Parameter {
   readonly expected: Expected;
   readonly constant: boolean;
   readonly lambda: boolean;
+  readonly sharesCollation: boolean;
   readonly optional: boolean;
   readonly repeated: boolean;
 }
@@ -63,6 +64,7 @@ function readType(word: string): DataType {
 function readExpected(word: string): Expected {
   if (word.includes('|')) return word.split('|').map(readExpected);
   if (word === 'lambda') return 'any';
+  if (word === 'pattern') return 'string';
   if (word === 'time') return 'anyTime';
   return FAMILIES.find((family) => family === word) ?? readType(word);
 }
@@ -73,6 +75,7 @@ function readParameter(text: string): Parameter {
     expected: readExpected(word),
     constant: text.startsWith('const '),
     lambda: word === 'lambda',
+    sharesCollation: word.includes('string'),
     optional: text.endsWith('?') || text.endsWith('...'),
     repeated: text.endsWith('...'),
   };
@@ -166,7 +169,7 @@ function checkForm(arg: Expression, parameter: Parameter, name: string): void {
 /** The arguments that stand for string parameters must agree on a collation. */
 function withOneCollation(args: Args, parameters: readonly Parameter[], context: Context): Args {
   const isText = (arg: Expression, index: number): boolean =>
-    typeOf(arg).kind === 'string' && parameterAt(parameters, index).expected !== 'any';
+    typeOf(arg).kind === 'string' && parameterAt(parameters, index).sharesCollation;
   const unified = unifyCollations(args.filter(isText), context).values();
   return args.map((arg, index) => (isText(arg, index) ? (unified.next().value ?? arg) : arg));
 }

@@ -19,7 +19,7 @@ function placeholderText(key: string, name: string, call: AnyCall, printer: Prin
   if (key === 'name') return call.spelling ?? name;
   if (key.endsWith('*')) return argumentsText(call, Number(key.slice(0, -1)), printer);
   if (/^\d/.test(key)) return printer.print(at(call.args, Number(key)));
-  if (key === 'zone') return `Some(${printer.timeZone})`;
+  if (key === 'zone') return `Some(${call.options?.zone ?? printer.timeZone})`;
   if (key === 'mode') return call.options?.ansi ? 'ANSI' : 'LEGACY';
   const value = call.options?.[key];
   return key === 'seed' && !printer.showIds && typeof value === 'bigint' && isDrawnSeed(value) ? '' : `${value}`;
@@ -49,9 +49,9 @@ export function rowText<C extends AnyCall>(name: string, row: Printing<C>): (cal
   };
 }
 
-/** Whether the row prints the ANSI flag, which each call must then remember. */
-export function printsMode({ extra, plan }: Printing<never>): boolean {
-  return /\$(ansi|mode)/.test(`${extra}${typeof plan === 'string' ? plan : ''}`);
+/** Whether the row's text in plans may hold one of these placeholders. A function's text is not known. */
+export function prints({ extra, plan }: Printing<never>, placeholders: RegExp): boolean {
+  return placeholders.test(`${extra}${typeof plan === 'string' ? plan : ''}`);
 }
 
 /** Fills a template from inside a row's own text function. */
