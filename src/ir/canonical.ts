@@ -1,4 +1,6 @@
 import { compareText } from '../support/collections.js';
+import { createContext } from '../support/context.js';
+import { Settings } from '../support/settings/setting.js';
 import { intern, memoize } from '../tree/memo.js';
 import { typeText } from '../types/type-text.js';
 import { valueKey } from '../types/value.js';
@@ -120,6 +122,9 @@ function withBoundIds(root: Expression): Expression {
 }
 
 function computeKey(node: Expression, keyOf: KeyOf): number {
+  // Spark knows `nvl(a, b)` for the `coalesce(a, b)` that will replace it.
+  if (node.kind === 'Call' && node.fn.replacement && node.fn.deterministic)
+    return keyOf(node.fn.replacement(node, createContext(new Settings())));
   const binds =
     (node.kind === 'Lambda' && (node.parameters[0]?.id ?? -1) >= 0) || (node.kind === 'With' && node.id >= 0);
   const e = binds ? withBoundIds(node) : node;
@@ -155,7 +160,7 @@ export function positionalKeys(input: readonly Attribute[]): KeyOf {
 
 /** The two always give the same value. Never true of anything non-deterministic. */
 export function semanticEquals(a: Expression, b: Expression): boolean {
-  if (a.kind !== b.kind) return false;
+  if (a.kind !== b.kind && a.kind !== 'Call' && b.kind !== 'Call') return false;
   if (a.kind === 'Attribute' && b.kind === 'Attribute') return a.id === b.id;
   return isDeterministic(a) && (a === b || expressionKey(a) === expressionKey(b));
 }

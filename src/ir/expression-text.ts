@@ -248,7 +248,11 @@ function textInSql(e: Expression, printer: Printer): string {
     case 'GetStructField':
     case 'GetArrayStructFields': {
       const name = e.name ?? fieldOf(e).name;
-      return `${printer.print(e.child)}.${asName ? name : quoteIfNeeded(name)}`;
+      const inPlanForm = asName && e.kind === 'GetArrayStructFields';
+      const child = inPlanForm
+        ? planText(e.child, { timeZone: printer.timeZone, showIds: false })
+        : printer.print(e.child);
+      return `${child}.${asName ? name : quoteIfNeeded(name)}`;
     }
     case 'WindowExpression':
       return windowSql(e, printer);
