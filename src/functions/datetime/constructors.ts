@@ -1,6 +1,6 @@
 // Dates, timestamps and intervals from their parts.
 import { literal, stringLiteral } from '../../ir/build.js';
-import type { Call, Expression } from '../../ir/expression.js';
+import type { Call } from '../../ir/expression.js';
 import type { Printer } from '../../ir/function-def.js';
 import { SqlError } from '../../support/errors.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
@@ -35,7 +35,9 @@ import { coerce } from '../table/checks.js';
 import { wrongCount } from '../table/errors.js';
 import { staticInvoke } from '../table/invoke.js';
 import { type Args, type CallScope, dispatch, type Row, replaced, scalar, type Table } from '../table/row.js';
+import { fill } from '../table/template.js';
 import { optionText } from './conversions.js';
+import { varied } from './varied.js';
 
 const INTERVAL_OVERFLOW = 'INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION';
 const NO_SECONDS = literal(0n, decimalType(18, 6));
@@ -86,15 +88,11 @@ function makeTimestamp(a: CallValues): bigint {
   return a.call.type.kind === 'timestampNtz' ? local : fromLocal(local, a.count > 6 ? a.text(6) : a.timeZone);
 }
 
-function makeTimestampText({ args, spelling, type, options }: Call, printer: Printer): string {
+function makeTimestampText(call: Call, printer: Printer): string {
+  const { args, spelling, type, options } = call;
   const parts = args.slice(0, 6).map((arg) => printer.print(arg));
-  const settings = [optionText(args[6], printer), `Some(${printer.timeZone})`, options?.ansi, typeObjectText(type)];
+  const settings = [optionText(args[6], printer), fill('$zone', call, printer), options?.ansi, typeObjectText(type)];
   return `${spelling ?? 'make_timestamp'}(${[...parts, ...settings].join(', ')})`;
-}
-
-/** `call` with some of its fields replaced, for the variants of a function that differ in nothing else. */
-function varied(call: Expression, changes: Partial<Call>): Expression {
-  return call.kind === 'Call' ? { ...call, ...changes } : call;
 }
 
 /** The `make_timestamp` family takes six or seven fields, or a date with a time. */
@@ -140,6 +138,7 @@ export const CONSTRUCTORS: Table = {
     shown: 'make_timestamp',
     prepare: integersThenSeconds(5, 16),
     plan: makeTimestampText,
+    options: (_, scope) => ({ zone: scope.settings.get(TIME_ZONE) }),
     nullable: 'legacy',
     value: unlessLegacy(makeTimestamp),
   }),
@@ -151,8 +150,10 @@ export const CONSTRUCTORS: Table = {
   ),
   TimestampOfDate: staticInvoke('date, time?, string?', TIMESTAMP, 'DateTimeUtils.makeTimestamp', {
     shown: 'make_timestamp',
-    plan: ({ args: [date, time, zone] }, printer) =>
-      `make_timestamp(${date && printer.print(date)}, ${optionText(time, printer)}, ${optionText(zone, printer)}, Some(${printer.timeZone}))`,
+    plan(call, printer) {
+      const [, time, zone] = call.args;
+      return `make_timestamp(${fill('$0', call, printer)}, ${optionText(time, printer)}, ${optionText(zone, printer)}, ${fill('$zone', call, printer)})`;
+    },
     passes: (args, scope) => [
       ...args,
       ...[MIDNIGHT, stringLiteral(scope.settings.get(TIME_ZONE))].slice(args.length - 1),

@@ -14,8 +14,10 @@ import { castValue } from '../core/cast-value.js';
 import { defaultTimestampType } from '../core/coercion.js';
 import type { CallValues } from '../table/call-values.js';
 import { type Args, dispatch, type ResultType, type Row, type Scope, scalar, type Table } from '../table/row.js';
+import { fill } from '../table/template.js';
 import { formatTimestamp } from './format.js';
 import { parseWithPattern } from './parse.js';
+import { varied } from './varied.js';
 
 const DEFAULT_PATTERN = 'yyyy-MM-dd HH:mm:ss';
 const MOMENT = 'string|date|timestamp|timestampNtz';
@@ -44,11 +46,12 @@ function parsing(args: Args, scope: Scope, { type, options }: Call): Expression 
   if (args.length === 1) {
     return cast(at(args, 0));
   }
-  const call = scope.call('GetTimestamp', ...args);
-  if (call.kind !== 'Call') return call;
   const read = type.kind === 'date' ? TIMESTAMP : type;
   const lenient = type.kind === 'date' ? 'try_to_date' : 'try_to_timestamp';
-  const parsed = { ...call, type: read, options: { ansi, lenient, type: typeObjectText(read) } };
+  const parsed = varied(scope.call('GetTimestamp', ...args), {
+    type: read,
+    options: { ansi, lenient, type: typeObjectText(read) },
+  });
   return type.kind === 'date' ? cast(parsed) : parsed;
 }
 
@@ -57,10 +60,9 @@ function parser(name: string, takes: string, gives: ResultType): Row {
   return scalar(`${takes}, string?`, gives, {
     replace: parsing,
     options: (_, scope) => ({ strict: scope.ansi && !name.startsWith('try_') }),
-    plan({ args, type, options }, printer) {
-      const target = type.kind === 'date' ? '' : ` ${typeObjectText(type)},`;
-      const [text, pattern] = [printer.print(at(args, 0)), optionText(args[1], printer)];
-      return `${name}(${text}, ${pattern},${target} Some(${printer.timeZone}), ${options?.strict})`;
+    plan(call, printer) {
+      const target = call.type.kind === 'date' ? '' : ` ${typeObjectText(call.type)},`;
+      return fill(`${name}($0, ${call.args.length > 1 ? 'Some($1)' : 'None'},${target} $zone, $strict)`, call, printer);
     },
   });
 }

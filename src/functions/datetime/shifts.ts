@@ -22,6 +22,7 @@ import { addDays, DATE_ADD, DATE_SUB } from '../core/datetime-arithmetic.js';
 import type { CallValues } from '../table/call-values.js';
 import { type Args, argumentType, dispatch, scalar, type Table } from '../table/row.js';
 import { CLOCK_UNITS, DAY_NAMES, truncateDate, weekdayOf } from './calendar.js';
+import { varied } from './varied.js';
 
 const MONTHS_IN = new Map([
   ['MONTH', 1],
@@ -102,14 +103,14 @@ function timestampDiff(a: CallValues): bigint {
 /** The parser passes the unit, which is a keyword in the SQL, as a string. */
 function withUnit(target: string): Table[string] {
   return dispatch('any, any, any', (args, scope) => {
-    const [unit, call] = [at(args, 0), scope.call(target, ...args.slice(1))];
-    if (unit.kind !== 'Literal' || typeof unit.value !== 'string' || call.kind !== 'Call') {
+    const unit = at(args, 0);
+    if (unit.kind !== 'Literal' || typeof unit.value !== 'string') {
       throw new SqlError(
         'UNRESOLVED_ROUTINE',
         `\`${scope.invocation.name}\` takes a unit such as DAY as its first argument.`,
       );
     }
-    return { ...call, options: { unit: unit.value } };
+    return varied(scope.call(target, ...args.slice(1)), { options: { unit: unit.value } });
   });
 }
 

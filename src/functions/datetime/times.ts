@@ -25,6 +25,7 @@ import { CLOCK_UNITS } from './calendar.js';
 import { integersThenSeconds, timeOfDay } from './constructors.js';
 import { optionText } from './conversions.js';
 import { parseWithPattern } from './parse.js';
+import { varied } from './varied.js';
 
 const TIME: DataType = { kind: 'time', precision: 6 };
 
@@ -52,7 +53,7 @@ function readTime(a: CallValues): bigint {
 function timeParser(args: Args, scope: Scope): Expression {
   const pattern = constantAt(args, 1, scope);
   const call = scope.call('ParseTime', ...(typeof pattern === 'string' ? args.slice(0, 1) : args));
-  return typeof pattern === 'string' && call.kind === 'Call' ? { ...call, options: { pattern } } : call;
+  return typeof pattern === 'string' ? varied(call, { options: { pattern } }) : call;
 }
 
 export const TIMES: Table = {
