@@ -1,4 +1,5 @@
 import { keyOf } from '../catalog/names.js';
+import { checkLimit } from '../parser/limits.js';
 import { at, zip } from '../support/collections.js';
 import type { Expr } from '../syntax/expression.js';
 import type { CteClause, JoinQuery, Pivot, Query, Unpivot, Values, WithQuery } from '../syntax/query.js';
@@ -47,6 +48,7 @@ function naturalKeys(left: Shape, right: Shape): string[] {
 function joinShape(join: JoinQuery, setting: Setting): Shape {
   const left = shapeOf(join.left, setting);
   const right = join.lateral ? subqueryShape(join.right, { setting, input: left }) : shapeOf(join.right, setting);
+  checkLimit('columns', left.length + right.length, () => join.span);
   const names = join.natural ? naturalKeys(left, right) : (join.using ?? []);
   const keys = names.map((name) => slot(name, columnIn(left, name, setting).merge(columnIn(right, name, setting))));
   const both = names.length > 0 ? [...keys, ...withMergedKeys([...left, ...right], names)] : [...left, ...right];

@@ -16,9 +16,13 @@ export const UNCLOSED = 'unclosed';
 /** A character that has no meaning in SQL. */
 const STRAY = 'stray';
 
-const SPACE = /(?:\s+|--(?:[^\r\n\\]+|\\\n?)*)+/y;
+const SPACE = /\s+/y;
+/** A backslash carries a comment on to the next line. */
+const LINE_END = /\r|(?<!\\)\n|$/g;
 const WORD = /\w+/y;
-const UNICODE_WORD = /[\p{L}\p{M}\w]+/uy;
+/** Spark refuses such a name, so telling letters from other signs is not worth the Unicode tables. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the range is all of ASCII
+const FOREIGN_WORD = /(?:\w|[^\s\0-\x7f\u2010-\u205e])+/y;
 const NUMBER = /(?:\d+[LSY]|(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?(?:BD|[DF])?)(?!\w)/iy;
 const OPERATOR = /<=>|>>>|<<|>>|<>|[<>=!]=|![<>]|\|[|>]|[-=]>|::|[-+*/%&|^~!<>=(),.;:?@[\]]/y;
 const VARIABLE_REFERENCE = /\$\{[^\s}]+\}/y;
@@ -64,8 +68,8 @@ function token(code: string, text: string, start: number, end: number): Token {
 
 function wordToken(text: string, start: number): Token | undefined {
   const end = Math.max(start, matchEnd(WORD, text, start));
-  if (text.charCodeAt(end) > 127 && matchEnd(UNICODE_WORD, text, end) > 0) {
-    return token('`', text, start, matchEnd(UNICODE_WORD, text, start));
+  if (text.charCodeAt(end) > 127 && matchEnd(FOREIGN_WORD, text, end) > 0) {
+    return token('`', text, start, matchEnd(FOREIGN_WORD, text, start));
   }
   if (end === start) return undefined;
   const word = text.slice(start, end);
@@ -97,12 +101,15 @@ function nextToken(text: string, start: number): Token {
 }
 
 /** Drops spaces and comments, but for hints. Never throws: what is malformed becomes a token that no rule takes. */
-export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
+export function* tokenize(text: string): Generator<Token, void> {
   let inHint = false;
   for (let start = 0; ; ) {
     start = Math.max(start, matchEnd(SPACE, text, start));
-    if (start >= text.length) return tokens;
+    if (start >= text.length) return;
+    if (text.startsWith('--', start)) {
+      start = matchEnd(LINE_END, text, start);
+      continue;
+    }
     let next: Token;
     if (text.startsWith('/*+', start) || (inHint && text.startsWith('*/', start))) {
       inHint = text[start] === '/';
@@ -115,7 +122,7 @@ export function tokenize(text: string): Token[] {
       }
       next = token(UNCLOSED, text, start, end);
     } else next = nextToken(text, start);
-    tokens.push(next);
+    yield next;
     start = next.end;
   }
 }

@@ -5,9 +5,10 @@ import type { Expr, Name } from '../syntax/expression.js';
 import type { ColumnDefinition, Statement } from '../syntax/statement.js';
 import type { DataType } from '../types/data-type.js';
 import { NamedWindows } from './build/windows.js';
-import { checkQuery } from './check-query.js';
+import { checkStatement } from './check-statement.js';
 import { SyntaxError as GrammarError, parse, type Results } from './generated.js';
 import { tokenize } from './lexer.js';
+import { LIMITS } from './limits.js';
 import { sqlCells } from './notebook.js';
 import { isOn, type ParseOptions } from './options.js';
 import { expandVariables } from './substitute.js';
@@ -17,15 +18,17 @@ import { Tokens } from './tokens.js';
 function splitCell(cell: Span): Span[] {
   const spans: Span[] = [];
   let current: { start: number; end: number } | undefined;
-  let inScript = false;
   const finish = (): void => {
     if (current) spans.push({ source: cell.source, start: cell.start + current.start, end: cell.start + current.end });
     current = undefined;
   };
   for (const { code, start, end } of tokenize(spanText(cell))) {
-    // A script's semicolons are its own. It is refused as a whole, so it may take the rest of the cell.
-    inScript ||= !current && code === 'BEGIN';
-    if (code === ';' && !inScript) finish();
+    // A script, whose semicolons are its own, and a statement past the limit are refused along with all that follows.
+    if (current ? current.end - current.start > LIMITS.characters.most : code === 'BEGIN') {
+      current = { start: current?.start ?? start, end: cell.end - cell.start };
+      break;
+    }
+    if (code === ';') finish();
     else if (current) current.end = end;
     else current = { start, end };
   }
@@ -58,8 +61,7 @@ function runOnText<Rule extends keyof Results>(startRule: Rule, text: string): R
 
 export function parseStatement(span: Span, options: ParseOptions = {}): Statement {
   const statement = run('Statement', span, options);
-  const explained = statement.kind === 'Explain' ? statement.statement : statement;
-  if ('query' in explained && explained.query) checkQuery(explained.query);
+  checkStatement(statement);
   return statement;
 }
 

@@ -1,6 +1,8 @@
+import { at } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
 import { type Span, spanText } from '../support/source.js';
 import { tokenize, VARIABLE } from './lexer.js';
+import { checkLimit } from './limits.js';
 import type { ParseOptions } from './options.js';
 
 /** A statement's text with its variables filled in. */
@@ -21,7 +23,13 @@ interface Replacement {
 const REFERENCE = /\$\{(?:(?:hivevar|hiveconf|sparkconf|spark|var):)?([^\s}]+)\}/g;
 
 function oldOffset(replacements: readonly Replacement[], offset: number, edge: 'from' | 'to'): number {
-  const last = replacements.findLast(({ start }) => (edge === 'from' ? start <= offset : start < offset));
+  let [low, high] = [0, replacements.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (at(replacements, middle).start < offset + Number(edge === 'from')) low = middle + 1;
+    else high = middle;
+  }
+  const last = replacements[low - 1];
   if (!last) return offset;
   return offset < last.end ? last[edge] : last.to + offset - last.end;
 }
@@ -34,6 +42,7 @@ export function expandVariables(span: Span, substitute: ParseOptions['substitute
     start: span.start + start,
     end: span.start + end,
   });
+  checkLimit('characters', original.length, () => within(0, 0));
   if (!original.includes('${')) return { text: original, origin: within };
 
   const replacements: Replacement[] = [];
@@ -47,6 +56,7 @@ export function expandVariables(span: Span, substitute: ParseOptions['substitute
         throw new SqlError('UNSET_VARIABLE', `${reference} has no value. Pass --var ${name}=VALUE.`, within(from, to));
       }
       text += original.slice(copied, from) + value;
+      checkLimit('characters', text.length, () => within(from, to));
       replacements.push({ start: text.length - value.length, end: text.length, from, to });
       copied = to;
     }

@@ -1,6 +1,7 @@
 import type { Span } from '../support/source.js';
 import { QUERY_CONTINUATIONS, startsQuery } from './keywords.js';
 import { type Token, tokenize } from './lexer.js';
+import { checkLimit } from './limits.js';
 import type { Expansion } from './substitute.js';
 
 /** A stretch of the grammar's input. */
@@ -9,21 +10,24 @@ interface Range {
   readonly end: number;
 }
 
+const NESTED_TYPES = ['ARRAY', 'MAP', 'STRUCT'];
+
 /** Within `ARRAY<ARRAY<INT>>`, `>>` is two closing brackets and not a shift. */
-function splitTypeBrackets(tokens: readonly Token[]): Token[] {
-  const result: Token[] = [];
-  let depth = 0;
-  for (const token of tokens) {
-    if (token.code === '<' && /^(ARRAY|MAP|STRUCT)$/.test(result.at(-1)?.code ?? '')) depth++;
-    if (depth === 0 || !/^>+$/.test(token.code)) {
-      result.push(token);
-      continue;
+function readTokens({ text, origin }: Expansion): Token[] {
+  const list: Token[] = [];
+  let typeDepth = 0;
+  for (const token of tokenize(text)) {
+    const { code, start, end } = token;
+    if (code === '<' && NESTED_TYPES.includes(list.at(-1)?.code ?? '')) {
+      checkLimit('brackets', ++typeDepth, () => origin(start, end));
     }
-    for (let start = token.start; start < token.end; start++)
-      result.push({ code: '>', text: '>', start, end: start + 1 });
-    depth = Math.max(0, depth - token.code.length);
+    if (typeDepth > 0 && /^>+$/.test(code)) {
+      for (let at = start; at < end; at++) list.push({ code: '>', text: '>', start: at, end: at + 1 });
+      typeDepth = Math.max(0, typeDepth - code.length);
+    } else list.push(token);
+    checkLimit('tokens', list.length, () => origin(0, 0));
   }
-  return result;
+  return list;
 }
 
 function asQuotedName(token: Token): Token {
@@ -45,7 +49,7 @@ export class Tokens {
     private readonly expansion: Expansion,
     doubleQuotesName: boolean,
   ) {
-    const list = splitTypeBrackets(tokenize(expansion.text));
+    const list = readTokens(expansion);
     this.list = doubleQuotesName ? list.map(asQuotedName) : list;
     const last = list.at(-1)?.end ?? 0;
     this.end = { code: '', text: '', start: last, end: last };
@@ -65,6 +69,7 @@ export class Tokens {
       if (code === '(') {
         open.push(index);
         openings.push(index);
+        checkLimit('brackets', open.length, () => this.spanOf(this.get(index)));
       } else if (code === ')') this.partners.set(open.pop() ?? -1, index);
     });
     // Inner ones first, since `((SELECT 1) UNION …)` holds a query and `((SELECT 1) + 1)` does not.

@@ -46,7 +46,7 @@ export function constantText(e: Expr, options: ParseOptions): string {
 /** The name that IDENTIFIER(e) stands for. */
 export function fromExpression(e: Expr, options: ParseOptions): Name {
   const text = constantText(e, options);
-  const tokens = tokenize(text);
+  const tokens = [...tokenize(text)];
   const isName = ({ code, text: part }: Token, index: number): boolean =>
     index % 2 === 1 ? code === '.' : code !== '#' && /^(\w+|`.*`)$/s.test(part);
   if (tokens.length % 2 === 0 || !tokens.every(isName)) {
