@@ -1,6 +1,6 @@
 // Small random changes to SQL, JSON and binary files. Many keep the input well formed, so that they reach later stages.
 
-const TOKEN = /--.*|'(?:[^'\\]|\\.)*'|`[^`]*`|\d+(?:\.\d+)?|\w+|[<>=!|:-]+|\s+|[^]/g;
+const TOKEN = /--.*|'(?:[^'\\]|\\.)*'|`[^`]*`|\d+(?:\.\d+)?|\w+|[<>=!|:-]+|\s+|./g;
 
 const LITERALS = [
   ..."NULL true 0 -1 1 2 1.5 1e308 -0.0D 127Y 2147483647 -2147483648 9223372036854775807 '' 'x' '%' '(' '\\\\' X'00'".split(
@@ -21,7 +21,7 @@ const INTERCHANGEABLE = [
   'INT BIGINT STRING DOUBLE DATE TIMESTAMP BOOLEAN BINARY VARIANT VOID DECIMAL(38,38) ARRAY<INT> CHAR(2) INTERVAL',
 ].map((words) => words.split(' '));
 const NOISE = [
-  ..."( ) , . ; ' ` /* /*+ -- $$ ${ {{ é \0 \\ NOT LATERAL RECURSIVE MATERIALIZED DISTINCT OVER () |>".split(' '),
+  ..."( ) , . ; ' ` /* /*+ -- $$ {{ é \0 \\ NOT LATERAL RECURSIVE MATERIALIZED DISTINCT OVER () |>".split(' '),
 ];
 
 const tokensOf = (text) => (text.match(TOKEN) ?? []).filter((token) => !token.startsWith('--'));

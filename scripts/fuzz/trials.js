@@ -1,5 +1,5 @@
 // What is fuzzed. A trial has an `input` to show, and `run`, which gives the errors that the product reported.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { builtInNames } from '../../src/functions/registry.ts';
 import { errorResult } from '../../src/session/failure.ts';
@@ -17,11 +17,17 @@ const filesUnder = (folder, ending) =>
 const errorsOf = (results) => results.flatMap((result) => result.error ?? []);
 
 const SHOP = read('fixtures/schema.sql');
+
+function schemaBeside(path) {
+  const schema = join(dirname(path), 'schema.sql');
+  return existsSync(schema) ? read(schema) : '';
+}
+
 const SAMPLES = [
   ...['fixtures', 'test/suites']
     .flatMap((folder) => filesUnder(folder, '.sql'))
     .filter((path) => !path.endsWith('schema.sql'))
-    .map((path) => ({ sql: read(path), ddl: read(join(dirname(path), 'schema.sql')) })),
+    .map((path) => ({ sql: read(path), ddl: schemaBeside(path) })),
   ...['test/cases', 'test/rules']
     .flatMap((folder) => filesUnder(folder, '.txt'))
     .flatMap(readCases)

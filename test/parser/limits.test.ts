@@ -33,9 +33,10 @@ test.each([
 
 test('a variable cannot double itself without end', () => {
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is the syntax of SQL variables
+  const doubling = 'SET a = ${a}${a};';
   const [{ error }] = Session.builder()
     .build()
-    .explain(`SET a = x; ${'SET a = ${a}${a};'.repeat(40)}`);
+    .explain(`SET a = x; ${doubling.repeat(40)}`);
   expect(error.condition).toBe('LIMIT_EXCEEDED.STATEMENT_SIZE');
 });
 
