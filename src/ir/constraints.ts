@@ -128,11 +128,15 @@ function directConstraints(plan: LogicalPlan): ExpressionSet {
 
 export const constraintsOf: (plan: LogicalPlan) => ExpressionSet = memoize((plan: LogicalPlan): ExpressionSet => {
   const direct = directConstraints(plan);
+  const columns = outputOf(plan);
+  if (direct.size === 0 && columns.every(({ nullable }) => nullable)) return direct;
   const output = outputSet(plan);
   const holds = (e: Expression): boolean => {
     const references = referencesOf(e);
     return references.size > 0 && references.subsetOf(output) && isDeterministic(e);
   };
-  const candidates = [direct.items, equalityConstraints(direct), notNullConstraints(direct, outputOf(plan))];
-  return ExpressionSet.from(...candidates.map((list) => list.filter(holds)));
+  const kept = direct.filter(holds);
+  const inferred = equalityConstraints(direct).concat(notNullConstraints(direct, columns));
+  const added = inferred.filter((e) => holds(e) && !kept.has(e));
+  return added.length > 0 ? kept.union(added) : kept;
 });

@@ -1,17 +1,15 @@
 import type { AggregateCall, Expression } from '../ir/expression.js';
 import { ExpressionSet } from '../ir/expression-set.js';
-import { expressionTree } from '../ir/expression-tree.js';
-import { expressionHas } from '../ir/patterns.js';
 import type { Aggregate, LogicalPlan } from '../ir/plan.js';
 import { mapExpressions } from '../ir/plan-tree.js';
 import { isFoldable } from '../ir/properties.js';
 import { aggregateCallsOf } from './aggregate-calls.js';
 import { hasAggregate } from './inlining.js';
+import { rewriteDown } from './pruned-walks.js';
 
 export function mapAggregateCalls(plan: LogicalPlan, change: (call: AggregateCall) => Expression): LogicalPlan {
   const rewrite = (e: Expression): Expression => (e.kind === 'AggregateCall' ? change(e) : e);
-  const enter = (e: Expression): boolean => expressionHas(e, 'AggregateCall');
-  return mapExpressions(plan, (e) => expressionTree.transformDown(e, rewrite, enter));
+  return mapExpressions(plan, (e) => rewriteDown(e, 'AggregateCall', rewrite));
 }
 
 /** It only removes duplicates: each column is a grouping key or a constant. */

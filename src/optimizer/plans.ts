@@ -1,7 +1,5 @@
 // Small tests and constructors that several operator rules share.
 
-import type { AttributeSet } from '../ir/attribute-set.js';
-import { project } from '../ir/build.js';
 import { constraintsOf } from '../ir/constraints.js';
 import type { Expression } from '../ir/expression.js';
 import { ExpressionSet } from '../ir/expression-set.js';
@@ -9,7 +7,7 @@ import type { Rewrite } from '../ir/expression-tree.js';
 import { isDeterministic } from '../ir/patterns.js';
 import type { Anchor, LocalRelation, LogicalPlan } from '../ir/plan.js';
 import { expressionsOf, mapAttributes, mapExpressions } from '../ir/plan-tree.js';
-import { outputOf, outputSet } from '../ir/schema.js';
+import { outputOf } from '../ir/schema.js';
 import type { Context } from '../support/context.js';
 import { CONSTRAINT_PROPAGATION } from '../support/settings/optimizer.js';
 import { equals } from '../tree/equality.js';
@@ -48,15 +46,6 @@ export function mapInputMentions(plan: LogicalPlan, change: Rewrite): LogicalPla
 export function sameOutput(a: LogicalPlan, b: LogicalPlan): boolean {
   const [left, right] = [outputOf(a), outputOf(b)];
   return left.length === right.length && left.every(({ id }, index) => id === right[index]?.id);
-}
-
-/** `plan` under a projection of the `required` columns, or as it is if it has no others. */
-export function pruned(plan: LogicalPlan, required: AttributeSet): LogicalPlan {
-  if (outputSet(plan).subsetOf(required)) return plan;
-  return project(
-    outputOf(plan).filter((column) => required.has(column)),
-    plan,
-  );
 }
 
 /** Whether the operator's own expressions are deterministic, whatever its children do. */

@@ -56,7 +56,10 @@ export function expressionRule({ name, order, needs, rewrite }: ExpressionRule):
     expressionsOnly: true,
     rewrite(plan, context) {
       const step = (e: Expression): Expression => rewrite(e, context);
-      return mapExpressions(plan, (e) => (order === 'root' && enter(e) ? step(e) : transform(e, step, enter)));
+      return mapExpressions(plan, (e) => {
+        if (!enter(e)) return e;
+        return order === 'root' ? step(e) : transform(e, step, enter);
+      });
     },
   };
 }

@@ -1,7 +1,7 @@
 import { maskOf, ownExpressionsMask } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
-import { at, mapSame } from '../support/collections.js';
+import { at } from '../support/collections.js';
 import { MAX_ITERATIONS } from '../support/settings/optimizer.js';
 import { equals } from '../tree/equality.js';
 import { type Mask, overlaps, union } from '../tree/mask.js';
@@ -44,6 +44,13 @@ function noteIdle({ idle }: Notes, { word, bit }: Slot): void {
 function expressionHolder(plan: LogicalPlan): object {
   if (plan.kind === 'Project') return plan.projectList;
   return (plan.kind === 'Filter' || plan.kind === 'Join' ? plan.condition : undefined) ?? plan;
+}
+
+const withMaskOf = (mask: Mask, notes: Notes): Mask => union(notes.mask, mask);
+
+function withChildren(plan: LogicalPlan, children: readonly Subtree[]): LogicalPlan {
+  let index = 0;
+  return mapPlanChildren(plan, () => at(children, index++).plan);
 }
 
 /**
@@ -96,12 +103,17 @@ export class Runner {
     return result;
   }
 
+  /** The hottest loop of the optimizer, so it allocates nothing while the rule is idle. */
   private applyBelow(subtree: Subtree, slot: Slot): Subtree {
-    const children = mapSame(subtree.children, (child) => this.apply(child, slot));
-    if (children === subtree.children) return subtree;
-    let index = 0;
-    const plan = mapPlanChildren(subtree.plan, () => at(children, index++).plan);
-    return this.remember(plan, subtree.expressions, children);
+    let changed: Subtree[] | undefined;
+    for (let index = 0; index < subtree.children.length; index++) {
+      const child = at(subtree.children, index);
+      const next = this.apply(child, slot);
+      if (next === child) continue;
+      changed ??= subtree.children.slice();
+      changed[index] = next;
+    }
+    return changed ? this.remember(withChildren(subtree.plan, changed), subtree.expressions, changed) : subtree;
   }
 
   private rewrite(subtree: Subtree, slot: Slot): Subtree {
@@ -129,8 +141,10 @@ export class Runner {
   }
 
   private subtreeOf(plan: LogicalPlan): Subtree {
-    const known = this.subtrees.get(plan);
-    if (known) return known;
+    return this.subtrees.get(plan) ?? this.meet(plan);
+  }
+
+  private meet(plan: LogicalPlan): Subtree {
     const holder = expressionHolder(plan);
     let expressions = this.expressions.get(holder);
     if (!expressions) {
@@ -142,8 +156,7 @@ export class Runner {
   }
 
   private remember(plan: LogicalPlan, expressions: Notes, children: readonly Subtree[]): Subtree {
-    let mask = union(expressions.mask, maskOf(plan.kind));
-    for (const child of children) mask = union(child.mask, mask);
+    const mask = children.reduce(withMaskOf, union(expressions.mask, maskOf(plan.kind)));
     const subtree = { plan, expressions, children, mask, idle: [0, 0, 0, 0] };
     this.subtrees.set(plan, subtree);
     return subtree;

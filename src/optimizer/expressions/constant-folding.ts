@@ -16,15 +16,17 @@ const failed = new WeakSet<Expression>();
 
 function cannotFail(e: Expression, context: Context): boolean {
   if (e.kind === 'Cast') return !context.settings.get(ANSI) && cannotFail(e.child, context);
-  if (isCall(e, 'array') || isCall(e, 'map') || isCall(e, 'named_struct'))
+  if (isCall(e, 'array') || isCall(e, 'map') || isCall(e, 'named_struct')) {
     return e.args.every((arg) => cannotFail(arg, context));
+  }
   return e.kind === 'Attribute' || e.kind === 'Literal';
 }
 
 /** The size of an array or map that is built on the spot. */
 function knownSize(collection: Expression, context: Context): Expression | undefined {
-  if ((!isCall(collection, 'array') && !isCall(collection, 'map')) || !cannotFail(collection, context))
+  if ((!isCall(collection, 'array') && !isCall(collection, 'map')) || !cannotFail(collection, context)) {
     return undefined;
+  }
   return intLiteral(collection.args.length / (isCall(collection, 'map') ? 2 : 1));
 }
 

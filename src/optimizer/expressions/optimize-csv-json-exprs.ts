@@ -47,8 +47,9 @@ function narrowCsv(e: GetStructField, parse: Call): Expression {
 /** A struct of like-named fields of one parsed document is that document, parsed with just those fields. */
 function mergeFields(struct: Call): Expression {
   const first = struct.args[1];
-  if (first?.kind !== 'GetStructField' || !isPlain(first.child, 'from_json') || struct.type.kind !== 'struct')
+  if (first?.kind !== 'GetStructField' || !isPlain(first.child, 'from_json') || struct.type.kind !== 'struct') {
     return struct;
+  }
   const parse = first.child;
   const { fields } = struct.type;
   const isOwnField = ({ name }: Field, index: number): boolean => {

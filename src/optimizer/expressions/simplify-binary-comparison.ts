@@ -1,11 +1,10 @@
 import { conjuncts, FALSE, isTrue, not, TRUE } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import type { Comparison, Expression } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
-import { expressionHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
 import { isNullable } from '../../ir/schema.js';
+import { rewriteUp } from '../pruned-walks.js';
 import type { Rule } from '../rule.js';
 
 function isTestedNotNull(e: Expression, plan: LogicalPlan): boolean {
@@ -35,15 +34,13 @@ function simplify(e: Comparison, plan: LogicalPlan): Expression {
   return againstBoolean(operator, left, right) ?? againstBoolean(operator, right, left) ?? e;
 }
 
-const hasComparison = (e: Expression): boolean => expressionHas(e, 'Comparison');
-
 /** Resolves a comparison of a value with itself, or with a Boolean constant. */
 export const simplifyBinaryComparison: Rule = {
   name: 'SimplifyBinaryComparison',
   order: 'topDown',
   needs: ['Comparison'],
-  rewrite: (plan) =>
-    mapExpressions(plan, (root) =>
-      expressionTree.transformUp(root, (e) => (e.kind === 'Comparison' ? simplify(e, plan) : e), hasComparison),
-    ),
+  rewrite(plan) {
+    const step = (e: Expression): Expression => (e.kind === 'Comparison' ? simplify(e, plan) : e);
+    return mapExpressions(plan, (e) => rewriteUp(e, 'Comparison', step));
+  },
 };

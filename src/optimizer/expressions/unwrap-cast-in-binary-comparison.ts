@@ -30,8 +30,9 @@ export const unwrapCastInBinaryComparison = expressionRule({
     if (e.kind !== 'Comparison') return e;
     const { operator, left, right } = e;
     if (left.kind === 'Cast' && right.kind === 'Literal') return unwrap(operator, left, right, context) ?? e;
-    if (left.kind === 'Literal' && right.kind === 'Cast')
+    if (left.kind === 'Literal' && right.kind === 'Cast') {
       return swapped(unwrap(mirrored(operator), right, left, context)) ?? e;
+    }
     return e;
   },
 });

@@ -46,8 +46,9 @@ function atEndOfRange(
   inward: '<' | '>',
   isBeyond: boolean,
 ): Expression | undefined {
-  if (operator === '=' || operator === '<=>')
+  if (operator === '=' || operator === '<=>') {
     return isBeyond ? neverEqual(operator, value) : compare(operator, value, end);
+  }
   const [pointsInward, isStrict] = [operator.startsWith(inward), !operator.endsWith('=')];
   if (pointsInward) return isStrict && !isBeyond ? not(compare('=', value, end)) : trueUnlessNull(value);
   return isStrict || isBeyond ? falseUnlessNull(value) : compare('=', value, end);

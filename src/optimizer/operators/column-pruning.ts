@@ -3,58 +3,70 @@ import { project } from '../../ir/build.js';
 import type { NamedExpression } from '../../ir/expression.js';
 import { type Generate, isLeftExistence, type LogicalPlan, type Project } from '../../ir/plan.js';
 import { mapPlanChildren } from '../../ir/plan-tree.js';
-import { planReferences, referencesOf } from '../../ir/properties.js';
-import { outputOf, outputSet } from '../../ir/schema.js';
+import { planReferences, referencesOf, referencesOfAll } from '../../ir/properties.js';
+import { outputOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { equals } from '../../tree/equality.js';
+import { memoize } from '../../tree/memo.js';
 import { generatorNestedColumnAliasing } from '../nested/generator-nested-column-aliasing.js';
 import { nestedColumnAliasing } from '../nested/nested-column-aliasing.js';
-import { pruned } from '../plans.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 import { hasConflictingSubquery } from './push-predicate-through-non-join.js';
 
-/** Makes a function that keeps, of a row of `plan`, the items whose columns are `required`. */
-function pickerOf(plan: LogicalPlan, required: AttributeSet): <T>(row: readonly T[]) => T[] {
-  const columns = outputOf(plan);
-  return (row) => row.filter((_, index) => required.has(at(columns, index)));
+type IsRead = (column: NamedExpression) => boolean;
+
+/** A projection is rebuilt over a new child far more often than its list changes. */
+const readByList = memoize((columns: readonly NamedExpression[]): AttributeSet => referencesOfAll(columns));
+
+function readBy(plan: LogicalPlan): IsRead {
+  const read = plan.kind === 'Project' ? readByList(plan.projectList) : planReferences(plan);
+  return (column) => read.has(column);
 }
 
-function pruneGenerate(plan: Generate, required: AttributeSet): LogicalPlan {
+/** `plan` under a projection of the columns that are read, or as it is if it has no others. */
+function pruned(plan: LogicalPlan, isRead: IsRead): LogicalPlan {
+  const columns = outputOf(plan);
+  return columns.every(isRead) ? plan : project(columns.filter(isRead), plan);
+}
+
+/** Makes a function that keeps, of a row of `plan`, the items whose columns are read. */
+function pickerOf(plan: LogicalPlan, isRead: IsRead): <T>(row: readonly T[]) => T[] {
+  const columns = outputOf(plan);
+  return (row) => row.filter((_, index) => isRead(at(columns, index)));
+}
+
+function pruneGenerate(plan: Generate, isRead: IsRead): LogicalPlan {
   const read = referencesOf(plan.generator);
-  const child = pruned(plan.child, required.union(read));
-  const unrequired = outputOf(child).flatMap((column, index) =>
-    read.has(column) && !required.has(column) ? [index] : [],
-  );
+  const child = pruned(plan.child, (column) => isRead(column) || read.has(column));
+  const unrequired = outputOf(child).flatMap((column, index) => (read.has(column) && !isRead(column) ? [index] : []));
   return child === plan.child && equals(unrequired, plan.unrequired) ? plan : { ...plan, child, unrequired };
 }
 
-/** `plan` without the columns that it computes and that are not `required`. */
-function withoutUnusedColumns(plan: LogicalPlan, required: AttributeSet): LogicalPlan {
-  if (outputSet(plan).subsetOf(required)) return plan;
-  const used = (columns: readonly NamedExpression[]): NamedExpression[] =>
-    columns.filter((column) => required.has(column));
+/** `plan` without the columns that it computes and that are not read. */
+function withoutUnusedColumns(plan: LogicalPlan, isRead: IsRead): LogicalPlan {
+  if (outputOf(plan).every(isRead)) return plan;
   switch (plan.kind) {
     case 'Project':
-      return { ...plan, projectList: used(plan.projectList) };
+      return { ...plan, projectList: plan.projectList.filter(isRead) };
     case 'Aggregate':
-      return { ...plan, aggregates: used(plan.aggregates) };
+      return { ...plan, aggregates: plan.aggregates.filter(isRead) };
     case 'Expand': {
-      const pick = pickerOf(plan, required);
+      const pick = pickerOf(plan, isRead);
       return { ...plan, projections: plan.projections.map(pick), output: pick(plan.output) };
     }
     case 'Generate':
-      return pruneGenerate(plan, required);
+      return pruneGenerate(plan, isRead);
     case 'Union': {
-      const pick = pickerOf(plan, required);
+      const pick = pickerOf(plan, isRead);
       return { ...plan, children: plan.children.map((branch) => project(pick(outputOf(branch)), branch)) };
     }
     case 'Window': {
-      const windowExpressions = used(plan.windowExpressions);
+      const windowExpressions = plan.windowExpressions.filter(isRead);
       if (windowExpressions.length === plan.windowExpressions.length) return plan;
       return windowExpressions.length === 0 ? plan.child : { ...plan, windowExpressions };
     }
     case 'WithCTE':
-      return { ...plan, child: pruned(plan.child, required) };
+      return { ...plan, child: pruned(plan.child, isRead) };
     default:
       return plan;
   }
@@ -72,14 +84,16 @@ const READS_ALL: ReadonlySet<LogicalPlan['kind']> = new Set([
 
 function pruneBelowProject(plan: Project, context: OptimizerContext): LogicalPlan {
   const { child } = plan;
-  const narrowed = withoutUnusedColumns(child, planReferences(plan));
+  const isSelected = readBy(plan);
+  const narrowed = withoutUnusedColumns(child, isSelected);
   if (narrowed !== child) return { ...plan, child: narrowed };
   if (READS_ALL.has(child.kind)) return plan;
   const aliased = aliasNestedColumns(plan, context);
   if (aliased) return aliased;
   if (child.kind === 'Project') return plan;
-  const required = planReferences(child).union(planReferences(plan));
-  const withNarrowInputs = mapPlanChildren(child, (input) => pruned(input, required));
+  const isUsedBelow = readBy(child);
+  const isRead: IsRead = (column) => isSelected(column) || isUsedBelow(column);
+  const withNarrowInputs = mapPlanChildren(child, (input) => pruned(input, isRead));
   return withNarrowInputs === child ? plan : { ...plan, child: withNarrowInputs };
 }
 
@@ -94,11 +108,11 @@ export const columnPruning: Rule = {
   rewrite(plan, context) {
     if (plan.kind === 'Project') return pruneBelowProject(plan, context);
     if (plan.kind === 'Join' && isLeftExistence(plan.joinType)) {
-      const right = pruned(plan.right, planReferences(plan));
+      const right = pruned(plan.right, readBy(plan));
       return right === plan.right ? plan : { ...plan, right };
     }
     if (plan.kind === 'Aggregate' || plan.kind === 'Expand') {
-      const child = pruned(plan.child, planReferences(plan));
+      const child = pruned(plan.child, readBy(plan));
       if (child !== plan.child) return { ...plan, child };
     }
     return aliasNestedColumns(plan, context) ?? plan;
@@ -107,8 +121,9 @@ export const columnPruning: Rule = {
   finish(plan) {
     if (plan.kind !== 'Project' || plan.child.kind !== 'Filter' || plan.child.child.kind !== 'Project') return plan;
     const { projectList, child } = plan.child.child;
-    if (projectList.some(({ kind }) => kind === 'Alias') || hasConflictingSubquery(plan.child.condition, child))
+    if (projectList.some(({ kind }) => kind === 'Alias') || hasConflictingSubquery(plan.child.condition, child)) {
       return plan;
+    }
     return { ...plan, child: { ...plan.child, child } };
   },
 };

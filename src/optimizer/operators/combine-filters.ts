@@ -7,8 +7,9 @@ import { isMovable } from '../predicates.js';
 
 /** Merges two stacked filters, the lower condition first and without repeats. Undefined for any other plan. */
 export function combineFilters(plan: LogicalPlan): LogicalPlan | undefined {
-  if (plan.kind !== 'Filter' || plan.child.kind !== 'Filter' || !isDeterministic(plan.child.condition))
+  if (plan.kind !== 'Filter' || plan.child.kind !== 'Filter' || !isDeterministic(plan.child.condition)) {
     return undefined;
+  }
   const lower = plan.child;
   const [movable, rest] = partition(conjuncts(plan.condition), isMovable);
   const added = andAll(ExpressionSet.from(movable).minus(ExpressionSet.from(conjuncts(lower.condition))).items);

@@ -37,8 +37,9 @@ function projectRows(plan: Project, input: LocalRelation, context: Context): Log
 function filterRows({ condition }: Filter, input: LocalRelation, context: Context): LogicalPlan {
   const rows = input.rows.filter((cells) => {
     const value = cell(condition, byPosition(input.output, cells), context);
-    if (value === UNKNOWN)
+    if (value === UNKNOWN) {
       context.assume('A filter on an inline table cannot be evaluated here, and is taken to keep every row.');
+    }
     return value === true || value === UNKNOWN;
   });
   return { ...input, rows };

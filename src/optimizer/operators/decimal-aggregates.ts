@@ -40,8 +40,9 @@ function overUnscaled(
   if (plain.kind !== 'AggregateCall') return undefined;
   const result = place({ ...plain, distinct: call.distinct, filter: call.filter, resultId: call.resultId });
   const mode = evalMode(context);
-  if (name === 'sum')
+  if (name === 'sum') {
     return makeCall(MAKE_DECIMAL, [result], decimalType(precision + 10, scale), { nullOnOverflow: mode !== 'ansi' });
+  }
   const right = literal(10 ** scale, DOUBLE);
   const child: Expression = { kind: 'Arithmetic', operator: '/', left: result, right, type: DOUBLE, mode };
   return { kind: 'Cast', child, type: decimalType(precision + 4, scale + 4), mode };

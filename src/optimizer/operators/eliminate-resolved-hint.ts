@@ -1,8 +1,8 @@
 import { type Expression, isSubquery } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
-import { expressionHas, planHas } from '../../ir/patterns.js';
+import { planHas } from '../../ir/patterns.js';
 import type { JoinStrategy, LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions, planTree } from '../../ir/plan-tree.js';
+import { rewriteDown } from '../pruned-walks.js';
 
 /** The outermost hint that a join's input carries. */
 function hintOf(plan: LogicalPlan): JoinStrategy | undefined {
@@ -16,9 +16,7 @@ function attachHints(plan: LogicalPlan): LogicalPlan {
     const hint = isSubquery(e) && !e.hint ? hintOf(e.plan) : undefined;
     return hint && isSubquery(e) ? { ...e, hint } : e;
   };
-  const result = mapExpressions(plan, (e) =>
-    expressionTree.transformDown(e, toSubquery, (node) => expressionHas(node, 'ResolvedHint')),
-  );
+  const result = mapExpressions(plan, (e) => rewriteDown(e, 'ResolvedHint', toSubquery));
   if (result.kind !== 'Join' || result.hint) return result;
   const [left, right] = [hintOf(result.left), hintOf(result.right)];
   return left || right ? { ...result, hint: { left, right } } : result;

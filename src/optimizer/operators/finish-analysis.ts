@@ -1,7 +1,5 @@
 import { specialDatetime } from '../../functions/core/typed-text.js';
 import type { Expression } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
-import { expressionHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions, planTree } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
@@ -11,6 +9,7 @@ import { mapSubqueryPlans } from '../../ir/subqueries.js';
 import type { Context } from '../../support/context.js';
 import { isTimestamp } from '../../types/data-type.js';
 import { valueIfAny } from '../constants.js';
+import { rewriteDown } from '../pruned-walks.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 import { applyRule } from '../runner.js';
 import { rewriteNonCorrelatedExists } from '../subqueries/rewrite-non-correlated-exists.js';
@@ -35,22 +34,12 @@ function replaceSpecialDatetime(e: Expression, context: Context): Expression {
 function finishOperator(plan: LogicalPlan, context: OptimizerContext): LogicalPlan {
   if (plan.kind === 'SubqueryAlias' || plan.kind === 'View') return plan.child;
   const finished = mapExpressions(plan, (root) => {
-    const replaced = expressionTree.transformDown(
-      root,
-      (e) => replaceCall(e, context),
-      (e) => expressionHas(e, 'Replaceable'),
-    );
-    return expressionTree.transformDown(
-      replaced,
-      (e) => replaceSpecialDatetime(e, context),
-      (e) => expressionHas(e, 'Cast'),
-    );
+    const replaced = rewriteDown(root, 'Replaceable', (e) => replaceCall(e, context));
+    return rewriteDown(replaced, 'Cast', (e) => replaceSpecialDatetime(e, context));
   });
   if (finished.kind === 'Join') return rewriteCollationJoin(finished, context);
-  return insertMapSort(
-    finished.kind === 'Aggregate' ? pullOutGroupingExpressions(finished, context) : finished,
-    context,
-  );
+  const grouped = finished.kind === 'Aggregate' ? pullOutGroupingExpressions(finished, context) : finished;
+  return insertMapSort(grouped, context);
 }
 
 function finish(root: LogicalPlan, context: OptimizerContext): LogicalPlan {

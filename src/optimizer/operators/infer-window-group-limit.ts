@@ -54,8 +54,9 @@ export const inferWindowGroupLimit: Rule = {
     if (plan.kind !== 'Filter' || plan.child.kind !== 'Window') return plan;
     const window = plan.child;
     const { partition, order, child } = window;
-    if (child.kind === 'WindowGroupLimit' || order.length === 0 || !window.windowExpressions.every(ignoresLaterRows))
+    if (child.kind === 'WindowGroupLimit' || order.length === 0 || !window.windowExpressions.every(ignoresLaterRows)) {
       return plan;
+    }
     const threshold = context.settings.get(WINDOW_GROUP_LIMIT_THRESHOLD);
     const top = tightestLimit(plan.condition, window);
     if (!top || threshold === -1 || top.limit > threshold || isAtMost(maxRows(child), top.limit)) return plan;

@@ -20,8 +20,9 @@ export const limitPushDownThroughWindow: Rule = {
     const rows = literalCount(plan.count);
     if (rows === undefined || rows >= context.settings.get(TOP_K_THRESHOLD)) return plan;
     const pushed = throughProject(plan.child, (window) => {
-      if (window.kind !== 'Window' || window.partition.length > 0 || !window.windowExpressions.every(isRank))
+      if (window.kind !== 'Window' || window.partition.length > 0 || !window.windowExpressions.every(isRank)) {
         return undefined;
+      }
       const { order, child } = window;
       if (isAtMost(maxRows(child), rows)) return undefined;
       return { ...window, child: limit(plan.count, { kind: 'Sort', order, global: true, child }) };

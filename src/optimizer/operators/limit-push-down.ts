@@ -76,8 +76,9 @@ export const limitPushDown: Rule = {
       const result = pushLocalLimit(plan, context);
       return equals(result, plan) ? plan : result;
     }
-    if (plan.kind !== 'Join' || plan.condition || (plan.joinType !== 'LeftSemi' && plan.joinType !== 'LeftAnti'))
+    if (plan.kind !== 'Join' || plan.condition || (plan.joinType !== 'LeftSemi' && plan.joinType !== 'LeftAnti')) {
       return plan;
+    }
     const right = isAtMost(maxRows(plan.right), 1) ? plan.right : limitPartitions(intLiteral(1), plan.right);
     return right === plan.right ? plan : { ...plan, right };
   },

@@ -1,8 +1,8 @@
 import { compare } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import type { Expression } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
+import { rewriteDown } from '../pruned-walks.js';
 import type { Rule } from '../rule.js';
 
 function nullSafeEquality(equality: Expression, nulls: Expression): Expression | undefined {
@@ -23,6 +23,5 @@ export const optimizeJoinCondition: Rule = {
   name: 'OptimizeJoinCondition',
   order: 'topDown',
   needs: ['IsNull'],
-  rewrite: (plan) =>
-    plan.kind === 'Join' ? mapExpressions(plan, (e) => expressionTree.transformDown(e, simplify)) : plan,
+  rewrite: (plan) => (plan.kind === 'Join' ? mapExpressions(plan, (e) => rewriteDown(e, 'IsNull', simplify)) : plan),
 };

@@ -12,8 +12,9 @@ export const optimizeOneRowPlan: Rule = {
     if (plan.kind !== 'Sort' && plan.kind !== 'Aggregate') return plan;
     const { child } = plan;
     const isSingle = isAtMost(maxRows(child), 1);
-    if (plan.kind === 'Sort')
+    if (plan.kind === 'Sort') {
       return isSingle || (!plan.global && isAtMost(maxRowsPerPartition(child), 1)) ? child : plan;
+    }
     if (!isSingle) return plan;
     if (isGroupOnly(plan)) return project(plan.aggregates, child);
     return mapAggregateCalls(plan, (call) => (call.distinct ? { ...call, distinct: false } : call));

@@ -30,10 +30,12 @@ export const pushLeftSemiLeftAntiThroughJoin: Rule = {
     if (lower.kind !== 'Join') return plan;
     const side = targetSide(plan, lower);
     const isInner = isInnerLike(lower.joinType);
-    if (side === 'left' && (isInner || lower.joinType === 'LeftOuter'))
+    if (side === 'left' && (isInner || lower.joinType === 'LeftOuter')) {
       return { ...lower, left: { ...plan, left: lower.left } };
-    if (side === 'right' && (isInner || lower.joinType === 'RightOuter'))
+    }
+    if (side === 'right' && (isInner || lower.joinType === 'RightOuter')) {
       return { ...lower, right: { ...plan, left: lower.right } };
+    }
     return plan;
   },
 };

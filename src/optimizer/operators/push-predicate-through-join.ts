@@ -24,10 +24,12 @@ function split(condition: Expression | undefined, join: Join): Split {
 
 function pushFilter(plan: Filter, join: Join): LogicalPlan {
   const { left, right, common } = split(plan.condition, join);
-  if (join.joinType === 'RightOuter')
+  if (join.joinType === 'RightOuter') {
     return filterAll([...left, ...common], { ...join, right: filterAll(right, join.right) });
-  if (!isInnerLike(join.joinType))
+  }
+  if (!isInnerLike(join.joinType)) {
     return filterAll([...right, ...common], { ...join, left: filterAll(left, join.left) });
+  }
   const [absorbed, kept] = partition(common, (e) => isMovable(e) && canEvaluateWithinJoin(e));
   return filterAll(kept, {
     ...join,
@@ -38,6 +40,12 @@ function pushFilter(plan: Filter, join: Join): LogicalPlan {
 }
 
 function pushCondition(join: Join): LogicalPlan {
+  const { condition } = join;
+  if (
+    !condition ||
+    (condition.kind !== 'And' && !canEvaluate(condition, join.left) && !canEvaluate(condition, join.right))
+  )
+    return join;
   const { left, right, common } = split(join.condition, join);
   const [toLeft, toRight] = [conditionFilters(join.joinType, 'left'), conditionFilters(join.joinType, 'right')];
   if (!toLeft && !toRight) return join;

@@ -9,8 +9,9 @@ export const pushProjectionThroughLimitAndOffset: Rule = {
   rewrite(plan) {
     if (plan.kind !== 'Project' || !plan.projectList.every(isDeterministic)) return plan;
     const { child } = plan;
-    if (child.kind === 'LocalLimit' || child.kind === 'Offset')
+    if (child.kind === 'LocalLimit' || child.kind === 'Offset') {
       return { ...child, child: { ...plan, child: child.child } };
+    }
     if (child.kind !== 'GlobalLimit') return plan;
     const inner = child.child;
     if (inner.kind !== 'LocalLimit') return plan;

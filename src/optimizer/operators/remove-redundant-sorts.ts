@@ -13,8 +13,9 @@ function removeSorts(plan: LogicalPlan, isResorted: boolean): LogicalPlan {
     return mapPlanChildren(plan, (child) => removeSorts(child, passesOn));
   }
   if (!plan.global && isSortedBy(plan.child, plan.order)) return removeSorts(plan.child, false);
-  if (plan.global && isResorted)
+  if (plan.global && isResorted) {
     return { kind: 'RepartitionByExpression', keys: plan.order, child: removeSorts(plan.child, false) };
+  }
   return mapPlanChildren(plan, (child) => removeSorts(child, !plan.global));
 }
 

@@ -36,8 +36,9 @@ export const replaceExceptWithFilter: Rule = {
     if (plan.kind !== 'Except' || plan.all || !context.settings.get(EXCEPT_AS_FILTER)) return plan;
     const { left, right } = plan;
     const excluded = withFiltersCombined(belowProject(right));
-    if (excluded.kind !== 'Filter' || !isDeterministic(excluded.condition) || overlaps(planMask(plan), SUBQUERY))
+    if (excluded.kind !== 'Filter' || !isDeterministic(excluded.condition) || overlaps(planMask(plan), SUBQUERY)) {
       return plan;
+    }
     const byName = new Map(outputOf(left).map((column) => [column.name, column]));
     const canRestate =
       byName.size === outputOf(left).length &&

@@ -12,21 +12,18 @@ import type { Context } from '../../support/context.js';
 import { isConditional } from '../conditionals.js';
 import { withinSizeLimit } from '../expression-size.js';
 import { isCheap } from '../inlining.js';
+import { rewriteUp } from '../pruned-walks.js';
 import type { Rule } from '../rule.js';
 
 const hasWith = (e: Expression): boolean => expressionHas(e, 'With');
 
 function withValue({ child, id }: With, value: Expression): Expression {
-  const inlined = expressionTree.transformUp(
-    child,
-    (e) => (e.kind === 'CommonRef' && e.id === id ? value : e),
-    (e) => expressionHas(e, 'CommonRef'),
-  );
+  const inlined = rewriteUp(child, 'CommonRef', (e) => (e.kind === 'CommonRef' && e.id === id ? value : e));
   return withinSizeLimit(inlined, 'Expanding nested uses of BETWEEN, NULLIF or the like');
 }
 
 const inlineAll = (root: Expression): Expression =>
-  expressionTree.transformUp(root, (e) => (e.kind === 'With' ? withValue(e, e.definition) : e), hasWith);
+  rewriteUp(root, 'With', (e) => (e.kind === 'With' ? withValue(e, e.definition) : e));
 
 /** Whether a projection could compute `e`: it has no aggregate or window function, and binds all its variables. */
 function canProject(root: Expression): boolean {
