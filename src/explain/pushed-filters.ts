@@ -1,6 +1,8 @@
 // The filters that a scan hands to its file reader, in the form that PushedFilters shows.
+import { AttributeSet } from '../ir/attribute-set.js';
 import { mirrored } from '../ir/canonical.js';
 import type { Call, Comparison, Expression } from '../ir/expression.js';
+import { referencesOf } from '../ir/properties.js';
 import { fieldOf, typeOf } from '../ir/schema.js';
 import { isCollated } from '../optimizer/collations.js';
 import type { FileScanExec } from '../physical/operator.js';
@@ -112,5 +114,8 @@ function translate(e: Expression, how: Translation): string | undefined {
 
 export function pushedFilters(scan: FileScanExec, showIds: boolean): string[] {
   const how: Translation = { showIds, nested: scan.pushesNestedFilters };
-  return scan.dataFilters.flatMap((filter) => translate(filter, how) ?? []);
+  const unread = AttributeSet.from(scan.output.slice(scan.readCount));
+  return scan.dataFilters.flatMap((filter) =>
+    referencesOf(filter).intersects(unread) ? [] : (translate(filter, how) ?? []),
+  );
 }

@@ -24,7 +24,7 @@ export function scanProperties(scan: FileScanExec, printer: Printer, formatted: 
   const pushed = pushedFilters(scan, printer.showIds);
   const list = (text: string): string | undefined => text || (formatted ? undefined : '[]');
   const location = `InMemoryFileIndex${formatted ? ' ' : '(1 paths)'}[${table.location}]`;
-  const read = output.slice(0, output.length - table.partitionColumns.length);
+  const read = output.slice(0, scan.readCount);
   const properties: readonly (readonly [string, string | undefined])[] = [
     ['Batched', `${scan.batched}`],
     ['Bucketed', buckets && BUCKET_USE[buckets.use]],

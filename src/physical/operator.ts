@@ -26,10 +26,11 @@ export interface ScanBuckets {
   readonly selected?: readonly number[] | undefined;
   readonly coalescedTo?: number | undefined;
 }
-/** `output` is the data columns that are read, then every partition column. */
 export interface FileScanExec extends Leaf {
   readonly kind: 'FileScanExec';
   readonly table: Table;
+  /** How many of the first output columns come out of the files. Partition columns and file metadata follow them. */
+  readonly readCount: number;
   readonly partitionFilters: readonly Expression[];
   readonly dataFilters: readonly Expression[];
   readonly batched: boolean;

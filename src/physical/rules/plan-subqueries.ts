@@ -79,7 +79,7 @@ export function planDynamicPruningFilters(subqueries: SubqueryPlanner): Physical
 /** What IN compares: its one value, or a struct of several. */
 function comparedValue(values: readonly Expression[]): Expression {
   if (values.length === 1) return at(values, 0);
-  return namedStruct(values.map((value, index) => [isNamed(value) ? value.name : `col${index + 1}`, value]));
+  return namedStruct(values.map((value, index) => [isNamed(value) ? value.name : `col_${index}`, value]));
 }
 
 type PlanOf = (subquery: { readonly id: number; readonly plan: LogicalPlan }) => PhysicalPlan;

@@ -5,6 +5,7 @@ import { ExpressionSet } from '../../ir/expression-set.js';
 import { expressionHas, isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan, Relation } from '../../ir/plan.js';
 import { referencesOf, referencesOfAll } from '../../ir/properties.js';
+import { outputSet } from '../../ir/schema.js';
 import { hasSubquery } from '../../ir/subqueries.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import type { FileFormat } from '../../ir/table.js';
@@ -30,6 +31,7 @@ import { operatorOutput } from '../properties/output.js';
 import { bucketColumns } from '../properties/output-partitioning.js';
 import { anchorOf } from './anchor.js';
 import { selectedBuckets } from './bucket-pruning.js';
+import { fileMetadata } from './file-metadata.js';
 
 function isBatched(format: FileFormat, output: readonly Attribute[], settings: Settings): boolean {
   if (format !== 'parquet' && format !== 'orc') return false;
@@ -62,7 +64,7 @@ function bucketsOf(
 
 /** The filters that a scan can use, with columns spelled as the table spells them. */
 function usableFilters(filters: readonly Expression[], relation: Relation): Expression[] {
-  const columns = AttributeSet.from(relation.output);
+  const columns = outputSet(relation);
   const respell = (mention: Attribute): Attribute | undefined => {
     const name = columns.get(mention.id)?.name;
     return name === undefined || name === mention.name ? undefined : { ...mention, name };
@@ -75,48 +77,74 @@ function suitsReader(filter: Expression): boolean {
   return !isCall(filter, 'might_contain') && (!hasSubquery(filter) || expressionHas(filter, 'ScalarSubquery'));
 }
 
+interface ScanFilters {
+  readonly usable: readonly Expression[];
+  readonly partitionFilters: readonly Expression[];
+  readonly dataFilters: readonly Expression[];
+  /** Those that the scan does not settle. Data filters only let it skip some rows, so they are among these. */
+  readonly remaining: readonly Expression[];
+}
+
+function splitFilters(
+  filters: readonly Expression[],
+  relation: Relation,
+  partitionColumns: readonly Attribute[],
+): ScanFilters {
+  const usable = usableFilters(filters, relation);
+  const [all, forReader] = [ExpressionSet.from(filters), usable.filter(suitsReader)];
+  if (partitionColumns.length === 0)
+    return { usable, partitionFilters: [], dataFilters: forReader, remaining: all.items };
+  const partitionSet = AttributeSet.from(partitionColumns);
+  const dataSet = outputSet(relation).minus(partitionSet);
+  const pruning = ExpressionSet.from(usable.flatMap((filter) => predicateWithin(filter, partitionSet) ?? []));
+  return {
+    usable,
+    partitionFilters: pruning.items,
+    dataFilters: forReader.flatMap((filter) => predicateWithin(filter, dataSet) ?? []),
+    remaining: all.minus(pruning.filter((filter) => referencesOf(filter).size > 0)).items,
+  };
+}
+
+function pushesNestedFilters(format: FileFormat, settings: Settings): boolean {
+  return settings
+    .get(NESTED_PUSHDOWN_FORMATS)
+    .split(',')
+    .some((name) => name.trim().toLowerCase() === format);
+}
+
 /** Plans a table with the filters and the projection right above it. */
 export function planFileScan(plan: LogicalPlan, context: Context): PhysicalPlan | undefined {
   const { projects, filters, stayUpFilters, leaf } = scanOperation(plan);
   if (leaf.kind !== 'Relation') return undefined;
   const { table } = leaf;
-  const [partitionColumns, dataColumns] = partition(leaf.output, ({ name }) => table.partitionColumns.includes(name));
-  const [partitionSet, dataSet] = [AttributeSet.from(partitionColumns), AttributeSet.from(dataColumns)];
-  const usable = usableFilters(filters, leaf);
-
-  const partitionFilters = ExpressionSet.from(
-    partitionSet.size > 0 ? usable.flatMap((filter) => predicateWithin(filter, partitionSet) ?? []) : [],
-  );
-  const dataFilters = usable
-    .filter(suitsReader)
-    .flatMap((filter) =>
-      referencesOf(filter).intersects(partitionSet) ? (predicateWithin(filter, dataSet) ?? []) : filter,
-    );
-  const remaining = ExpressionSet.from(filters).minus(
-    partitionFilters.filter((filter) => referencesOf(filter).size > 0),
-  );
-  const conditions = [andAll(remaining.items) ?? [], stayUpFilters].flat();
+  const [stored, hidden] = [leaf.output.slice(0, table.columns.length), leaf.output[table.columns.length]];
+  const [partitionColumns, dataColumns] = partition(stored, ({ name }) => table.partitionColumns.includes(name));
+  const { usable, partitionFilters, dataFilters, remaining } = splitFilters(filters, leaf, partitionColumns);
+  const conditions = [andAll(remaining) ?? [], stayUpFilters].flat();
 
   const needed = referencesOfAll([...conditions, ...projects]);
-  const output = [...dataColumns.filter((column) => needed.has(column)), ...partitionColumns];
-  const nestedFormats = context.settings
-    .get(NESTED_PUSHDOWN_FORMATS)
-    .toLowerCase()
-    .split(/\s*,\s*/);
+  const data = dataColumns.filter((column) => needed.has(column));
+  const metadata = hidden && needed.has(hidden) ? fileMetadata(hidden, context) : undefined;
+  const read = [...data, ...(metadata?.generated ?? [])];
+  const output = [...read, ...partitionColumns, ...(metadata?.constant ?? [])];
   const scan: FileScanExec = {
     kind: 'FileScanExec',
     table,
     output,
-    partitionFilters: partitionFilters.items,
-    dataFilters,
+    readCount: read.length,
+    partitionFilters,
+    dataFilters: metadata ? dataFilters.map(metadata.flatten) : dataFilters,
     batched: isBatched(table.format, output, context.settings),
-    pushesNestedFilters: nestedFormats.includes(table.format),
+    pushesNestedFilters: pushesNestedFilters(table.format, context.settings),
     buckets: bucketsOf(leaf, output, usable, context),
     ...anchorOf(leaf),
   };
+  const rows: PhysicalPlan = metadata
+    ? { kind: 'ProjectExec', projectList: [...data, ...partitionColumns, metadata.assembled], child: scan }
+    : scan;
   const child = conditions.reduce<PhysicalPlan>(
     (input, condition) => ({ kind: 'FilterExec', condition, child: input }),
-    scan,
+    rows,
   );
   return equals(projects, operatorOutput(child)) ? child : { kind: 'ProjectExec', projectList: projects, child };
 }
