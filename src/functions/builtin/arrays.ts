@@ -18,7 +18,8 @@ import {
 import { typeSql } from '../../types/type-text.js';
 import { asList, type Value, valueKey } from '../../types/value.js';
 import { guardSize } from '../core/budget.js';
-import { castIfDifferent, unify, widerType } from '../core/coercion.js';
+import { castIfDifferent, unify } from '../core/coercion.js';
+import { tightestType } from '../core/widening.js';
 import type { CallValues } from '../table/call-values.js';
 import { allOfKind, requireOrderable } from '../table/checks.js';
 import { mismatch, wrongType } from '../table/errors.js';
@@ -33,6 +34,7 @@ import {
   type Table,
 } from '../table/row.js';
 import { COMMON } from './conditional.js';
+import { type CommonType, wideningDecimals } from './elements.js';
 import { ownName } from './structs.js';
 
 /** The type of an argument that its signature has shown to be an array. */
@@ -51,9 +53,9 @@ function comparingElements(args: Args, scope: CallScope): Args {
 }
 
 /** Casts the array, which is first, and the value, which is last, to an element type that holds both. */
-function withElement(args: Args, scope: CallScope): Args {
+function withElement(args: Args, scope: CallScope, common: CommonType = tightestType): Args {
   const [array, given] = [arrayAt(args, 0), argumentType(args, -1)];
-  const element = widerType([array.element, given], scope, false);
+  const element = common(array.element, given, scope);
   if (!element) {
     const problem = `needs a value of the array's element type, ${typeSql(array.element)}, not ${typeSql(given)}`;
     throw mismatch('ARRAY_FUNCTION_DIFF_TYPES', scope.invocation.name, problem);
@@ -73,7 +75,7 @@ export function refuseNullType(args: Args, { invocation }: CallScope): void {
 const isSought = (a: CallValues) => (item: Value) => compareValues(item, a.value(1), a.type(1)) === 0;
 
 function twoArrays(args: Args, scope: CallScope): Args {
-  const element = allOfKind(args, 'array') && widerType([elementType(args), arrayAt(args, 1).element], scope, false);
+  const element = allOfKind(args, 'array') && tightestType(elementType(args), arrayAt(args, 1).element, scope);
   if (!element)
     throw mismatch('BINARY_ARRAY_DIFF_TYPES', scope.invocation.name, 'takes two arrays of one element type');
   requireOrderable(element, scope);
@@ -187,7 +189,7 @@ export const ARRAYS: Table = {
   array_contains: scalar('array|null, any', BOOLEAN, {
     prepare(args, scope) {
       refuseNullType(args, scope);
-      return searching(args, scope);
+      return comparingElements(withElement(args, scope, wideningDecimals), scope);
     },
     nullable: ({ args }) => args.some(isNullable) || holdsNull(args.slice(0, 1)),
     value: (a) => a.list(0).some(isSought(a)) || (a.list(0).includes(null) ? null : false),

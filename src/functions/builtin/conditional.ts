@@ -1,7 +1,6 @@
 import { and, ifElse, intLiteral, isNotNull, isNull, nullLiteral, stringLiteral } from '../../ir/build.js';
 import type { Branch, Expression } from '../../ir/expression.js';
-import { planText } from '../../ir/expression-text.js';
-import { expressionTree } from '../../ir/expression-tree.js';
+import { columnName } from '../../ir/expression-text.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
@@ -12,7 +11,17 @@ import { castTo } from '../core/cast.js';
 import { unify } from '../core/coercion.js';
 import { resolveBinary, resolveCase, resolveIf } from '../core/operators.js';
 import { comparing, pairs } from '../table/checks.js';
-import { type Args, dispatch, FIRST, replaced, type ScalarRow, type Scope, scalar, type Table } from '../table/row.js';
+import {
+  type Args,
+  dispatch,
+  FIRST,
+  replaced,
+  type ScalarRow,
+  type ScalarTraits,
+  type Scope,
+  scalar,
+  type Table,
+} from '../table/row.js';
 
 /** The type of arguments that differ in nested nullability only. */
 export const COMMON = (args: Args): DataType => args.map(typeOf).reduce(mergeNullability);
@@ -23,6 +32,9 @@ function sharing(definition: Expression, scope: Scope, body: (shared: Expression
   const child = body({ kind: 'CommonRef', id, type: typeOf(definition), nullable: isNullable(definition) });
   return { kind: 'With', child, id, definition };
 }
+
+/** Spark does not count a shared value as constant until the optimizer has put it in place. */
+const SHARES: ScalarTraits = { foldable: false };
 
 function extreme(sign: 1 | -1): ScalarRow {
   return scalar('any, any, any...', COMMON, {
@@ -44,12 +56,6 @@ function caseOf(args: Args, conditionOf: (test: Expression) => Expression, scope
   return resolveCase(branches, args.length % 2 === 1 ? args.at(-1) : undefined, scope);
 }
 
-/** Spark words the default message before it adds casts. */
-function failureText(test: Expression): Expression {
-  const written = expressionTree.transformUp(test, (e) => (e.kind === 'Cast' && !e.explicit ? e.child : e));
-  return stringLiteral(`'${planText(written, { timeZone: 'UTC', showIds: false })}' is not true!`);
-}
-
 const conditional = (args: Args, scope: Scope): Expression => resolveIf(at(args, 0), at(args, 1), at(args, 2), scope);
 
 export const CONDITIONAL: Table = {
@@ -64,18 +70,24 @@ export const CONDITIONAL: Table = {
   }),
   nvl: replaced('any, any', (args, scope) => scope.call('coalesce', ...args), { aliases: ['ifnull'] }),
   nvl2: replaced('any, any, any', (args, scope) => conditional(args.with(0, isNotNull(at(args, 0))), scope)),
-  nullif: replaced('any, any', (args, scope) =>
-    sharing(at(args, 0), scope, (value) =>
-      ifElse(resolveBinary('=', value, at(args, 1), scope), nullLiteral(typeOf(value)), value),
-    ),
+  nullif: replaced(
+    'any, any',
+    (args, scope) =>
+      sharing(at(args, 0), scope, (value) =>
+        ifElse(resolveBinary('=', value, at(args, 1), scope), nullLiteral(typeOf(value)), value),
+      ),
+    SHARES,
   ),
-  nullifzero: replaced('any', (args, scope) => scope.call('nullif', ...args, intLiteral(0))),
+  nullifzero: replaced('any', (args, scope) => scope.call('nullif', ...args, intLiteral(0)), SHARES),
   zeroifnull: replaced('any', (args, scope) => scope.call('coalesce', ...args, intLiteral(0))),
   equal_null: replaced('any, any', (args, scope) => resolveBinary('<=>', at(args, 0), at(args, 1), scope)),
-  between: replaced('any, any, any', (args, scope) =>
-    sharing(at(args, 0), scope, (value) =>
-      and(resolveBinary('>=', value, at(args, 1), scope), resolveBinary('<=', value, at(args, 2), scope)),
-    ),
+  between: replaced(
+    'any, any, any',
+    (args, scope) =>
+      sharing(at(args, 0), scope, (value) =>
+        and(resolveBinary('>=', value, at(args, 1), scope), resolveBinary('<=', value, at(args, 2), scope)),
+      ),
+    SHARES,
   ),
   if: dispatch('any, any, any', conditional),
   iff: dispatch('any, any, any', (args, scope) => {
@@ -122,7 +134,8 @@ export const CONDITIONAL: Table = {
     'any, any?',
     (args, scope) => resolveIf(at(args, 0), nullLiteral(NULL), scope.call('raise_error', at(args, 1)), scope),
     {
-      prepare: (args) => (args.length > 1 ? args : [...args, failureText(at(args, 0))]),
+      prepare: (args) =>
+        args.length > 1 ? args : [...args, stringLiteral(`'${columnName(at(args, 0))}' is not true!`)],
     },
   ),
 };

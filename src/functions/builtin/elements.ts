@@ -5,6 +5,7 @@ import type { Printer } from '../../ir/function-def.js';
 import { isFoldable } from '../../ir/properties.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
 import { ANSI } from '../../support/settings/general.js';
 import { compareValues } from '../../types/compare.js';
@@ -13,6 +14,7 @@ import { typeSql } from '../../types/type-text.js';
 import type { Value } from '../../types/value.js';
 import { castIfDifferent, widerType } from '../core/coercion.js';
 import { resolveExtract } from '../core/extract.js';
+import { tightestType } from '../core/widening.js';
 import type { CallValues } from '../table/call-values.js';
 import { coerce, requireOrderable } from '../table/checks.js';
 import { mismatch, wrongType } from '../table/errors.js';
@@ -28,10 +30,15 @@ import {
 } from '../table/row.js';
 import { fill } from '../table/template.js';
 
+export type CommonType = (a: DataType, b: DataType, context: Context) => DataType | undefined;
+
+/** Only the tests of membership widen decimals to make a value fit. */
+export const wideningDecimals: CommonType = (a, b, context) => widerType([a, b], context, false);
+
 /** Casts a map and a key to a key type that holds both. */
-export function matchKey(args: Args, map: MapType, scope: CallScope): Args {
+export function matchKey(args: Args, map: MapType, scope: CallScope, common: CommonType): Args {
   const given = argumentType(args, 1);
-  const key = widerType([map.key, given], scope, false);
+  const key = common(map.key, given, scope);
   if (!key) {
     const problem = `looks up keys of type ${typeSql(map.key)}, not ${typeSql(given)}`;
     throw mismatch('MAP_FUNCTION_DIFF_TYPES', scope.invocation.name, problem);
@@ -42,7 +49,7 @@ export function matchKey(args: Args, map: MapType, scope: CallScope): Args {
 
 function lookupArguments(args: Args, scope: CallScope): Args {
   const container = FIRST(args);
-  if (container.kind === 'map') return matchKey(args, container, scope);
+  if (container.kind === 'map') return matchKey(args, container, scope, tightestType);
   if (container.kind !== 'array') throw wrongType('element_at', 'an array or a map', at(args, 0));
   if (!['byte', 'short', 'int'].includes(argumentType(args, 1).kind)) {
     throw wrongType('element_at', 'an INT index', at(args, 1));

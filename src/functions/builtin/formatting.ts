@@ -53,9 +53,15 @@ function separated(a: CallValues): Value {
 function converted(a: CallValues, index: number, conversion: string, precision: number | undefined): string {
   const [value, type] = [a.value(index), a.type(index)];
   const isPlain = isIntegral(type) || isFloating(type) || ['string', 'decimal', 'boolean'].includes(type.kind);
+  if (conversion === 'b') return `${value !== null && value !== false}`;
   if (value === null) return 'null'.slice(0, precision);
   if (conversion === 's' && isPlain) return valueText(value, type, a.timeZone).slice(0, precision);
   if (conversion === 'f' && isFloating(type)) return fixed(decimalAt(a, index), precision ?? 6, 'halfUp');
+  if (conversion === 'e' && isFloating(type))
+    return a
+      .number(index)
+      .toExponential(Math.min(precision ?? 6, 100))
+      .replace(/(?<=e[-+])\d$/, '0$&');
   if (conversion === 'd' && isIntegral(type)) return `${value}`;
   if (conversion === 'x' && isIntegral(type)) return BigInt.asUintN(bitsOf(type), asInteger(value)).toString(16);
   throw new EvaluationLimit(`it formats a ${type.kind} with %${conversion}`);

@@ -22,7 +22,7 @@ import { mismatch, wrongCount, wrongType } from '../table/errors.js';
 import { type Args, argumentType, type CallScope, replaced, scalar, type Table } from '../table/row.js';
 import { arrayAt, refuseNullType } from './arrays.js';
 import { COMMON } from './conditional.js';
-import { matchKey } from './elements.js';
+import { matchKey, wideningDecimals } from './elements.js';
 
 export type Entry = readonly [key: Value, value: Value];
 
@@ -132,7 +132,7 @@ export const MAPS: Table = {
     {
       prepare(args, scope) {
         refuseNullType(args, scope);
-        return matchKey(args, mapAt(args, 0), scope);
+        return matchKey(args, mapAt(args, 0), scope, wideningDecimals);
       },
     },
   ),
