@@ -49,6 +49,14 @@ function tableText(name: string): string {
   return oneLine(name.replace(defaults, ''));
 }
 
+function scanCounts({ tables = [] }: Result): [string, number][] {
+  const counts = tables.flatMap(({ name, scans, inRecursion = 0 }): [string, number][] => [
+    [tableText(name), scans],
+    [`${tableText(name)} in a recursive CTE`, inRecursion],
+  ]);
+  return counts.filter(([, count]) => count > 0);
+}
+
 function countLines(counts: readonly (readonly [string, number])[]): string[] {
   return counts.map(([name, count]) => `${name}: ${count}`).sort(compareText);
 }
@@ -59,7 +67,7 @@ function statementText(result: Result): string {
   const sections: [string, string[]][] = [
     ['CTEs', Array.from(labelledCtes(result), ([label, cte]) => cteLine(label, cte))],
     ['Findings', (result.findings ?? []).map(({ rule, cte }) => `${rule}: ${nameText(cte)}`)],
-    ['Scans', countLines(Object.entries(result.scans ?? {}).map(([table, count]) => [tableText(table), count]))],
+    ['Scans', countLines(scanCounts(result))],
     ['Operators', countLines(Array.from(groupBy(costly, String), ([name, all]) => [name, all.length]))],
   ];
   const report = sections
