@@ -31,6 +31,7 @@ function newEnvironment(catalog: CatalogReader, context: Context, options: Analy
     state: {
       declarations: new Map(),
       correlatedBodies: new Map(),
+      randomCtes: new Set(),
       referencedIds: new Set(),
       readTables: new Set(),
       charTypes: new Map(),

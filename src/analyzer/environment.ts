@@ -46,6 +46,8 @@ export interface AnalysisState {
   readonly declarations: Map<number, CteDeclaration>;
   /** The bodies of the CTEs that are defined inside a subquery, and so may be correlated. */
   readonly correlatedBodies: Map<number, LogicalPlan>;
+  /** The CTEs that are non-deterministic, themselves or through those they read. */
+  readonly randomCtes: Set<number>;
   /** The ids that a further CTE reference may not share with the body that it reads. */
   readonly referencedIds: Set<number>;
   readonly readTables: Set<Table>;
@@ -92,7 +94,7 @@ const MAX_EXPANSIONS = 20_000;
 export function countExpansion(span: Span, env: Environment): void {
   if (++env.state.expansions <= MAX_EXPANSIONS) return;
   const message = `The statement expands views, SQL functions or substituted CTEs over ${MAX_EXPANSIONS} times.`;
-  throw new SqlError('PLAN_TOO_LARGE', message, span);
+  throw new SqlError('LIMIT_EXCEEDED.PLAN_SIZE', message, span);
 }
 
 /** The environment of a stored body, which sees nothing of the query that uses it. */

@@ -4,6 +4,7 @@ import type { LogicalPlan } from '../ir/plan.js';
 import { atSpan } from '../support/errors.js';
 import type { Condition, DistributeBy, Hinted, OrderBy, Query } from '../syntax/query.js';
 import { checkFilterCondition } from './checks/clauses.js';
+import { checkSingleSource } from './checks/file-sources.js';
 import { isHost, withDefinitions } from './ctes/placement.js';
 import { resolveWith } from './ctes/with.js';
 import type { Environment, Resolved } from './environment.js';
@@ -21,7 +22,7 @@ import { applyLateralView, resolveTableFunction } from './relations/table-functi
 import { resolveTableName } from './relations/tables.js';
 import { applyUnpivot } from './relations/unpivot.js';
 import { resolveValues } from './relations/values.js';
-import { applyOrder, followsPipe, reachingScope, repartitionBy } from './select/order.js';
+import { applyOrder, keyScope, repartitionBy } from './select/order.js';
 import { resolveSetColumn } from './select/pipe.js';
 import { asSelection, resolveSelection } from './select/selection.js';
 import { resolveInsert } from './writes/insert.js';
@@ -31,11 +32,13 @@ import { resolveUpdateOrDelete } from './writes/update.js';
 function applyWhere({ condition: written }: Condition, input: Resolved, env: Environment): LogicalPlan {
   const condition = resolveExpression(written, scopeOver(input, env));
   checkFilterCondition(condition, 'WHERE', written.span);
+  checkSingleSource(condition, input.plan, written.span);
   return withMissingColumns(input.plan, [condition], (child) => filterWithSqlCalls(condition, child, env));
 }
 
-function applyDistributeBy({ keys, span }: DistributeBy, input: Resolved, env: Environment): LogicalPlan {
-  const scope = reachingScope(input, env);
+function applyDistributeBy(clause: DistributeBy, input: Resolved, env: Environment): LogicalPlan {
+  const { keys, span } = clause;
+  const scope = keyScope(clause, input, env);
   return repartitionBy(
     keys.map((key) => resolveExpression(key, scope)),
     undefined,
@@ -47,7 +50,7 @@ function applyDistributeBy({ keys, span }: DistributeBy, input: Resolved, env: E
 
 function resolveOrderBy(order: OrderBy, env: Environment): Resolved {
   const child = placeHints(order.child, env);
-  const selection = followsPipe(order) ? undefined : asSelection(child);
+  const selection = order.pipe ? undefined : asSelection(child);
   return selection
     ? resolveSelection({ ...selection, order }, env)
     : applyOrder(order, env.resolveQuery(child, env), env);

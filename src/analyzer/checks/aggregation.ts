@@ -6,10 +6,8 @@ import { containsType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { aggregatesIn, hasWindow, isGroupingCall, operandsOf } from '../expressions/inspect.js';
 import { quoted } from '../expressions/naming.js';
-import { rejectGenerators } from './clauses.js';
 
 export function checkGroupingKey(key: Expression, span: Span): void {
-  rejectGenerators(key, 'GROUP BY', span);
   const [aggregate] = aggregatesIn(key);
   if (aggregate) throw new SqlError('GROUP_BY_AGGREGATE', `Rows cannot be grouped by ${quoted(aggregate)}.`, span);
   if (hasWindow(key))
@@ -29,6 +27,14 @@ export function findUngrouped(e: Expression, isKey: (e: Expression) => boolean):
     if (found) return found;
   }
   return undefined;
+}
+
+/** With grouping sets, Spark takes the argument of any aggregate for an input column, even under OVER. */
+export function findInWindowAggregate(e: Expression): Expression | undefined {
+  if (!hasWindow(e)) return undefined;
+  const args = e.kind === 'WindowExpression' && e.call.kind === 'AggregateCall' ? e.call.args : [];
+  const found = args.flatMap((arg) => findUngrouped(arg, () => false) ?? []);
+  return found[0] ?? operandsOf(e).map(findInWindowAggregate).find(Boolean);
 }
 
 export function ungroupedError(part: Expression, hasKeys: boolean, span: Span): SqlError {

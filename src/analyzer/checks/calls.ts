@@ -64,3 +64,8 @@ export function checkWindowCall(call: Expression, partition: readonly Expression
     throw new SqlError('EXPRESSION_TYPE_IS_NOT_ORDERABLE', message);
   }
 }
+
+export function misplacedGenerator(call: Expression, nested: boolean): SqlError {
+  const message = `${quoted(call)} makes rows, so it must be a whole item of a select list, or stand in FROM.`;
+  return new SqlError(`UNSUPPORTED_GENERATOR.${nested ? 'NESTED_IN_EXPRESSIONS' : 'OUTSIDE_SELECT'}`, message);
+}

@@ -7,14 +7,7 @@ import { hasSubquery } from '../../ir/subqueries.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import { typeSql } from '../../types/type-text.js';
-import {
-  aggregatesIn,
-  findCall,
-  hasWindow,
-  isGenerator,
-  isGroupingCall,
-  isOuterAggregate,
-} from '../expressions/inspect.js';
+import { aggregatesIn, findCall, hasWindow, isGroupingCall, isOuterAggregate } from '../expressions/inspect.js';
 import { quoted } from '../expressions/naming.js';
 import { isSqlCall } from '../expressions/sql-function.js';
 
@@ -24,16 +17,8 @@ export function rejectGroupingCalls(e: Expression, span: Span): void {
   throw new SqlError('UNSUPPORTED_GROUPING_EXPRESSION', `${quoted(call)} needs ROLLUP, CUBE or GROUPING SETS.`, span);
 }
 
-export function rejectGenerators(e: Expression, clause: string, span: Span): void {
-  const call = findCall(e, isGenerator);
-  if (!call) return;
-  const message = `${quoted(call)} makes rows, so it cannot stand in ${clause}.`;
-  throw new SqlError('UNSUPPORTED_GENERATOR.OUTSIDE_SELECT', message, span);
-}
-
 /** Refuses all that works on more than one row. */
 export function checkRowExpression(e: Expression, clause: string, span: Span): void {
-  rejectGenerators(e, clause, span);
   rejectGroupingCalls(e, span);
   const filters = clause === 'WHERE' || clause === 'HAVING';
   if (hasWindow(e)) {

@@ -2,7 +2,7 @@ import { widerType } from '../../functions/core/coercion.js';
 import { withNullability } from '../../ir/build.js';
 import { planHas } from '../../ir/patterns.js';
 import { isInnerLike, type LogicalPlan } from '../../ir/plan.js';
-import { renewColumns } from '../../ir/renew.js';
+import { renewEach } from '../../ir/renew.js';
 import { outputOf } from '../../ir/schema.js';
 import { forEachWithSubqueries } from '../../ir/subqueries.js';
 import { zip } from '../../support/collections.js';
@@ -70,7 +70,7 @@ export function resolveRecursiveBody(
       throw new SqlError('INVALID_RECURSIVE_CTE', message, span);
     }
     recursive = true;
-    const output = renewColumns(outputOf(anchor), env.context).map((column) => withNullability(column, true));
+    const output = renewEach(outputOf(anchor), env.context).map((column) => withNullability(column, true));
     return renameColumns({ kind: 'UnionLoopRef', loopId: id, output, span }, cte.columns, cte.span, env);
   };
   const ctes: CteScope = {

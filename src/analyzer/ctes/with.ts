@@ -8,7 +8,6 @@ import { outputOf } from '../../ir/schema.js';
 import { at, groupBy, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { CTE_PRECEDENCE } from '../../support/settings/analysis.js';
-import type { Span } from '../../support/source.js';
 import type { CteClause, WithQuery } from '../../syntax/query.js';
 import {
   type CteReader,
@@ -21,6 +20,7 @@ import {
 } from '../environment.js';
 import { inheritCharType } from '../expressions/char-padding.js';
 import { renameColumns, subqueryAlias } from '../relations/aliases.js';
+import { isDeterministicWithCtes } from './determinism.js';
 import { resolveRecursiveBody } from './recursion.js';
 
 /** The first reference to a CTE shares the ids of its body, and so does no other reference. */
@@ -80,6 +80,7 @@ function define(cte: CteClause, mayRecurse: boolean, env: Environment): CteReade
     : { plan: env.resolveQuery(cte.query, inner).plan, recursive: false };
   const child = subqueryAlias([name], renameColumns(plan, cte.columns, span, env));
   env.state.declarations.set(id, { ...declaration, recursive, bodies: [child] });
+  if (!isDeterministicWithCtes(child, env)) env.state.randomCtes.add(id);
   if (env.outer) env.state.correlatedBodies.set(id, child);
   if (option === 'MATERIALIZED' && env.state.correlatedBodies.size > 0) checkUncorrelated(cte, child, env);
   const definition: CTERelationDef = { kind: 'CTERelationDef', id, name, span, option, child };
@@ -91,18 +92,17 @@ function define(cte: CteClause, mayRecurse: boolean, env: Environment): CteReade
 function substitute(cte: CteClause, why: Substitution, env: Environment): CteReader {
   const declaration = declare(cte, env);
   const bodies: LogicalPlan[] = [];
-  const count = (references: number): void => {
-    env.state.declarations.set(declaration.id, { ...declaration, bodies, substituted: { why, references } });
+  const record = (): void => {
+    const substituted = { why, references: bodies.length };
+    env.state.declarations.set(declaration.id, { ...declaration, bodies, substituted });
   };
-  // A reference inside another CTE is resolved once for each use of that CTE, and counts once.
-  const references = new Set<Span>();
-  count(0);
+  record();
   return (span, user) => {
     countExpansion(span, user);
-    count(references.add(span).size);
     const { plan } = env.resolveQuery(cte.query, { ...env, outer: user.outer });
     const body = stampOrigins(renameColumns(plan, cte.columns, cte.span, env), declaration.id, span);
     bodies.push(body);
+    record();
     return body;
   };
 }

@@ -8,12 +8,12 @@ import { SqlError, unsupported } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { FunctionCall, LambdaExpr, SortItem } from '../../syntax/expression.js';
-import { checkAggregateCall, checkWindowCall } from '../checks/calls.js';
+import { checkAggregateCall, checkWindowCall, misplacedGenerator } from '../checks/calls.js';
 import { type Environment, foldName } from '../environment.js';
 import { argumentNames, argumentValue, resolveList, sortOrder } from './arguments.js';
 import { withoutCharTypes } from './char-padding.js';
 import { GROUPING_FUNCTIONS } from './grouping-calls.js';
-import { findKind } from './inspect.js';
+import { findKind, isGenerator } from './inspect.js';
 import type { Resolver, Scope } from './scope.js';
 import { callSqlFunction } from './sql-function.js';
 import { resolveFrame } from './window-frame.js';
@@ -36,7 +36,7 @@ function findFunction({ name, span }: FunctionCall, env: Environment): ScalarFun
   if (declared) return declared;
   const written = qualifiedName(name);
   if (env.catalog.tableFunction(name)) {
-    throw new SqlError('NOT_A_SCALAR_FUNCTION', `\`${written}\` gives a table, so it belongs in FROM.`, span);
+    throw new SqlError('UNRESOLVED_ROUTINE', `\`${written}\` gives a table, so it belongs in FROM.`, span);
   }
   const hint = didYouMean(written, [...builtInNames(), ...env.catalog.functionNames()]);
   throw new SqlError('UNRESOLVED_ROUTINE', `No function is named \`${written}\`.${hint}`, span);
@@ -146,6 +146,8 @@ export function resolveCall(call: FunctionCall, outerScope: Scope, resolve: Reso
   }
   const resolved = invoke(fn, invocation, call, env, resolve);
   if (!call.over) {
+    if (isGenerator(resolved) && call !== scope.generator)
+      throw misplacedGenerator(resolved, scope.generator !== undefined);
     checkAggregateCall(resolved);
     return resolved;
   }

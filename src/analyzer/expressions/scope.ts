@@ -10,6 +10,8 @@ export interface Scope {
   readonly columns: Columns;
   /** Spark expands stars among arguments only in select lists, WHERE and generators. */
   readonly refusesStars?: boolean | undefined;
+  /** The whole expression, where that may be a generator. */
+  readonly generator?: Expr | undefined;
   /** Takes the place of a plain look-up in `columns`. */
   readonly find?: ((column: Column) => Expression | undefined) | undefined;
   /** Tried when no column has the name, before the outer query. */

@@ -13,7 +13,7 @@ import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { InQuery, QueryExpr } from '../../syntax/expression.js';
 import type { Query } from '../../syntax/query.js';
-import { typeEquals } from '../../types/data-type.js';
+import { sameStructure, typeEquals } from '../../types/data-type.js';
 import { checkCorrelations } from '../checks/correlations.js';
 import { resolveRoot } from '../ctes/placement.js';
 import type { Environment, OuterScope } from '../environment.js';
@@ -87,6 +87,11 @@ export function resolveQueryExpression({ kind, query, span }: QueryExpr, scope: 
   );
 }
 
+function membership(values: readonly Expression[], plan: LogicalPlan, span: Span, env: Environment): Expression {
+  const query: ListQuery = { kind: 'ListQuery', columns: values.length, ...subqueryOver(plan, span, env) };
+  return { kind: 'InSubquery', values, query };
+}
+
 export function resolveInQuery(e: InQuery, values: readonly Expression[], scope: Scope): Expression {
   const { env } = scope;
   const plan = resolveInner(e.query, scope);
@@ -95,15 +100,15 @@ export function resolveInQuery(e: InQuery, values: readonly Expression[], scope:
     const message = `The left side of IN has ${values.length} column(s) and its subquery has ${output.length}.`;
     throw new SqlError('DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH', message, e.span);
   }
+  // Structs that differ only in the names of their fields are compared as they are.
+  if (zip(values, output).every(([value, column]) => sameStructure(typeOf(value), column.type)))
+    return membership(values, plan, e.span, env);
   const types = inSubqueryTypes(values.map(typeOf), output.map(typeOf), env.context);
   const cast = zip(values, types).map(([value, type]) => castTo(value, type, env.context));
   const columns = zip(output, types).map(([column, type]) =>
     typeEquals(column.type, type) ? column : aliasOf(castTo(column, type, env.context), column.name, env),
   );
-  const coerced = cast.some((value, index) => value !== values[index] || columns[index] !== output[index]);
-  const fields = subqueryOver(coerced ? project(columns, plan) : plan, e.span, env);
-  const query: ListQuery = { kind: 'ListQuery', columns: output.length, ...fields };
-  return { kind: 'InSubquery', values: cast, query };
+  return membership(cast, project(columns, plan), e.span, env);
 }
 
 export function resolveLateralQuery(query: Query, scope: Scope): LateralSubquery {

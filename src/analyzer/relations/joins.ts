@@ -2,7 +2,7 @@ import { callFunction } from '../../functions/registry.js';
 import { andAll, project } from '../../ir/build.js';
 import type { Attribute, Expression, LateralSubquery, NamedExpression } from '../../ir/expression.js';
 import { isAtMost, maxRows } from '../../ir/max-rows.js';
-import { isDeterministic, planHas } from '../../ir/patterns.js';
+import { planHas } from '../../ir/patterns.js';
 import { isLeftExistence, type JoinType, type LogicalPlan } from '../../ir/plan.js';
 import { isBareOuterReference, transformUpWithNewOutput } from '../../ir/renew.js';
 import { joinOutput, outputOf, outputSet } from '../../ir/schema.js';
@@ -13,6 +13,7 @@ import { didYouMean } from '../../support/suggest.js';
 import type { JoinQuery } from '../../syntax/query.js';
 import { checkJoinCondition } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
+import { isDeterministicWithCtes } from '../ctes/determinism.js';
 import { type Environment, foldName, type Resolved } from '../environment.js';
 import { narrowed, withHiddenColumns } from '../expose.js';
 import { aliasOf } from '../expressions/naming.js';
@@ -93,8 +94,9 @@ function isBareGenerator(plan: LogicalPlan): boolean {
   return plan.kind === 'Generate' && plan.generator.kind === 'PythonUdf' && plan.child.kind === 'OneRowRelation';
 }
 
-function checkLateralQuery(subquery: LateralSubquery, left: LogicalPlan): void {
-  if (isDeterministic(subquery) || isAtMost(maxRows(left), 1) || isBareGenerator(subquery.plan)) return;
+function checkLateralQuery(subquery: LateralSubquery, left: LogicalPlan, env: Environment): void {
+  if (isDeterministicWithCtes(subquery.plan, env) || isAtMost(maxRows(left), 1) || isBareGenerator(subquery.plan))
+    return;
   throw new SqlError(
     'UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.NON_DETERMINISTIC_LATERAL_SUBQUERIES',
     'A lateral subquery must be deterministic, unless it is joined to one row at most.',
@@ -124,7 +126,7 @@ function withOwnIds(subquery: LateralSubquery, left: LogicalPlan, env: Environme
 function joinLateral(query: JoinQuery, left: Resolved, env: Environment): Resolved {
   const { joinType, span } = query;
   const right = withOwnIds(resolveLateralQuery(query.right, scopeOver(left, env)), left.plan, env);
-  checkLateralQuery(right, left.plan);
+  checkLateralQuery(right, left.plan, env);
   const condition = resolveCondition(query, left, right, env);
   const child = withHiddenColumns(left, condition ? [right, condition] : [right]);
   const output = joinOutput(joinType, outputOf(left.plan), outputOf(right.plan));

@@ -21,13 +21,13 @@ import { resolveRoot } from '../ctes/placement.js';
 import type { Environment, OuterScope, Resolved } from '../environment.js';
 import { narrowed, withHiddenColumns } from '../expose.js';
 import { argumentNames, argumentValue } from '../expressions/arguments.js';
-import { GENERATORS, isGenerator, operandsOf } from '../expressions/inspect.js';
+import { GENERATORS, isGenerator } from '../expressions/inspect.js';
 import { aliasOf, quoted } from '../expressions/naming.js';
 import { resolveExpression, resolveWithAliases } from '../expressions/resolve.js';
 import { emptyScope, type Scope, scopeOver } from '../expressions/scope.js';
 import { bindArguments, forcedCast, functionEnvironment, parameterColumns } from '../expressions/sql-function.js';
 import { generate } from '../select/generators.js';
-import { generatorColumns, rejectNestedGenerators } from '../select/items.js';
+import { generatorColumns } from '../select/items.js';
 import { renameColumns, subqueryAlias } from './aliases.js';
 import { resolvePythonTableFunction } from './python-table-function.js';
 import { TABLE_GENERATORS } from './table-generators.js';
@@ -55,6 +55,10 @@ function resolveRange({ args, span }: TableFunction, env: Environment): LogicalP
 
 function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunction, env: Environment): LogicalPlan {
   const name = at(fn.name, -1);
+  if (args.some((arg) => argumentValue(arg).kind === 'TableExpr')) {
+    const message = `\`${name}\` is written in SQL, and such a function cannot take a TABLE argument.`;
+    throw new SqlError('TABLE_VALUED_ARGUMENTS_NOT_YET_IMPLEMENTED_FOR_SQL_FUNCTIONS', message);
+  }
   const inner = functionEnvironment(fn, span, env);
   const given = args.map((arg) => resolveExpression(argumentValue(arg), emptyScope(env)));
   const invocation = { name, args: given, argumentNames: argumentNames(name, args) };
@@ -81,7 +85,8 @@ function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunc
 }
 
 function builtInGenerator(name: string, { args, span }: TableFunction, scope: Scope): Expression | undefined {
-  if (GENERATORS.includes(name)) return resolveExpression({ kind: 'FunctionCall', name: [name], args, span }, scope);
+  const generator: Expr = { kind: 'FunctionCall', name: [name], args, span };
+  if (GENERATORS.includes(name)) return resolveExpression(generator, { ...scope, generator });
   return TABLE_GENERATORS.get(name)?.(args.map((arg) => resolveExpression(argumentValue(arg), scope)));
 }
 
@@ -93,7 +98,6 @@ function resolveCall(query: TableFunction, env: Environment): LogicalPlan {
   if (builtIn === 'range') return resolveRange(query, env);
   const call = builtIn === undefined ? undefined : builtInGenerator(builtIn, query, emptyScope(env));
   if (call) {
-    rejectNestedGenerators(operandsOf(call));
     return generate(call, generatorColumns(call, [], env), { kind: 'OneRowRelation', span }, span);
   }
   if (declared?.kind === 'pythonTable') return resolvePythonTableFunction(declared, query, env);
@@ -105,7 +109,10 @@ function resolveCall(query: TableFunction, env: Environment): LogicalPlan {
     );
   }
   if (env.catalog.scalarFunction(name)) {
-    throw new SqlError('NOT_A_TABLE_FUNCTION', `\`${written}\` gives a value, so it cannot stand in FROM.`);
+    throw new SqlError(
+      'UNRESOLVABLE_TABLE_VALUED_FUNCTION',
+      `\`${written}\` gives a value, so it cannot stand in FROM.`,
+    );
   }
   const hint = didYouMean(written, [
     'range',
@@ -126,7 +133,7 @@ function lateralGenerator({ generator }: LateralView, scope: Scope): Expression 
     const message = `LATERAL VIEW knows no generator named \`${written}\`.${didYouMean(written, GENERATORS)}`;
     throw new SqlError('ROUTINE_NOT_FOUND', message, generator.span);
   }
-  const call = resolveExpression(generator, scope);
+  const call = resolveExpression(generator, { ...scope, generator });
   if (isGenerator(call)) return call;
   const message = `LATERAL VIEW needs a function that makes rows, such as explode(), and ${quoted(call)} does not.`;
   throw new SqlError('UNSUPPORTED_GENERATOR.NOT_GENERATOR', message, generator.span);
@@ -134,7 +141,6 @@ function lateralGenerator({ generator }: LateralView, scope: Scope): Expression 
 
 export function applyLateralView(view: LateralView, input: Resolved, env: Environment): LogicalPlan {
   const call = lateralGenerator(view, scopeOver(input, env));
-  rejectNestedGenerators(operandsOf(call));
   const plain = generate(call, generatorColumns(call, view.columns, env), withHiddenColumns(input, [call]), view.span);
   const plan = { ...plain, outer: plain.outer || view.outer, qualifier: view.name };
   return narrowed(plan, [...outputOf(input.plan), ...generatedOutput(plan)]);

@@ -1,4 +1,5 @@
 import type { CatalogRelation, ViewDefinition } from '../../catalog/entries.js';
+import { DEFAULT_CATALOG } from '../../catalog/names.js';
 import { newCast } from '../../functions/core/cast.js';
 import { newAlias, newAttribute, project } from '../../ir/build.js';
 import type { Attribute, NamedExpression } from '../../ir/expression.js';
@@ -24,14 +25,17 @@ export function findRelation({ name, span }: TableName, env: Environment): Catal
   const relation = env.catalog.relation(name, env.database);
   if (relation) return relation;
   const written = qualifiedName(name);
-  if (name.length > 3) {
-    const message = `\`${written}\` has more parts than a catalog, a database and a table.`;
+  const known = env.catalog.relationNames();
+  const catalog = name.length === 3 ? at(name, 0).toLowerCase() : DEFAULT_CATALOG;
+  if (name.length > 3 || (catalog !== DEFAULT_CATALOG && !known.some((other) => other.startsWith(`${catalog}.`)))) {
+    const message = `No table is named \`${written}\`, nor any catalog \`${at(name, 0)}\` that could hold it.`;
     throw new SqlError('REQUIRES_SINGLE_PART_NAMESPACE', message, span);
   }
-  const byPath = name.length === 2 && FILE_FORMATS.has(at(name, 0).toLowerCase());
-  const hint = byPath
-    ? ' The files at a path are not read; --infer guesses their columns from the query.'
-    : didYouMean(at(name, -1), [...(env.ctes?.names() ?? []), ...env.catalog.relationNames()]);
+  if (name.length === 2 && FILE_FORMATS.has(at(name, 0).toLowerCase())) {
+    const message = `The columns of the files at ${at(name, 1)} are not known; --infer guesses them from the query.`;
+    throw new SqlError('PATH_NOT_FOUND', message, span);
+  }
+  const hint = didYouMean(written, [...(env.ctes?.names() ?? []), ...known]) || didYouMean(at(name, -1), known);
   throw new SqlError('TABLE_OR_VIEW_NOT_FOUND', `No table, view or CTE is named \`${written}\`.${hint}`, span);
 }
 

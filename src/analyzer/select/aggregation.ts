@@ -9,7 +9,7 @@ import { at } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Condition, OrderBy } from '../../syntax/query.js';
-import { findUngrouped, ungroupedError } from '../checks/aggregation.js';
+import { findInWindowAggregate, findUngrouped, ungroupedError } from '../checks/aggregation.js';
 import { checkFilterCondition, rejectGroupingCalls } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
 import type { Environment } from '../environment.js';
@@ -49,7 +49,7 @@ function checkSelectList({ list, grouping }: Aggregation, keys: readonly Express
   list.items.forEach((item, index) => {
     const span = at(list.spans, index);
     if (!grouping.sets) rejectGroupingCalls(item, span);
-    const part = findUngrouped(item, isKey);
+    const part = findUngrouped(item, isKey) ?? (grouping.sets && findInWindowAggregate(item));
     if (part) throw ungroupedError(part, keys.length > 0 || grouping.sets !== undefined, span);
   });
 }

@@ -67,7 +67,7 @@ function keyResolver(list: SelectList, scope: Scope): (e: Expr) => Expression {
     const position = env.context.settings.get(GROUP_BY_ORDINAL) ? ordinalOf(e) : undefined;
     const key =
       position === undefined
-        ? resolveWithAliases(e, { ...scope, findAlias, refusesStars: true })
+        ? resolveWithAliases(e, { ...scope, findAlias, refusesStars: true, generator: undefined })
         : itemAt(list, position, e.span);
     return checkedKey(key, list, e.span);
   };
@@ -121,7 +121,7 @@ export function resolveGrouping({ keys: written, span }: GroupBy, list: SelectLi
     return { keys: written.flatMap((key) => (isGroupingSets(key) ? [] : resolveKey(key))) };
   const parts = written.map((key) => {
     const groups = (isGroupingSets(key) ? key.sets : [[key]]).map((group) => group.map(resolveKey));
-    const listed = isGroupingSets(key) && key.keys?.length ? key.keys.map(resolveKey) : groups.flat();
+    const listed = [...((isGroupingSets(key) && key.keys) || []).map(resolveKey), ...groups.flat()];
     return { listed, sets: isGroupingSets(key) ? expandSets(key, groups) : groups };
   });
   checkSetCount(

@@ -68,9 +68,6 @@ export function expandGroupingSets(
 ): ExpandedGrouping {
   const { context } = env;
   const keyIds = keys.map(keyOf);
-  const stray = sets.flat().find((key) => !keyIds.includes(keyOf(key)));
-  if (stray)
-    throw new SqlError('_LEGACY_ERROR_TEMP_1001', `${quoted(stray)} is in a grouping set but not in GROUP BY.`);
   const members = sets.map((set) => new Set(set.map(keyOf)));
   const aliases = keys.map((key) => ({
     ...newAlias(withoutAliases(key), isNamed(key) ? key.name : generatedName(key, env), context),

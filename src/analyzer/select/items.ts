@@ -11,7 +11,7 @@ import type { Aliased, Column, Expr } from '../../syntax/expression.js';
 import { readFields } from '../columns.js';
 import { type Environment, foldName } from '../environment.js';
 import { isBareFunction } from '../expressions/column.js';
-import { aggregatesIn, findCall, findKind, GENERATORS, isGenerator, operandsOf } from '../expressions/inspect.js';
+import { aggregatesIn, findKind, GENERATORS, isGenerator } from '../expressions/inspect.js';
 import { aliasOf, autoNamed, quoted } from '../expressions/naming.js';
 import { resolveWithAliases } from '../expressions/resolve.js';
 import type { Scope } from '../expressions/scope.js';
@@ -80,13 +80,12 @@ class SelectListBuilder implements SelectList {
     }
     const [written, names] = item.kind === 'Aliased' ? [item.child, item.names] : [item, []];
     for (const name of names) this.ahead.delete(foldName(name, env));
-    const value = resolveWithAliases(written, this.scope);
+    const value = resolveWithAliases(written, { ...this.scope, generator: written });
     this.checkLateralAliases(value);
     if (isGenerator(value)) {
       this.push(this.declareGenerator(value, names), item.span);
       return;
     }
-    rejectNestedGenerators([value]);
     if (names.length > 1) resolveWithAliases(item, this.scope);
     const readsAlias = value.kind === 'Attribute' && this.lateralIds.has(value.id);
     const name = names[0] ?? (readsAlias ? value.name : writtenName(item, value));
@@ -96,7 +95,6 @@ class SelectListBuilder implements SelectList {
   }
 
   private declareGenerator(generator: Expression, names: readonly string[]): NamedExpression {
-    rejectNestedGenerators(operandsOf(generator));
     const item = aliasOf(generator, '', this.scope.env);
     const columns = generatorColumns(generator, names, this.scope.env);
     this.generated.set(item.id, columns);
@@ -108,7 +106,7 @@ class SelectListBuilder implements SelectList {
     const item = this.ahead.get(key);
     if (!item) return;
     for (const name of item.names) this.ahead.delete(foldName(name, this.scope.env));
-    const value = resolveWithAliases(item.child, this.scope);
+    const value = resolveWithAliases(item.child, { ...this.scope, generator: item.child });
     if (isGenerator(value)) this.generators.set(item, this.declareGenerator(value, item.names));
   }
 
@@ -160,13 +158,6 @@ class SelectListBuilder implements SelectList {
     reject(aggregatesIn(value), 'AGGREGATE_FUNC', 'an aggregate');
     reject(isGenerator(value) ? [value] : [], 'GENERATOR', 'a generator');
   }
-}
-
-export function rejectNestedGenerators(expressions: readonly Expression[]): void {
-  const [nested] = expressions.flatMap((e) => findCall(e, isGenerator) ?? []);
-  if (!nested) return;
-  const message = `${quoted(nested)} makes rows, so it must be a whole item of the select list.`;
-  throw new SqlError('UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS', message);
 }
 
 export function resolveSelectList(items: readonly Expr[], scope: Scope): SelectList {

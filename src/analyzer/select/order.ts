@@ -7,7 +7,7 @@ import { atSpan, SqlError } from '../../support/errors.js';
 import { ORDER_BY_ORDINAL } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr, SortItem } from '../../syntax/expression.js';
-import type { OrderBy } from '../../syntax/query.js';
+import type { DistributeBy, OrderBy } from '../../syntax/query.js';
 import { checkPlainExpression, rejectSqlCalls } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
 import type { Environment, Resolved } from '../environment.js';
@@ -41,6 +41,11 @@ export function reachingScope(input: Resolved, env: Environment): Scope {
     return below.reduce<Expression | undefined>((found, level) => found ?? level.findUnique(column), undefined);
   };
   return { env, columns, refusesStars: true, find: (column) => columns.findUnique(column) ?? findBelow(column) };
+}
+
+/** A pipe operator sees the output of the one before it, and no further. */
+export function keyScope({ pipe }: OrderBy | DistributeBy, input: Resolved, env: Environment): Scope {
+  return pipe ? scopeOver(input, env) : reachingScope(input, env);
 }
 
 function columnAt(key: Expr, { env, columns: { output } }: Scope): Expression | undefined {
@@ -92,13 +97,8 @@ export function sortBy(
   return pullOutNondeterministic({ kind: 'Sort', order, global, child }, env);
 }
 
-/** A pipe operator sees the output of the one before it, and no further. */
-export function followsPipe({ child }: OrderBy): boolean {
-  return child.kind === 'SetColumn' || ((child.kind === 'Select' || child.kind === 'GroupBy') && Boolean(child.pipe));
-}
-
 export function applyOrder(clause: OrderBy, input: Resolved, env: Environment, adapt?: Rewrite): Resolved {
-  const scope = followsPipe(clause) ? scopeOver(input, env) : reachingScope(input, env);
+  const scope = keyScope(clause, input, env);
   const order = resolveOrder(clause, scope, (key) => adapt?.(key) ?? key);
   return { ...input, plan: withMissingColumns(input.plan, order, (child) => sortBy(order, clause.global, child, env)) };
 }

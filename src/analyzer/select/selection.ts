@@ -1,9 +1,11 @@
 // A select list together with the clauses that depend on its insides: HAVING, QUALIFY and ORDER BY.
+
 import { project } from '../../ir/build.js';
 import { outputOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import type { Condition, GroupBy, OrderBy, Query, Select } from '../../syntax/query.js';
 import { rejectGroupingCalls } from '../checks/clauses.js';
+import { checkSingleSource } from '../checks/file-sources.js';
 import { Columns } from '../columns.js';
 import type { Environment, Resolved } from '../environment.js';
 import { withHiddenColumns } from '../expose.js';
@@ -13,7 +15,7 @@ import { resolveExpression } from '../expressions/resolve.js';
 import type { Scope } from '../expressions/scope.js';
 import { filterWithSqlCalls } from '../expressions/sql-function.js';
 import { buildAggregation } from './aggregation.js';
-import { extractGenerators } from './generators.js';
+import { extractGenerators, separateGenerators } from './generators.js';
 import { type Grouping, rejectPositionsBesideStar, resolveGrouping } from './grouping-keys.js';
 import { resolveSelectList, type SelectList } from './items.js';
 import { applyOrder } from './order.js';
@@ -49,12 +51,14 @@ function resolveItems(select: Select | GroupBy, scope: Scope): [SelectList, Grou
   for (const key of select.keys)
     if (key.kind === 'FunctionCall' && isTimeWindowCall(key)) resolveExpression(key, scope);
   const list = resolveSelectList(select.items, scope);
-  return [list, resolveGrouping(select, list, scope)];
+  // A position or ALL that means a generator groups by its arguments.
+  return [list, resolveGrouping(select, { ...list, items: separateGenerators(list, scope.env)[0] }, scope)];
 }
 
 function buildSelect(list: SelectList, input: Resolved, { span }: Select | GroupBy, env: Environment): Resolved {
   list.items.forEach((item, index) => {
     rejectGroupingCalls(item, at(list.spans, index));
+    checkSingleSource(item, input.plan, at(list.spans, index));
   });
   const [items, child] = extractGenerators(list, withHiddenColumns(input, list.items));
   return { plan: buildProjection(items, list.lateralIds, child, span, env), hidden: input.hidden };

@@ -1,12 +1,12 @@
 import { castTo, newCast } from '../../functions/core/cast.js';
 import { evaluate } from '../../functions/core/evaluate.js';
 import { literal, newAlias, project } from '../../ir/build.js';
-import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
+import type { Attribute, NamedExpression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { planTree } from '../../ir/plan-tree.js';
 import { outputOf } from '../../ir/schema.js';
 import type { Table, TableColumn } from '../../ir/table.js';
-import { at, groupBy, zip } from '../../support/collections.js';
+import { groupBy, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import { PARTITION_OVERWRITE_MODE } from '../../support/settings/analysis.js';
@@ -112,19 +112,19 @@ function checkWidth(given: number, wanted: number, span: Span): void {
   throw new SqlError(`INSERT_COLUMN_ARITY_MISMATCH.${detail}`, message, span);
 }
 
-/** The value for each of `targets`: the column of that name, or the default. */
+/** For each of `targets`, the query's column of that name, if it has one. */
 function matchByName(
   output: readonly Attribute[],
   targets: readonly TableColumn[],
   span: Span,
   env: Environment,
-): Expression[] {
+): (Attribute | undefined)[] {
   if (output.length > targets.length) checkWidth(output.length, targets.length, span);
   const unused = groupBy(output, ({ name }) => foldName(name, env));
   const values = targets.map((target) => {
     const [column, another] = unused.get(foldName(target.name, env)) ?? [];
     unused.delete(foldName(target.name, env));
-    if (!another) return column ?? resolveExpression(defaultOf(target, span), emptyScope(env));
+    if (!another) return column;
     const message = `The query has more than one column named \`${target.name}\`.`;
     throw new SqlError('INCOMPATIBLE_DATA_FOR_TABLE.AMBIGUOUS_COLUMN_NAME', message, span);
   });
@@ -172,9 +172,13 @@ export function resolveInsert(insert: Insert, env: Environment): LogicalPlan {
   const named = listed.length > 0 ? nameAsListed(query, listed, env) : query;
   const byName = insert.byName || listed.length > 0;
   const values = byName ? matchByName(outputOf(named), targets, span, env) : outputOf(named);
-  const columns = targets.map(({ name, type }, index) =>
-    newAlias(store(at(values, index), { type, path: name, byName }, env), name, env.context),
-  );
+  const columns = targets.map((target, index) => {
+    const [given, { name, type }] = [values[index], target];
+    const value = given
+      ? store(given, { type, path: name, byName }, env)
+      : resolveExpression(defaultOf(target, span), emptyScope(env));
+    return newAlias(value, name, env.context);
+  });
   const child = withStaticColumns(project(columns, named), table, statics, env);
   const output = outputOf(child);
   return {

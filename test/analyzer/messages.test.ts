@@ -1,0 +1,42 @@
+import { explain, failure, newSession } from './support.js';
+
+test.each([
+  ['SELECT id, byer FROM orders', 'byer', 'Did you mean `buyer`?'],
+  ['SELECT o.totl FROM orders o', 'o.totl', 'Did you mean `o.total`?'],
+  ['SELECT quantity FROM buyers', 'quantity', 'The columns are id, name, region.'],
+  ['SELECT id FROM orders o, buyers b', 'id', '`o.id` and `b.id`'],
+  ['SELECT * FROM ordres', 'ordres', 'Did you mean `orders`?'],
+  ['WITH recent AS (SELECT 1) SELECT * FROM recnt', 'recnt', 'Did you mean `recent`?'],
+  ['SELECT uper(name) FROM buyers', 'uper(name)', '`upper`'],
+  ['SELECT order.* FROM orders', 'order.*', 'Did you mean `orders`?'],
+  ['SELECT buyer, total FROM orders GROUP BY buyer', 'total', '`total` is neither in GROUP BY'],
+  ['SELECT 1 FROM orders WHERE id > 0 AND total + address > 1', 'total + address', 'STRUCT'],
+  ['SELECT id FROM orders ORDER BY id, 3', '3', 'has 1 item'],
+  ['SELECT 1 FROM orders GROUP BY buyer HAVING sum(max(id)) > 1', 'sum(max(id))', 'cannot contain another'],
+  ['SELECT * FROM buyers b WHERE EXISTS (SELECT 1 FROM orders ORDER BY b.name)', 'b.name', 'in ORDER BY'],
+  ['SELECT * FROM orders WHERE id = :id', ':id', '--var id=VALUE'],
+])('%s points at %s', (sql, at, part) => {
+  expect(failure(sql)).toMatchObject({ at, message: expect.stringContaining(part) });
+});
+
+test.each([
+  ['SELECT /*+ BROADCAST(buyers) */ * FROM buyers b', 'The BROADCAST hint is ignored for buyers'],
+  ['SELECT /*+ SKEW(id) */ * FROM buyers', 'Spark has no such hint'],
+  ['SELECT /*+ REBALANCE */ * FROM buyers', 'it needs adaptive execution'],
+  ['SELECT * FROM buyers VERSION AS OF 3', 'An earlier version of buyers'],
+  ["INSERT OVERWRITE DIRECTORY '/out' USING parquet SELECT * FROM buyers", 'this is the plan of its query'],
+])('%s is planned with an assumption', (sql, part) => {
+  expect(explain(sql).assumptions).toContainEqual({ message: expect.stringContaining(part) });
+});
+
+test('a view that reaches itself is an error', () => {
+  const session = newSession();
+  session.loadSchema('CREATE VIEW a AS SELECT * FROM b; CREATE VIEW b AS SELECT * FROM a');
+  expect(failure('SELECT * FROM a', session).condition).toBe('RECURSIVE_VIEW');
+});
+
+test('names that objects inherit are ordinary names', () => {
+  const sql = 'WITH __proto__ AS (SELECT id AS constructor FROM orders) SELECT constructor AS toString FROM __proto__';
+  expect(explain(sql).explain).toContain('AS toString');
+  expect(failure('SELECT constructor(id) FROM orders').condition).toBe('UNRESOLVED_ROUTINE');
+});
