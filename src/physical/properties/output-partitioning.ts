@@ -95,6 +95,7 @@ function broadcastJoinPartitioning(join: BroadcastHashJoinExec, streamed: Partit
   return { kind: 'collection', members, count: streamed.count };
 }
 
+/** Spark compares the branches' keys as they are spelled: qualifiers and nullability count. */
 function unionPartitioning(union: UnionExec, of: PartitioningOf): Partitioning {
   const onto = (child: PhysicalPlan, columns: readonly Attribute[]): Partitioning => {
     const own = of(child);

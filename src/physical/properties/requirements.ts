@@ -6,6 +6,7 @@ import { zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { ALL_KEYS_FOR_DISTRIBUTION } from '../../support/settings/physical.js';
 import type { Settings } from '../../support/settings/setting.js';
+import { equals } from '../../tree/equality.js';
 import { hashedMode } from '../broadcast.js';
 import {
   type BuildSide,
@@ -85,11 +86,8 @@ export function requiredOrderings(plan: PhysicalPlan): readonly (readonly SortOr
   }
 }
 
-const agreePairwise = (a: readonly Expression[], b: readonly Expression[]): boolean =>
-  zip(a, b).every(([x, y]) => semanticEquals(x, y));
-
 export function sameExpressions(a: readonly Expression[], b: readonly Expression[]): boolean {
-  return a.length === b.length && agreePairwise(a, b);
+  return a.length === b.length && zip(a, b).every(([x, y]) => semanticEquals(x, y));
 }
 
 export function satisfies(layout: SimplePartitioning, required: Distribution, settings: Settings): boolean {
@@ -101,7 +99,9 @@ export function satisfies(layout: SimplePartitioning, required: Distribution, se
     case 'allTuples':
       return layout.count === 1;
     case 'ordered':
-      return layout.kind === 'single' || (layout.kind === 'range' && agreePairwise(layout.order, required.order));
+      // Spark compares these keys as they are spelled, so that even a table alias makes it shuffle again.
+      if (layout.kind === 'range') return zip(layout.order, required.order).every(([a, b]) => equals(a, b));
+      return layout.kind === 'single';
     case 'clustered': {
       if (layout.kind !== 'hash' && layout.kind !== 'range') return layout.kind === 'single';
       const keys = layout.kind === 'hash' ? layout.keys : layout.order.map((order) => order.child);

@@ -38,7 +38,8 @@ class Originals<P extends PhysicalPlan> {
     const key = operatorKey(plan);
     const original = operatorKey(first) === key ? first : this.byKey.get(key);
     if (!original) this.byKey.set(key, plan);
-    return original;
+    // A sort or a shuffle that was added for an operator shares its subqueries, and those are not reused but the same.
+    return original === plan ? undefined : original;
   }
 }
 
