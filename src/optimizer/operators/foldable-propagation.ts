@@ -2,7 +2,7 @@ import type { Alias, NamedExpression } from '../../ir/expression.js';
 import { isInnerLike, isLeftExistence, type Join, type LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
-import { aliasesOf, inlineAliases } from '../../ir/substitute.js';
+import { aliasesOf, inlineAliases, trimAliases } from '../../ir/substitute.js';
 import { memoize } from '../../tree/memo.js';
 import type { Rule } from '../rule.js';
 
@@ -64,6 +64,12 @@ const constantsOf: (plan: LogicalPlan) => Constants = memoize((plan: LogicalPlan
   return plan.kind === 'Join' ? keptByJoin(plan) : constantsBelow(plan);
 });
 
+/** Spark ends this rule by clearing stray aliases, which RewriteWithExpression leaves on constant grouping keys. */
+function withUnnamedKeys(plan: LogicalPlan): LogicalPlan {
+  if (plan.kind !== 'Aggregate' || !plan.grouping.some(({ kind }) => kind === 'Alias')) return plan;
+  return { ...plan, grouping: plan.grouping.map(trimAliases) };
+}
+
 /** Puts the constant in place of each mention of a column that is one. */
 export const foldablePropagation: Rule = {
   name: 'FoldablePropagation',
@@ -71,6 +77,6 @@ export const foldablePropagation: Rule = {
   needs: ['Alias'],
   rewrite(plan) {
     const constants = constantsBelow(plan);
-    return constants.size === 0 ? plan : mapExpressions(plan, (e) => inlineAliases(e, constants));
+    return withUnnamedKeys(constants.size === 0 ? plan : mapExpressions(plan, (e) => inlineAliases(e, constants)));
   },
 };

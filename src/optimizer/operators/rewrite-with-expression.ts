@@ -1,6 +1,7 @@
 import { newAlias, project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
-import type { Alias, Expression, With } from '../../ir/expression.js';
+import { type Alias, type Expression, isNamed, type With } from '../../ir/expression.js';
+import { planText } from '../../ir/expression-text.js';
 import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
 import { expressionHas, isDeterministic, planHas } from '../../ir/patterns.js';
 import type { Aggregate, LogicalPlan } from '../../ir/plan.js';
@@ -79,8 +80,9 @@ function rewriteAggregate(plan: Aggregate, context: Context): LogicalPlan {
     return toAttribute(alias);
   };
   const results = mapNamed(plan.aggregates, (column) => expressionTree.transformDown(column, extract));
-  const keys = plan.grouping.filter((key) => key.kind === 'Attribute');
-  const aggregate = rewriteOperator({ ...plan, aggregates: [...keys, ...calls.values()] }, context);
+  // Naming a constant key hides it from RemoveLiteralFromGroupExpressions, as it does in Spark.
+  const grouping = plan.grouping.map((key) => (isNamed(key) ? key : newAlias(key, planText(key), context)));
+  const aggregate = rewriteOperator({ ...plan, grouping, aggregates: [...grouping, ...calls.values()] }, context);
   return rewriteOperator(project(results, aggregate), context);
 }
 
