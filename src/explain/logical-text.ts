@@ -193,7 +193,7 @@ export function logicalNodeText(plan: LogicalPlan, printer: Printer): string {
   return text ? `${name} ${text}` : name;
 }
 
-export function logicalLines(root: LogicalPlan, options: LogicalTextOptions): TreeLine<LogicalPlan>[] {
+function logicalLines(root: LogicalPlan, options: LogicalTextOptions): TreeLine<LogicalPlan>[] {
   const printer = createPrinter('plan', options);
   const size = (plan: LogicalPlan): string =>
     options.withStatistics && plan.kind !== 'InsertIntoFiles' ? `, ${statisticsText(statisticsOf(plan))}` : '';

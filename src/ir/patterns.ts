@@ -86,10 +86,6 @@ export function isDeterministic(e: Expression): boolean {
   return e.kind === 'Attribute' || !overlaps(expressionMask(e), NONDETERMINISTIC);
 }
 
-export function isDeterministicPlan(plan: LogicalPlan): boolean {
-  return !overlaps(planMask(plan), NONDETERMINISTIC);
-}
-
 /** Every expression that holds a logical plan. */
 export const SUBQUERY_PATTERNS: readonly Pattern[] = [
   'ScalarSubquery',

@@ -42,9 +42,16 @@ export const booleanSetting = settingType('true or false', (text) =>
 export const integerSetting = settingType('a whole number', (text) =>
   /^[+-]?\d{1,10}$/.test(text) ? Number(text) : undefined,
 );
-export const positiveSetting = settingType('a whole number above 0', (text) =>
-  /^\+?\d{1,10}$/.test(text) && Number(text) > 0 ? Number(text) : undefined,
-);
+export function positiveSetting(key: string, defaultText: string, doc: string): Setting<number> {
+  const setting = integerSetting(key, defaultText, doc);
+  const parse = (text: string): number => {
+    const value = setting.parse(text);
+    if (value <= 0) throw new SqlError('INVALID_CONF_VALUE.REQUIREMENT', `${key} must be above 0, not ${value}.`);
+    return value;
+  };
+  return { ...setting, parse };
+}
+
 export const numberSetting = settingType('a number', (text) =>
   text !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined,
 );
