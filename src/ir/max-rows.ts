@@ -86,7 +86,6 @@ function computeMaxRows(plan: LogicalPlan): Bound {
     case 'RepartitionByExpression':
     case 'RebalancePartitions':
     case 'SubqueryAlias':
-    case 'View':
     case 'CTERelationDef':
     case 'WithCTE':
       return maxRows(plan.child);

@@ -1,4 +1,3 @@
-import { defineFunction, makeCall } from '../../functions/define.js';
 import { withRequiredField } from '../../functions/documents/csv.js';
 import { ifElse, isNull, literal } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
@@ -14,13 +13,8 @@ import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { CSV_OPTIMIZATION, JSON_OPTIMIZATION } from '../../support/settings/optimizer.js';
 import { type Field, structType } from '../../types/data-type.js';
+import { knownNotNull } from '../known-not-null.js';
 import { expressionRule } from '../rule.js';
-
-const KNOWN_NOT_NULL = defineFunction('knownnotnull', {
-  foldable: false,
-  nullIntolerant: false,
-  nullable: () => false,
-});
 
 /** With options, such as FAILFAST, fields that are not read can still change the result. */
 function isPlain(e: Expression, name: 'from_json' | 'from_csv'): e is Call {
@@ -61,11 +55,7 @@ function mergeFields(struct: Call): Expression {
     fields.map(() => null),
     struct.type,
   );
-  return ifElse(
-    isNull(at(parse.args, 0)),
-    nulls,
-    makeCall(KNOWN_NOT_NULL, [{ ...parse, type: struct.type }], struct.type),
-  );
+  return ifElse(isNull(at(parse.args, 0)), nulls, knownNotNull({ ...parse, type: struct.type }));
 }
 
 function optimize(e: Expression, context: Context): Expression {
