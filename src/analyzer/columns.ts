@@ -8,6 +8,7 @@ import { qualifiedName } from '../support/names.js';
 import { didYouMean } from '../support/suggest.js';
 import type { Column, Name } from '../syntax/expression.js';
 import { type Environment, foldName, type Resolved, sameName } from './environment.js';
+import { isMetadataColumn } from './metadata-column.js';
 
 /** A qualifier has at most a catalog, a database and a table. */
 const MAX_QUALIFIER = 3;
@@ -51,7 +52,7 @@ export class Columns {
   /** What `qualifier.*` lists. */
   qualifiedBy(qualifier: Name): Attribute[] {
     const matches = (attribute: Attribute): boolean => this.hasQualifier(attribute, qualifier);
-    const hidden = this.hidden.filter(matches);
+    const hidden = this.hidden.filter((attribute) => matches(attribute) && !isMetadataColumn(attribute));
     const hiddenIds = new Set(hidden.map(({ id }) => id));
     return [...hidden, ...this.output.filter((attribute) => matches(attribute) && !hiddenIds.has(attribute.id))];
   }
@@ -69,7 +70,7 @@ export class Columns {
       const qualifier = name.slice(0, position);
       const found = named.filter((attribute) => this.hasQualifier(attribute, qualifier));
       const shown = found.filter((attribute) => !this.hiddenOnly.has(attribute));
-      const attributes = shown.length > 0 || position === 0 ? shown : found;
+      const attributes = shown.length > 0 ? shown : found.filter((hidden) => position > 0 || isMetadataColumn(hidden));
       if (attributes.length > 0) return { attributes: distinctBy(attributes, ({ id }) => id), position };
     }
     return undefined;

@@ -48,9 +48,12 @@ export interface AnalysisState {
   readonly correlatedBodies: Map<number, LogicalPlan>;
   /** The CTEs that are non-deterministic, themselves or through those they read. */
   readonly randomCtes: Set<number>;
-  /** The ids that a further CTE reference may not share with the body that it reads. */
+  /** The ids that some CTE reference already outputs. */
   readonly referencedIds: Set<number>;
-  readonly readTables: Set<Table>;
+  /** The columns of each table where the statement first read it. */
+  readonly firstReads: Map<Table, readonly Attribute[]>;
+  /** The ids by which CTE references know the columns of a table that was renewed under them. */
+  readonly staleIds: Map<number, number>;
   /** The declared type of each column that is a CHAR or VARCHAR, by id. */
   readonly charTypes: Map<number, CharType>;
   /** How many bodies of views, SQL functions and substituted CTEs were resolved. */
@@ -73,6 +76,8 @@ export interface Environment {
   readonly substitution?: Substitution | undefined;
   /** The views and SQL functions whose bodies enclose this point. */
   readonly enclosing: readonly object[];
+  /** Inside a view, the tables that it has read so far. */
+  readonly viewTables?: Set<Table> | undefined;
   /** Under LIMIT ALL. */
   readonly unlimited?: boolean | undefined;
   /** The way back to the top of the recursion, which spares each clause an import of all the others. */

@@ -1,5 +1,6 @@
 // A clause may read columns that its input does not output: hidden join keys, or for ORDER BY anything that the select
 // list dropped. The projections below it then pass those columns on.
+
 import { AttributeSet } from '../ir/attribute-set.js';
 import { project } from '../ir/build.js';
 import type { Attribute, Expression } from '../ir/expression.js';
@@ -8,6 +9,7 @@ import { mapPlanChildren } from '../ir/plan-tree.js';
 import { referencesOfAll } from '../ir/properties.js';
 import { outputOf, outputSet } from '../ir/schema.js';
 import type { Resolved } from './environment.js';
+import { metadataOf } from './metadata-column.js';
 
 /** The input of an operator that columns from further down can be brought through. */
 export function openChild(plan: LogicalPlan): LogicalPlan | undefined {
@@ -34,6 +36,11 @@ function expose(plan: LogicalPlan, wanted: Iterable<Attribute>): LogicalPlan {
     const keys = groupedColumns(plan);
     const added = missing.filter((attribute) => keys.has(attribute));
     return added.length > 0 ? { ...plan, aggregates: [...plan.aggregates, ...added] } : plan;
+  }
+  const metadata = metadataOf(plan);
+  if (metadata && missing.some(({ id }) => id === metadata.id)) {
+    if (plan.kind === 'Relation') return { ...plan, output: [...plan.output, metadata] };
+    return mapPlanChildren(plan, (child) => expose(child, [metadata]));
   }
   if (plan.kind === 'Join') return mapPlanChildren(plan, (child) => expose(child, missing));
   return 'child' in plan && openChild(plan) ? { ...plan, child: expose(plan.child, missing) } : plan;

@@ -1,6 +1,8 @@
 // The top of the recursion: sends each kind of clause to the file that resolves it.
 
 import type { LogicalPlan } from '../ir/plan.js';
+import { outputOf } from '../ir/schema.js';
+import { checkLimit } from '../parser/limits.js';
 import { atSpan } from '../support/errors.js';
 import type { Condition, DistributeBy, Hinted, OrderBy, Query } from '../syntax/query.js';
 import { checkFilterCondition } from './checks/clauses.js';
@@ -12,6 +14,7 @@ import { withMissingColumns } from './expose.js';
 import { resolveExpression } from './expressions/resolve.js';
 import { scopeOver } from './expressions/scope.js';
 import { filterWithSqlCalls } from './expressions/sql-function.js';
+import { metadataOf } from './metadata-column.js';
 import { renameColumns, subqueryAlias } from './relations/aliases.js';
 import { applyHint, placeHints } from './relations/hints.js';
 import { resolveJoin } from './relations/joins.js';
@@ -28,6 +31,11 @@ import { asSelection, resolveSelection } from './select/selection.js';
 import { resolveInsert } from './writes/insert.js';
 import { resolveMerge } from './writes/merge.js';
 import { resolveUpdateOrDelete } from './writes/update.js';
+
+function withMetadata(plan: LogicalPlan): Resolved {
+  const column = metadataOf(plan);
+  return { plan, hidden: column && [column] };
+}
 
 function applyWhere({ condition: written }: Condition, input: Resolved, env: Environment): LogicalPlan {
   const condition = resolveExpression(written, scopeOver(input, env));
@@ -73,7 +81,7 @@ function resolveClause(query: Query, env: Environment): Resolved {
   const { span } = query;
   switch (query.kind) {
     case 'TableName':
-      return { plan: resolveTableName(query, env) };
+      return withMetadata(resolveTableName(query, env));
     case 'NoTable':
       return { plan: { kind: 'OneRowRelation', span } };
     case 'Values':
@@ -81,7 +89,9 @@ function resolveClause(query: Query, env: Environment): Resolved {
     case 'TableFunction':
       return { plan: resolveTableFunction(query, env) };
     case 'AliasedQuery':
-      return { plan: subqueryAlias([query.name], renameColumns(resolve(query.child).plan, query.columns, span, env)) };
+      return withMetadata(
+        subqueryAlias([query.name], renameColumns(resolve(query.child).plan, query.columns, span, env)),
+      );
     case 'Select':
     case 'GroupBy':
       return resolveSelection({ select: query }, env);
@@ -139,5 +149,6 @@ function resolveClause(query: Query, env: Environment): Resolved {
 
 export function resolveQuery(query: Query, env: Environment): Resolved {
   const resolved = atSpan(query.span, () => resolveClause(query, env));
+  checkLimit('columns', outputOf(resolved.plan).length, () => query.span);
   return isHost(query, env) ? { ...resolved, plan: withDefinitions(resolved.plan, env.root) } : resolved;
 }

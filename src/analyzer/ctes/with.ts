@@ -26,12 +26,12 @@ import { resolveRecursiveBody } from './recursion.js';
 /** The first reference to a CTE shares the ids of its body, and so does no other reference. */
 export function readerOf({ id, child }: CTERelationDef): CteReader {
   return (span, env) => {
-    const { referencedIds } = env.state;
-    const columns = outputOf(child);
+    const { referencedIds, staleIds } = env.state;
+    const columns = outputOf(child).map((column) => ({ ...column, id: staleIds.get(column.id) ?? column.id }));
     const output = columns.some((column) => referencedIds.has(column.id))
       ? renewColumns(columns, env.context)
       : columns;
-    for (const [source, column] of zip(columns, output)) {
+    for (const [source, column] of zip(outputOf(child), output)) {
       referencedIds.add(column.id);
       inheritCharType(source, column, env);
     }

@@ -3,7 +3,6 @@ import { defineFunction, makeCall } from '../../functions/define.js';
 import { callFunction } from '../../functions/registry.js';
 import type { Expression } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
-import { unsupported } from '../../support/errors.js';
 import type { Column } from '../../syntax/expression.js';
 import { readFields, unresolvedColumn } from '../columns.js';
 import { type Environment, foldName } from '../environment.js';
@@ -66,6 +65,5 @@ export function resolveColumn(column: Column, scope: Scope): Expression {
     env.outer?.find(column) ??
     findVariable(column, env);
   if (found) return found;
-  if (column.name.includes('_metadata')) throw unsupported('the _metadata column', column.span);
   throw unresolvedColumn(column, scope.columns.output);
 }

@@ -21,6 +21,7 @@ import { applyBinary, resolveExpression } from '../expressions/resolve.js';
 import { scopeOver } from '../expressions/scope.js';
 import { inlineSqlCalls } from '../expressions/sql-function.js';
 import { resolveLateralQuery } from '../expressions/subquery.js';
+import { isMetadataColumn } from '../metadata-column.js';
 
 function resolveCondition(
   { on, lateral }: JoinQuery,
@@ -84,7 +85,7 @@ function joinUsing(query: JoinQuery, left: Resolved, right: Resolved, env: Envir
   const hidden = isLeftExistence(joinType) ? [] : sides.filter(({ id }) => !shownIds.has(id)).map(joined);
   return {
     plan: project([...keys, ...outputOf(join).filter(({ id }) => !keyIds.has(id))], join),
-    hidden: [...hidden, ...joinedHidden(joinType, left, right)],
+    hidden: [...hidden, ...joinedHidden(joinType, left, right).filter((column) => !isMetadataColumn(column))],
   };
 }
 

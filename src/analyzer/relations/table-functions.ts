@@ -6,6 +6,7 @@ import { builtInFunction } from '../../functions/registry.js';
 import { newAttribute, project } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
+import { isFoldable } from '../../ir/properties.js';
 import { generatedOutput, outputOf, toField } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, zip } from '../../support/collections.js';
@@ -31,11 +32,10 @@ import { generatorColumns } from '../select/items.js';
 import { renameColumns, subqueryAlias } from './aliases.js';
 import { resolvePythonTableFunction } from './python-table-function.js';
 import { TABLE_GENERATORS } from './table-generators.js';
-import { isConstant } from './values.js';
 
 function rangeArgument(arg: Expr, position: number, env: Environment): bigint {
   const value = resolveExpression(arg, emptyScope(env));
-  if (!isConstant(value)) throw new SqlError('NON_FOLDABLE_ARGUMENT', 'range() takes constants only.', arg.span);
+  if (!isFoldable(value)) throw new SqlError('NON_FOLDABLE_ARGUMENT', 'range() takes constants only.', arg.span);
   const cast = implicitCast(value, position === 3 ? INT : LONG, env.context);
   const number = cast ? evaluate(castTo(cast, LONG, env.context), env.context) : null;
   if (number !== null) return asBigInt(number);

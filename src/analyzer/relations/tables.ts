@@ -3,7 +3,7 @@ import { DEFAULT_CATALOG } from '../../catalog/names.js';
 import { newCast } from '../../functions/core/cast.js';
 import { newAlias, newAttribute, project } from '../../ir/build.js';
 import type { Attribute, NamedExpression } from '../../ir/expression.js';
-import type { LogicalPlan } from '../../ir/plan.js';
+import type { LogicalPlan, Relation } from '../../ir/plan.js';
 import { outputOf } from '../../ir/schema.js';
 import type { Table } from '../../ir/table.js';
 import { at, zip } from '../../support/collections.js';
@@ -17,6 +17,7 @@ import { asNullable, type DataType } from '../../types/data-type.js';
 import { resolveRoot } from '../ctes/placement.js';
 import { bodyEnvironment, type Environment, foldName } from '../environment.js';
 import { enforceLength, inheritCharType, markCharCast, withoutCharTypes } from '../expressions/char-padding.js';
+import { offerMetadata } from '../metadata-column.js';
 import { subqueryAlias } from './aliases.js';
 
 const FILE_FORMATS = new Set(['parquet', 'orc', 'csv', 'json', 'text', 'delta']);
@@ -49,17 +50,26 @@ function readColumn(column: Attribute, declared: DataType, env: Environment): Na
   return padded;
 }
 
+/**
+ * Spark analyzes a view by itself, where a table has the ids of its first read, and only then renews a table that the
+ * statement has read before. The CTE references in the view keep the old ids.
+ */
+function noteRead(table: Table, output: readonly Attribute[], { state, viewTables }: Environment): void {
+  const first = state.firstReads.get(table);
+  if (!first) state.firstReads.set(table, output);
+  else if (viewTables && !viewTables.has(table))
+    for (const [own, old] of zip(output, first)) state.staleIds.set(own.id, old.id);
+  viewTables?.add(table);
+}
+
 function readTable(table: Table, span: Span, env: Environment): LogicalPlan {
   for (const assumption of table.assumptions ?? []) env.context.assume(assumption);
   const output = table.columns.map(({ name, type }) =>
     newAttribute(name, asNullable(withoutCharTypes(type)), true, env.context),
   );
-  // Spark analyzes a view by itself, and only then renews a table that the statement has read before. The CTE references
-  // in the view keep the old ids, and so differ from their bodies.
-  if (env.enclosing.length > 0 && env.state.readTables.has(table))
-    for (const { id } of output) env.state.referencedIds.add(id);
-  env.state.readTables.add(table);
-  const relation: LogicalPlan = { kind: 'Relation', table, output, span };
+  noteRead(table, output, env);
+  const relation: Relation = { kind: 'Relation', table, output, span };
+  offerMetadata(relation, span, env.context);
   const columns = zip(output, table.columns).map(([column, { type }]) => readColumn(column, type, env));
   const plan = columns.some(({ kind }) => kind === 'Alias') ? project(columns, relation) : relation;
   if (table.name.length > 0) return subqueryAlias(table.name, plan);
@@ -71,7 +81,12 @@ function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPl
   const name = qualifiedName(view.name);
   if (env.enclosing.includes(view)) throw new SqlError('RECURSIVE_VIEW', `The view \`${name}\` reads itself.`, span);
   const context = { ...env.context, settings: view.settings };
-  const body = resolveRoot(view.query, { ...bodyEnvironment(view, span, env), context, database: view.database });
+  const body = resolveRoot(view.query, {
+    ...bodyEnvironment(view, span, env),
+    context,
+    database: view.database,
+    viewTables: new Set(),
+  });
   const output = outputOf(body);
   if (view.columns.length > 0 && view.columns.length !== output.length) {
     const message = `The view \`${name}\` names ${view.columns.length} column(s), and its query has ${output.length}.`;

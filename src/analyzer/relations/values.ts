@@ -2,10 +2,9 @@ import { EvaluationLimit } from '../../functions/core/budget.js';
 import { castIfDifferent, widerType } from '../../functions/core/coercion.js';
 import { evaluate } from '../../functions/core/evaluate.js';
 import { newAttribute } from '../../ir/build.js';
-import { type Expression, isSubquery } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
-import { isDeterministic } from '../../ir/patterns.js';
+import type { Expression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
+import { isFoldable } from '../../ir/properties.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { hasSubquery } from '../../ir/subqueries.js';
 import { at } from '../../support/collections.js';
@@ -15,31 +14,13 @@ import type { Values } from '../../syntax/query.js';
 import { typeSql } from '../../types/type-text.js';
 import type { Value } from '../../types/value.js';
 import type { Environment } from '../environment.js';
-import { isGenerator } from '../expressions/inspect.js';
 import { quoted } from '../expressions/naming.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { emptyScope, type Scope } from '../expressions/scope.js';
-import { isSqlCall } from '../expressions/sql-function.js';
-
-const VARYING: ReadonlySet<Expression['kind']> = new Set([
-  'Attribute',
-  'OuterReference',
-  'AggregateCall',
-  'WindowExpression',
-  'PythonUdf',
-  'Lambda',
-]);
-
-/** Whether `e` has one value before any row is read. Unlike a foldable expression, it may read the clock. */
-export function isConstant(e: Expression): boolean {
-  const varies = (node: Expression): boolean =>
-    VARYING.has(node.kind) || isSubquery(node) || isGenerator(node) || isSqlCall(node);
-  return e.kind === 'Literal' || (isDeterministic(e) && !expressionTree.some(e, varies));
-}
 
 function resolveCell(cell: Expr, scope: Scope): Expression {
   const value = resolveExpression(cell, scope);
-  if (isConstant(value)) return value;
+  if (isFoldable(value)) return value;
   if (hasSubquery(value)) {
     const condition = 'UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES';
     throw new SqlError(condition, 'VALUES cannot contain a subquery; use SELECT.', cell.span);

@@ -47,7 +47,7 @@ export class AggregateOutputs {
     for (const item of items) {
       const value = withoutAliases(item);
       const key = expressionKey(value);
-      if (isDeterministic(value) && (item.kind === 'Attribute' || !this.byValue.has(key))) this.byValue.set(key, item);
+      if (isDeterministic(value) && !this.byValue.has(key)) this.byValue.set(key, item);
     }
   }
 
@@ -57,9 +57,10 @@ export class AggregateOutputs {
 
   /** Rewrites an expression over the aggregate's input into one over its output. */
   read(e: Expression): Expression {
+    if (e.kind === 'Attribute' && this.has(e)) return e;
     const key = expressionKey(e);
     const known = this.byValue.get(key);
-    if (known) return known.id === (e.kind === 'Attribute' ? e.id : undefined) ? e : toAttribute(known);
+    if (known) return toAttribute(known);
     if ((e.kind === 'AggregateCall' && !isOuterAggregate(e)) || this.keys.has(key)) return this.add(e, key);
     const readChildren = (node: Expression): Expression => mapExpressionChildren(node, (child) => this.read(child));
     if (e.kind !== 'WindowExpression') return followOuter(e, readChildren(e));

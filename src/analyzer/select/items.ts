@@ -3,6 +3,7 @@ import type { Attribute, Expression, NamedExpression } from '../../ir/expression
 import { mentionsOf } from '../../ir/properties.js';
 import { toAttribute, typeOf } from '../../ir/schema.js';
 import { replaceAttributes } from '../../ir/substitute.js';
+import { checkLimit } from '../../parser/limits.js';
 import { at } from '../../support/collections.js';
 import { atSpan, internalError, SqlError } from '../../support/errors.js';
 import { LATERAL_COLUMN_ALIASES } from '../../support/settings/analysis.js';
@@ -71,6 +72,7 @@ class SelectListBuilder implements SelectList {
     const { env } = this.scope;
     if (item.kind === 'Star') {
       for (const column of expandStar(item, this.scope)) this.push(autoNamed(column, env), item.span);
+      checkLimit('columns', this.items.length, () => item.span);
       return;
     }
     const early = this.generators.get(item);

@@ -2,7 +2,7 @@ import type { TableColumn } from '../../ir/table.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
-import type { Expr } from '../../syntax/expression.js';
+import type { Column, Expr } from '../../syntax/expression.js';
 import type { Query } from '../../syntax/query.js';
 import { visitExpr } from '../../syntax/walk.js';
 import { withoutCharTypes } from '../expressions/char-padding.js';
@@ -13,7 +13,7 @@ export function defaultOf({ defaultValue, type }: TableColumn, span: Span): Expr
     : { kind: 'Constant', value: null, type: withoutCharTypes(type), span };
 }
 
-export function isDefaultKeyword(e: Expr): boolean {
+export function isDefaultKeyword(e: Expr): e is Column {
   return e.kind === 'Column' && e.name.length === 1 && at(e.name, 0).toLowerCase() === 'default';
 }
 
@@ -21,7 +21,7 @@ function fillRow(row: readonly Expr[], columns: readonly TableColumn[]): Expr[] 
   return row.map((cell, index) => {
     const column = columns[index];
     if (column && isDefaultKeyword(cell)) {
-      return { kind: 'Aliased', child: defaultOf(column, cell.span), names: ['default'], span: cell.span };
+      return { kind: 'Aliased', child: defaultOf(column, cell.span), names: cell.name, span: cell.span };
     }
     visitExpr(cell, {
       query: () => false,
