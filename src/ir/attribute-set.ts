@@ -6,11 +6,15 @@ export class AttributeSet implements Iterable<Attribute> {
 
   private constructor(private readonly byId: ReadonlyMap<number, Attribute>) {}
 
-  static from(...lists: readonly Iterable<Attribute>[]): AttributeSet {
+  static from(...lists: readonly (readonly Attribute[] | AttributeSet)[]): AttributeSet {
     const byId = new Map<number, Attribute>();
-    for (const list of lists) {
-      for (const attribute of list) if (!byId.has(attribute.id)) byId.set(attribute.id, attribute);
-    }
+    const add = (attribute: Attribute): void => {
+      if (!byId.has(attribute.id)) byId.set(attribute.id, attribute);
+    };
+    // This is the commonest allocation of all, and an iterator would triple it.
+    lists.forEach((list) => {
+      (list instanceof AttributeSet ? list.byId : list).forEach(add);
+    });
     return new AttributeSet(byId);
   }
 
@@ -38,7 +42,7 @@ export class AttributeSet implements Iterable<Attribute> {
     return false;
   }
 
-  union(other: Iterable<Attribute>): AttributeSet {
+  union(other: readonly Attribute[] | AttributeSet): AttributeSet {
     return AttributeSet.from(this, other);
   }
 

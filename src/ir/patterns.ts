@@ -11,7 +11,7 @@ export type Pattern =
 
 const bits = new Map<Pattern, Mask>();
 
-function bitOf(pattern: Pattern): Mask {
+export function bitOf(pattern: Pattern): Mask {
   let bit = bits.get(pattern);
   if (!bit) {
     bit = bitMask(bits.size);
@@ -84,6 +84,10 @@ export function planHas(plan: LogicalPlan, pattern: Pattern): boolean {
 
 export function isDeterministic(e: Expression): boolean {
   return e.kind === 'Attribute' || !overlaps(expressionMask(e), NONDETERMINISTIC);
+}
+
+export function isDeterministicPlan(plan: LogicalPlan): boolean {
+  return !overlaps(planMask(plan), NONDETERMINISTIC);
 }
 
 /** Every expression that holds a logical plan. */

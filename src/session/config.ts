@@ -49,6 +49,6 @@ export function unmodelledSettings(settings: Settings): string[] {
   const keys = [...settings.entries.keys()].filter((key) => SPARK_KEY.test(key) && !KNOWN_SETTINGS.has(key));
   return keys.map((key) => {
     const [near] = nearNames(key, KNOWN_SETTINGS.keys());
-    return `The setting ${key} is not modelled, and is taken not to change the plan.${near ? ` Did you mean ${near}?` : ''}`;
+    return `The setting ${key} is not modelled, so the plan is made without it.${near ? ` Did you mean ${near}?` : ''}`;
   });
 }

@@ -23,7 +23,8 @@ export function mapSame<T>(items: readonly T[], change: (item: T, index: number)
 }
 
 export function partition<T>(items: Iterable<T>, test: (item: T) => boolean): [T[], T[]] {
-  const [yes, no]: [T[], T[]] = [[], []];
+  const yes: T[] = [];
+  const no: T[] = [];
   for (const item of items) (test(item) ? yes : no).push(item);
   return [yes, no];
 }
