@@ -24,6 +24,16 @@ const NOISE = [
   ..."( ) , . ; ' ` /* /*+ -- $$ {{ é \0 \\ NOT LATERAL RECURSIVE MATERIALIZED DISTINCT OVER () |>".split(' '),
 ];
 
+const KEYWORD =
+  /^(select|from|where|as|with|on|by|join|case|when|then|else|end|is|in|not|over|partition|using|between)$/i;
+
+/** A literal, a column or a function. The names of tables and aliases are left out, since a change there only breaks. */
+function isValue(tokens, index) {
+  const isDefined =
+    /^(from|join|as|with|\.)$/i.test(tokens[index - 2] ?? '') || /^(as|\.)$/i.test(tokens[index + 2] ?? '');
+  return /^[a-z\d']/.test(tokens[index]) && !KEYWORD.test(tokens[index]) && !isDefined && tokens[index + 1] !== '.';
+}
+
 const tokensOf = (text) => (text.match(TOKEN) ?? []).filter((token) => !token.startsWith('--'));
 
 /** Another token that could stand where this one does. */
@@ -32,15 +42,15 @@ function alike(tokens, index, random, functionNames) {
   const group = INTERCHANGEABLE.find((words) => words.includes(token.toUpperCase()));
   if (group) return random.pick(group);
   if (/^\w/.test(token) && tokens[index + 1] === '(') return random.pick(functionNames);
-  const names = tokens.filter((other) => /^[a-z]/.test(other));
-  return /^[a-z]/.test(token) && random.chance(0.6) ? random.pick(names) : random.pick(LITERALS);
+  const names = tokens.filter((other, place) => /^[a-z]/.test(other) && isValue(tokens, place));
+  return /^[a-z]/.test(token) && names.length > 0 && random.chance(0.6) ? random.pick(names) : random.pick(LITERALS);
 }
 
 export function mutateSql(text, donor, random, functionNames) {
   const tokens = tokensOf(text);
   for (
     let left = random.weighted([
-      [6, 1],
+      [16, 1],
       [3, 2],
       [1, 4],
     ]);
@@ -50,11 +60,11 @@ export function mutateSql(text, donor, random, functionNames) {
     const places = [...tokens.keys()].filter((place) => /\S/.test(tokens[place]));
     if (places.length === 0) break;
     const index = random.pick(places);
-    const values = places.filter((place) => /^[^A-Z(),.;]/.test(tokens[place]));
+    const values = places.filter((place) => isValue(tokens, place));
     const value = values.length > 0 ? random.pick(values) : index;
     const stretch = (from) => from.slice(random.between(0, from.length)).slice(0, random.between(1, 12)).join('');
     random.weighted([
-      [10, () => tokens.splice(value, 1, alike(tokens, value, random, functionNames))],
+      [20, () => tokens.splice(value, 1, alike(tokens, value, random, functionNames))],
       [3, () => tokens.splice(index, 1, alike(tokens, index, random, functionNames))],
       [2, () => tokens.splice(value, 1, `${random.pick(functionNames)}(${tokens[value]})`)],
       [2, () => tokens.splice(index, random.between(1, 6))],

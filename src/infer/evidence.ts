@@ -17,7 +17,7 @@ export interface OpenTable extends Owner {
   partitionColumns: readonly string[];
 }
 
-export interface OpenFunction {
+interface OpenFunction {
   readonly name: Name;
   /** For a table function, a struct of its columns. */
   readonly result: Term;

@@ -5,7 +5,7 @@ import type { Opening, Owner, Sources } from './shape.js';
 import type { Term } from './term.js';
 
 /** A use of a column that no known column answers for certain. */
-export interface Mention {
+interface Mention {
   readonly name: string;
   readonly term: Term;
   /** The guessed tables in its own FROM clause. */

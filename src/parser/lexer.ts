@@ -14,15 +14,14 @@ export const JINJA = 'jinja';
 /** A quote, comment or body that is never closed; it runs to the end of the text. */
 export const UNCLOSED = 'unclosed';
 /** A character that has no meaning in SQL. */
-const STRAY = 'stray';
+export const STRAY = 'stray';
 
 const SPACE = /\s+/y;
 /** A backslash carries a comment on to the next line. */
 const LINE_END = /\r|(?<!\\)\n|$/g;
 const WORD = /\w+/y;
 /** Spark refuses such a name, so telling letters from other signs is not worth the Unicode tables. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: the range is all of ASCII
-const FOREIGN_WORD = /(?:\w|[^\s\0-\x7f\u2010-\u205e])+/y;
+const FOREIGN_WORD = /(?:\w|[^\s\0-\x7f\u2000-\u206f])+/y;
 const NUMBER = /(?:\d+[LSY]|(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?(?:BD|[DF])?)(?!\w)/iy;
 const OPERATOR = /<=>|>>>|<<|>>|<>|[<>=!]=|![<>]|\|[|>]|[-=]>|::|[-+*/%&|^~!<>=(),.;:?@[\]]/y;
 const VARIABLE_REFERENCE = /\$\{[^\s}]+\}/y;

@@ -2,7 +2,7 @@ import { SqlError } from '../support/errors.js';
 import { nearNames } from '../support/suggest.js';
 import type { Expectation } from './generated.js';
 import { COMMON_KEYWORDS, needsBy } from './keywords.js';
-import { JINJA, type Token, UNCLOSED } from './lexer.js';
+import { JINJA, STRAY, type Token, UNCLOSED } from './lexer.js';
 import type { Tokens } from './tokens.js';
 
 const CONDITION = 'PARSE_SYNTAX_ERROR';
@@ -92,9 +92,17 @@ function misspelling(token: Token, keywords: readonly string[]): string | undefi
   return near && `Unexpected ${shown(token)}. Did you mean ${near}?`;
 }
 
+/** For a character that came with copied text, and may not even show. */
+function strayText(character: string): string {
+  if (/[‘’“”]/.test(character)) return `This is a curly quote; strings take straight ones, as in 'text'.`;
+  if (character === '\x1b') return "This is a terminal's colour code, not SQL.";
+  return `Unexpected character U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}.`;
+}
+
 /** Which token to blame, and why. `index` is the furthest token that the parser reached. */
 function diagnose(tokens: Tokens, index: number, expected: readonly Expectation[]): [index: number, message: string] {
   const [previous, found] = [tokens.get(index - 1), tokens.get(index)];
+  if (found.code === STRAY && /[^!-~]/.test(found.text)) return [index, strayText(found.text)];
   const comma = trailingComma(tokens, index);
   if (comma !== undefined) return [comma, `Remove this comma before ${shown(tokens.get(comma + 1))}.`];
   const unclosed = tokens.unclosedParenthesis();

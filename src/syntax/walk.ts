@@ -9,7 +9,7 @@ export interface SyntaxMapper {
 }
 
 /** Returning false skips what is inside the node. */
-export interface SyntaxVisitor {
+interface SyntaxVisitor {
   readonly query?: (query: Query) => unknown;
   readonly expr?: (expression: Expr) => unknown;
 }
@@ -188,19 +188,11 @@ export function mapQuery(q: Query, { query = unchanged, expr = unchanged }: Synt
   }
 }
 
-function visiting(visitor: SyntaxVisitor): Required<SyntaxMapper> {
+/** Visits `expression` and all that is in it, subqueries too, parents first. */
+export function visitExpr(expression: Expr, visitor: SyntaxVisitor): void {
   const mapper: Required<SyntaxMapper> = {
     query: (q) => (visitor.query?.(q) === false ? q : mapQuery(q, mapper)),
     expr: (e) => (visitor.expr?.(e) === false ? e : mapExpr(e, mapper)),
   };
-  return mapper;
-}
-
-/** Visits `query` and all that is in it, subqueries too, parents first. */
-export function visitQuery(query: Query, visitor: SyntaxVisitor): void {
-  visiting(visitor).query(query);
-}
-
-export function visitExpr(expression: Expr, visitor: SyntaxVisitor): void {
-  visiting(visitor).expr(expression);
+  mapper.expr(expression);
 }

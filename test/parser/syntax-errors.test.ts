@@ -25,6 +25,8 @@ test.each([
   ['SELECT ‸TOP 10 * FROM t', 'Spark has no TOP; end the query with LIMIT.'],
   ['CREATE TABLE t (a‸, b)', 'Expected a data type, but found `,`.'],
   ["SELECT 1, ‸'abc; SELECT 2", 'This string is never closed.'],
+  ['SELECT ‸‘a’', expect.stringContaining('curly quote')],
+  ['SELECT a‸\u200b, b', 'Unexpected character U+200B.'],
   ['SELECT ‸`abc', 'This quoted name is never closed.'],
   ['SELECT 1 ‸/* a /* b */', 'This comment is never closed.'],
   ["SELECT * FROM ‸{{ ref('orders') }}", expect.stringContaining('dbt compile')],
