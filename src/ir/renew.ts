@@ -7,7 +7,7 @@ import { expressionTree, mapExpressionChildren, type Rewrite } from './expressio
 import { expressionHas, planHas } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
 import { mapExpressions, mapList, mapPlanChildren } from './plan-tree.js';
-import { outputOf } from './schema.js';
+import { outputOf, outputSet } from './schema.js';
 import { hasSubquery } from './subqueries.js';
 
 /** What became of attributes, by their old ids. */
@@ -69,8 +69,11 @@ export function replaceChildren(plan: LogicalPlan, replace: PlanRewrite): Logica
   });
   if (changes.size === 0) return next;
   const adopted = mapExpressions(next, (e) => changeAttributes(e, changes));
-  if (adopted.kind !== 'Expand') return adopted;
-  return { ...adopted, output: adopted.output.map((column) => ({ ...column, id: changed(column, changes).id })) };
+  // These two may list a child's columns among their own.
+  const follow = (columns: readonly Attribute[]): readonly Attribute[] =>
+    columns.map((column) => ({ ...column, id: changed(column, changes).id }));
+  if (adopted.kind === 'Generate') return { ...adopted, generatorOutput: follow(adopted.generatorOutput) };
+  return adopted.kind === 'Expand' ? { ...adopted, output: follow(adopted.output) } : adopted;
 }
 
 /** Like `replaceChildren`, for the plans of the operator's subqueries. */
@@ -140,6 +143,7 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
     case 'Window':
       return { ...plan, windowExpressions: renewAliases(plan.windowExpressions, context) };
     case 'Generate':
+      if (plan.generatorOutput.some((column) => outputSet(plan.child).has(column))) return plan;
       return { ...plan, generatorOutput: renewEach(plan.generatorOutput, context) };
 
     default:

@@ -78,6 +78,7 @@ export const statisticsOf: (plan: LogicalPlan) => Statistics = memoize((plan: Lo
     case 'CTERelationRef':
       return plan.statistics ?? { sizeInBytes: UNKNOWN_SIZE };
     case 'UnionLoopRef':
+    case 'InsertIntoFiles':
       return { sizeInBytes: UNKNOWN_SIZE };
     case 'Project':
     case 'Filter':

@@ -1,4 +1,5 @@
 import type { CteDecision } from '../cte/decision.js';
+import type { SparkFailure } from '../cte/spark-failure.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import type { Context } from '../support/context.js';
 import { type AddedRules, batches } from './batches.js';
@@ -11,7 +12,7 @@ export interface OptimizerHooks extends AddedRules {
   /** Hears of each rule that changed the plan, or that of a subquery. */
   readonly onRule?: RuleListener | undefined;
   readonly onDecisions?: ((decisions: readonly CteDecision[]) => void) | undefined;
-  readonly onSparkFailure?: ((cteId: number) => void) | undefined;
+  readonly onSparkFailure?: ((cteId: number, failure: SparkFailure) => void) | undefined;
   readonly cache?: readonly CacheEntry[] | undefined;
 }
 
@@ -22,7 +23,7 @@ export function optimize(plan: LogicalPlan, context: Context, hooks: OptimizerHo
     ...context,
     optimize: (subquery) => runner.run(subquery, enabled),
     recordDecisions: (decisions) => hooks.onDecisions?.(decisions),
-    recordSparkFailure: (cteId) => hooks.onSparkFailure?.(cteId),
+    recordSparkFailure: (cteId, failure) => hooks.onSparkFailure?.(cteId, failure),
   };
   const runner = new Runner(optimizerContext, hooks.onRule);
   return runner.run(useCachedData(plan, hooks.cache ?? []), enabled);

@@ -1,4 +1,5 @@
 import type { CteDecision } from '../cte/decision.js';
+import type { SparkFailure } from '../cte/spark-failure.js';
 import type { Expression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import { expressionMask, maskOf, type Pattern } from '../ir/patterns.js';
@@ -13,7 +14,7 @@ export interface OptimizerContext extends Context {
   /** InlineCTE hands over its decisions before it expands anything, so they outlive a plan that is too large. */
   recordDecisions(decisions: readonly CteDecision[]): void;
   /** Spark itself would fail its plan validation at this shared CTE. Planning goes on, and the report says so. */
-  recordSparkFailure(cteId: number): void;
+  recordSparkFailure(cteId: number, failure: SparkFailure): void;
 }
 
 /** A rule rewrites one node and does no walking, unless its order is `root`. It returns its input when idle. */

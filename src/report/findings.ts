@@ -1,4 +1,5 @@
 import type { CteDeclaration } from '../cte/decision.js';
+import type { SparkFailure } from '../cte/spark-failure.js';
 import { literalCount, maxRows } from '../ir/max-rows.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { forEachWithSubqueries } from '../ir/subqueries.js';
@@ -148,6 +149,13 @@ function filterAppliedTwice(cte: CteDeclaration, scene: Scene): string | undefin
   return `a reader's filter on ${listed(names)} is applied both inside the CTE and after it, so it keeps fewer rows than it says`;
 }
 
+const FAILURES: Readonly<Record<SparkFailure, string>> = {
+  'dynamic-pruning':
+    'Spark 4.1 fails to plan this (PLAN_VALIDATION_FAILED_RULE_IN_BATCH), because it copies a materialized CTE that holds dynamic partition pruning',
+  'misaligned-columns':
+    'Spark 4.1 prunes its columns and then mixes them up in another materialized CTE that reads it, so the query fails or gives wrong rows',
+};
+
 const SUBSTITUTED = {
   'multi-insert': 'in a multi-insert',
   'legacy-command': 'in a command under spark.sql.legacy.inlineCTEInCommands',
@@ -161,14 +169,11 @@ function findingsFor(
 ): [FindingRule, string | false | undefined][] {
   const { decisions, sparkFailures, countsOf } = scene.measurement;
   const decision = decisions.get(cte.id)?.decision;
+  const failure = sparkFailures.get(cte.id);
   const { computed } = countsOf(cte.id);
   const unused = decision ? decision === 'unused' : !cte.substituted?.references;
   return [
-    [
-      'spark-fails',
-      sparkFailures.has(cte.id) &&
-        'Spark 4.1 fails to plan this (PLAN_VALIDATION_FAILED_RULE_IN_BATCH), because a shared CTE with several readers holds dynamic partition pruning',
-    ],
+    ['spark-fails', failure && FAILURES[failure]],
     ['inconsistent-rows', uses[0] === cte && inconsistentRows(uses, scene)],
     ['filter-applied-twice', filterAppliedTwice(cte, scene)],
     [

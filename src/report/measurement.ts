@@ -1,4 +1,5 @@
 import type { CteDecision } from '../cte/decision.js';
+import type { SparkFailure } from '../cte/spark-failure.js';
 import type { PhysicalPlan } from '../physical/operator.js';
 import { type Counts, countCtes } from './counts.js';
 import { type Run, runsOf } from './executed.js';
@@ -7,7 +8,7 @@ import { type Run, runsOf } from './executed.js';
 export interface Planned {
   readonly decisions: ReadonlyMap<number, CteDecision>;
   /** The CTEs over which Spark's own optimizer would fail. */
-  readonly sparkFailures: ReadonlySet<number>;
+  readonly sparkFailures: ReadonlyMap<number, SparkFailure>;
   /** With reuse, which the initial adaptive plan does not show. */
   readonly staticPlan: PhysicalPlan;
 }

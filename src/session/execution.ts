@@ -1,6 +1,7 @@
 import { type Analysis, type AnalyzeOptions, analyzeExpression } from '../analyzer/analyze.js';
 import type { SessionCatalog } from '../catalog/session-catalog.js';
 import type { CteDecision } from '../cte/decision.js';
+import type { SparkFailure } from '../cte/spark-failure.js';
 import { explicitCast } from '../functions/core/cast.js';
 import { isOpening } from '../infer/shape.js';
 import { Survey } from '../infer/survey.js';
@@ -23,7 +24,7 @@ import { StatementCatalog } from './statement-catalog.js';
 
 export interface Observers {
   onDecisions?(decisions: readonly CteDecision[]): void;
-  onSparkFailure?(cteId: number): void;
+  onSparkFailure?(cteId: number, failure: SparkFailure): void;
   onLogicalRule?(name: string, plan: LogicalPlan): void;
   onPhysicalRule?(name: string, plan: PhysicalPlan): void;
 }

@@ -1,4 +1,5 @@
 import type { CteDecision } from '../cte/decision.js';
+import type { SparkFailure } from '../cte/spark-failure.js';
 import { formattedText } from '../explain/formatted-text.js';
 import { logicalText } from '../explain/logical-text.js';
 import { parsedText } from '../explain/parsed-text.js';
@@ -50,13 +51,13 @@ function tracing(steps: TraceStep[], options: TextOptions): Observers {
 /** Gathers what the optimizer says of CTEs as it runs. */
 class CteLog {
   readonly decisions = new Map<number, CteDecision>();
-  readonly sparkFailures = new Set<number>();
+  readonly sparkFailures = new Map<number, SparkFailure>();
 
   readonly observers: Observers = {
     onDecisions: (found) => {
       for (const decision of found) if (!this.decisions.has(decision.id)) this.decisions.set(decision.id, decision);
     },
-    onSparkFailure: (cte) => this.sparkFailures.add(cte),
+    onSparkFailure: (cte, failure) => this.sparkFailures.set(cte, failure),
   };
 }
 

@@ -135,8 +135,8 @@ test.each([
 ])('Spark fails on a second copy of a CTE that prunes partitions: %s', (query, fails) => {
   const { plan, context } = analyzed(`WITH c AS MATERIALIZED (SELECT k FROM p JOIN u ON day = x WHERE y = 1) ${query}`);
   const failures = [];
-  optimize(plan, context, { onSparkFailure: (id) => failures.push(id) });
-  expect(failures).toEqual(fails ? [decisions(plan).c.id] : []);
+  optimize(plan, context, { onSparkFailure: (...failure) => failures.push(failure) });
+  expect(failures).toEqual(fails ? [[decisions(plan).c.id, 'dynamic-pruning']] : []);
 });
 
 test.each([

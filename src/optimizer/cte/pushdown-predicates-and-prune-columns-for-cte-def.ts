@@ -14,6 +14,7 @@ import { at } from '../../support/collections.js';
 import { internalError } from '../../support/errors.js';
 import type { Rule } from '../rule.js';
 import { physicalOperation } from '../scan-operation.js';
+import { checkPushedFilter, isMisaligned } from './misaligned-columns.js';
 
 /** What the references to one definition ask of it, in terms of its own columns. */
 interface Demand {
@@ -98,6 +99,7 @@ function pushInto(definition: CTERelationDef, { predicates = [], columns }: Dema
   const pushed = definition.pushed ?? { original: definition.child, predicates: [] };
   const isNew = (predicate: Expression): boolean => !pushed.predicates.some((old) => semanticEquals(old, predicate));
   const condition = predicates.some(isNew) ? orAll(predicates) : undefined;
+  if (condition) checkPushedFilter(condition, definition);
   const body = condition ? pushed.original : definition.child;
   const kept = prunedColumns(body, columns);
   const pruned = kept ? project(kept, body) : body;
@@ -121,13 +123,16 @@ export const pushdownPredicatesAndPruneColumnsForCteDef: Rule = {
   name: 'PushdownPredicatesAndPruneColumnsForCTEDef',
   order: 'root',
   needs: ['WithCTE'],
-  rewrite(root) {
+  rewrite(root, context) {
     if (root.kind === 'Subquery') return root;
     const demands: Demands = new Map();
     gather(root, demands);
     const push = (plan: LogicalPlan): LogicalPlan => {
       if (plan.kind === 'CTERelationDef') return pushInto(plan, demandFor(demands, plan.id));
-      return plan.kind === 'CTERelationRef' ? pruneReference(plan, demandFor(demands, plan.cteId)) : plan;
+      if (plan.kind !== 'CTERelationRef') return plan;
+      const demand = demandFor(demands, plan.cteId);
+      if (isMisaligned(plan, demand.definition)) context.recordSparkFailure(plan.cteId, 'misaligned-columns');
+      return pruneReference(plan, demand);
     };
     return transformDownWithSubqueries(root, push, holdsCtes);
   },

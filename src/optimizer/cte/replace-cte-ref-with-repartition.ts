@@ -12,19 +12,20 @@ import { internalError, type SqlError } from '../../support/errors.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 
 /** The body under the shuffle through which exchange reuse will share it. */
-function shared({ child, underSubquery, partitionBy }: CTERelationDef, { origin }: CTERelationRef): LogicalPlan {
+function shared({ child, partitionBy }: CTERelationDef, { origin }: CTERelationRef): LogicalPlan {
   const repartitions =
     child.kind === 'Repartition' || child.kind === 'RepartitionByExpression' || child.kind === 'RebalancePartitions';
-  if (underSubquery || (repartitions && !partitionBy)) return child;
+  if (repartitions && !partitionBy) return child;
   const keys = (partitionBy ?? []).map((position) => at(outputOf(child), position));
   return { kind: 'RepartitionByExpression', keys, child, origin };
 }
 
 function copyFor(reference: CTERelationRef, definition: CTERelationDef, context: OptimizerContext): LogicalPlan {
+  if (definition.underSubquery) return definition.child;
   const body = shared({ ...definition, child: placeAtReference(definition.child, reference) }, reference);
   if (sharesColumns(reference, body)) return body;
   // Spark gives a pruning subquery's plan new ids but not its keys, and then rejects its own plan.
-  if (planHas(body, 'DynamicPruningSubquery')) context.recordSparkFailure(definition.id);
+  if (planHas(body, 'DynamicPruningSubquery')) context.recordSparkFailure(definition.id, 'dynamic-pruning');
   return renamedTo(reference.output, renewIds(body, context));
 }
 

@@ -72,7 +72,10 @@ function joinWithDomain(outer: LogicalPlan, placeholder: DomainJoin, bindings: B
   const { joinType, condition } = placeholder;
   const aggregates = placeholder.domain.map((column) => {
     const value = bindings.get(column.id);
-    if (!value) throw internalError(`Decorrelation lost track of the outer column \`${column.name}\`.`);
+    if (!value)
+      throw internalError(
+        `Spark fails on this query: it loses track of the outer column \`${column.name}\` while turning a subquery into a join.`,
+      );
     return aliasAs(value, { ...column, qualifier: [] });
   });
   const grouping = aggregates.map(({ child }) => child);
