@@ -4,11 +4,12 @@ const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
-const BUNDLE = join(__dirname, '../dist/cli.cjs');
+const BUNDLE = join(__dirname, '../dist/cli.bundle.js');
 const CACHE = join(__dirname, '../dist/cli.cache');
 
 function load() {
-  const code = `(function (module, require) {${readFileSync(BUNDLE, 'utf8')}\n})`;
+  // The build leaves it pure ASCII, and a function of `module` and `require`.
+  const code = readFileSync(BUNDLE, 'latin1');
   const script = new Script(code, {
     filename: BUNDLE,
     cachedData: existsSync(CACHE) ? readFileSync(CACHE) : undefined,

@@ -26,6 +26,7 @@ if (!existsSync(PARSER) || statSync(PARSER).mtimeMs < statSync('grammar.pegjs').
   writeFileSync(PARSER, peggy.generate(readFileSync('grammar.pegjs', 'utf8'), options));
 }
 
+const BUNDLE = 'dist/cli.bundle.js';
 rmSync('dist', { recursive: true, force: true });
 const { build } = await import('esbuild');
 const common = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
@@ -33,9 +34,11 @@ await Promise.all([
   build({
     ...common,
     entryPoints: ['src/cli/main.ts'],
-    outfile: 'dist/cli.cjs',
+    outfile: BUNDLE,
     format: 'cjs',
     minify: !debug,
+    banner: { js: '(function (module, require) {' },
+    footer: { js: '})' },
     // Commander loads this for subcommands that are programs of their own. There are none, and it costs milliseconds.
     alias: { 'node:child_process': 'node:events' },
     // A cached script cannot use import(). What is left of it here loads Node's own modules late.
@@ -50,6 +53,10 @@ await Promise.all([
     banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
   }),
 ]);
+
+// esbuild leaves regular expressions as they are. One wide character would double the script's size in memory.
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(BUNDLE, readFileSync(BUNDLE, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 
 if (!debug) node('scripts/code-cache.cjs');
 if (process.argv.includes('--types')) {
