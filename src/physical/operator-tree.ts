@@ -44,7 +44,7 @@ function mapCalls(calls: readonly AggregateCall[], change: Rewrite): readonly Ag
   });
 }
 
-export function mapPartitioning(partitioning: ShufflePartitioning, change: Rewrite): ShufflePartitioning {
+function mapPartitioning(partitioning: ShufflePartitioning, change: Rewrite): ShufflePartitioning {
   if (partitioning.kind === 'hash') return updated(partitioning, { keys: mapList(partitioning.keys, change) });
   if (partitioning.kind === 'range') return updated(partitioning, { order: mapOrders(partitioning.order, change) });
   return partitioning;

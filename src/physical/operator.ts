@@ -264,8 +264,8 @@ export type OriginalSubquery = SubqueryExec | SubqueryBroadcastExec | SubqueryAd
 export interface ReusedSubqueryExec extends Operator {
   readonly kind: 'ReusedSubqueryExec';
   readonly target: OriginalSubquery;
-  /** What would have run here, with its own provenance. */
-  readonly replaced: OriginalSubquery;
+  /** What would have run here, with its own provenance. Absent for a second mention of one subquery. */
+  readonly replaced?: OriginalSubquery;
 }
 export type SubqueryRoot = OriginalSubquery | ReusedSubqueryExec;
 

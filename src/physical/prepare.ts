@@ -2,7 +2,7 @@ import type { CachedData, LogicalPlan } from '../ir/plan.js';
 import { sizeOf } from '../ir/statistics.js';
 import { hasSubquery } from '../ir/subqueries.js';
 import type { Context } from '../support/context.js';
-import { ADAPTIVE } from '../support/settings/general.js';
+import { ADAPTIVE, SUBQUERY_REUSE } from '../support/settings/general.js';
 import { AUTO_BUCKETED_SCAN, FORCE_ADAPTIVE } from '../support/settings/physical.js';
 import { CachedPlan, cachedPlanOf, storageLevelText } from './cached-plan.js';
 import type { PhysicalHooks, PhysicalRule } from './hooks.js';
@@ -27,6 +27,7 @@ import { removeRedundantSorts } from './rules/remove-redundant-sorts.js';
 import { removeRedundantWindowGroupLimits } from './rules/remove-redundant-window-group-limits.js';
 import { replaceHashWithSortAgg } from './rules/replace-hash-with-sort-agg.js';
 import { reuseExchangeAndSubquery } from './rules/reuse-exchange-and-subquery.js';
+import { checkSubqueryCopies } from './subquery-limit.js';
 
 export interface PhysicalPlans {
   /** The plan with adaptive execution off, which alone shows reuse and codegen stages. */
@@ -114,6 +115,7 @@ function canAdapt(root: PhysicalPlan, context: Context): boolean {
 
 export function planPhysical(optimized: LogicalPlan, context: Context, hooks: PhysicalHooks = {}): PhysicalPlans {
   const { settings } = context;
+  if (settings.get(ADAPTIVE) || !settings.get(SUBQUERY_REUSE)) checkSubqueryCopies(optimized);
   const chosen = chooseOperators(optimized, context, hooks.strategies);
   if (settings.get(ADAPTIVE) && (settings.get(FORCE_ADAPTIVE) || canAdapt(chosen, context))) {
     const shownPlan = prepareAdaptive(chosen, context, hooks);

@@ -5,7 +5,7 @@ import { operatorTree } from '../../src/physical/operator-tree.js';
 import { planPhysical } from '../../src/physical/prepare.js';
 import { subqueryUses } from '../../src/physical/subquery.js';
 import { Session } from '../../src/session/index.js';
-import { explained, shop } from '../support/shop.js';
+import { explained, failure, shop } from '../support/shop.js';
 
 /** The plans of a query, and the names of the rules that changed the shown one. */
 function planned(sql) {
@@ -88,5 +88,22 @@ test.each([
 test('an unknown storage level is a coded error', () => {
   expect(() => storageLevelText('MEMORY_ONLY_3')).toThrow(
     expect.objectContaining({ condition: 'INVALID_STORAGE_LEVEL' }),
+  );
+});
+
+describe('subqueries nested in filters, which Spark repeats in each scan', () => {
+  const nested = Array.from({ length: 40 }).reduce(
+    (inner) => `SELECT max(outlet_id) FROM outlets WHERE outlet_id > (${inner})`,
+    'SELECT 1',
+  );
+
+  test('are planned once at each level', () => {
+    const { explain } = explained(nested, shop(), { report: false });
+    expect(explain.match(/FileScan/g)).toHaveLength(40);
+  });
+
+  test.each(['spark.sql.adaptive.enabled = true', 'spark.sql.execution.reuseSubquery = false'])(
+    'are refused with %s',
+    (setting) => expect(failure(`SET ${setting}; ${nested}`).condition).toBe('LIMIT_EXCEEDED.PLAN_SIZE'),
   );
 });

@@ -63,7 +63,7 @@ function mergeOrdering({ joinType, leftKeys, rightKeys, left, right }: SortMerge
 }
 
 /** Whether the join emits rows only as it goes through its streamed side, and never for unmatched rows of the other. */
-export function followsStream({ joinType, buildSide }: BroadcastNestedLoopJoinExec | ShuffledHashJoinExec): boolean {
+function followsStream({ joinType, buildSide }: BroadcastNestedLoopJoinExec | ShuffledHashJoinExec): boolean {
   if (isInnerLike(joinType)) return true;
   return joinType !== 'FullOuter' && buildSide === (joinType === 'RightOuter' ? 'BuildLeft' : 'BuildRight');
 }

@@ -12,9 +12,10 @@ import { isSimpleNestedLoop } from '../properties/output-ordering.js';
 
 const MAX_COMPILED_STACK_ROWS = 50;
 
-function isTallStack(generator: Expression): boolean {
+function isCompiledGenerator(generator: Expression): boolean {
   const rows = isCall(generator, 'stack') ? generator.args[0] : undefined;
-  return rows?.kind === 'Literal' && Number(rows.value) > MAX_COMPILED_STACK_ROWS;
+  if (rows?.kind === 'Literal') return Number(rows.value) <= MAX_COMPILED_STACK_ROWS;
+  return generator.kind === 'Call' && generator.fn.codegen;
 }
 
 function hasGeneratedForm(plan: PhysicalPlan): boolean {
@@ -24,7 +25,7 @@ function hasGeneratedForm(plan: PhysicalPlan): boolean {
     case 'BroadcastNestedLoopJoinExec':
       return isSimpleNestedLoop(plan);
     case 'GenerateExec':
-      return !isTallStack(plan.generator);
+      return isCompiledGenerator(plan.generator);
     case 'ProjectExec':
     case 'FilterExec':
     case 'SortExec':

@@ -6,7 +6,7 @@ import type { LogicalPlan } from '../../ir/plan.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
-import { EXCHANGE_REUSE } from '../../support/settings/general.js';
+import { EXCHANGE_REUSE, SUBQUERY_REUSE } from '../../support/settings/general.js';
 import { BOOLEAN, type DataType } from '../../types/data-type.js';
 import { broadcast, hashedMode } from '../broadcast.js';
 import type { PhysicalRule } from '../hooks.js';
@@ -82,7 +82,8 @@ function comparedValue(values: readonly Expression[]): Expression {
   return namedStruct(values.map((value, index) => [isNamed(value) ? value.name : `col_${index}`, value]));
 }
 
-type PlanOf = (subquery: { readonly id: number; readonly plan: LogicalPlan }) => PhysicalPlan;
+type Mention = Pick<DynamicPruningSubquery, 'id' | 'plan'>;
+type PlanOf = (subquery: Mention) => PhysicalPlan;
 
 function planValueSubqueries(
   root: PhysicalPlan,
@@ -103,12 +104,25 @@ function planValueSubqueries(
   return rewriteAll(rewriteAll(root, 'ScalarSubquery', rewrite), 'InSubquery', rewrite);
 }
 
-/** Plans each mention of a subquery on its own; reuse joins them up later. */
+/** Plans a subquery once, however often one query mentions it. */
+function sharing(subqueries: SubqueryPlanner, keyOf: (subquery: Mention) => unknown): PlanOf {
+  const known = new Map<unknown, PhysicalPlan>();
+  return (subquery) => {
+    const prepared = known.get(keyOf(subquery)) ?? subqueries.prepare(subqueries.choose(subquery.plan));
+    known.set(keyOf(subquery), prepared);
+    return prepared;
+  };
+}
+
+/** Spark plans each mention of a subquery on its own. That only shows where reuse will not join them up again. */
 export function planSubqueries(subqueries: SubqueryPlanner): PhysicalRule {
-  const planOf: PlanOf = ({ plan }) => subqueries.prepare(subqueries.choose(plan));
+  const apart: PlanOf = ({ plan }) => subqueries.prepare(subqueries.choose(plan));
   return {
     name: 'PlanSubqueries',
-    rewrite: (root, context) => planValueSubqueries(root, 'scalar-subquery', planOf, context),
+    rewrite(root, context) {
+      const planOf = context.settings.get(SUBQUERY_REUSE) ? sharing(subqueries, ({ plan }) => plan) : apart;
+      return planValueSubqueries(root, 'scalar-subquery', planOf, context);
+    },
   };
 }
 
@@ -117,12 +131,7 @@ export function planAdaptiveSubqueries(subqueries: SubqueryPlanner): PhysicalRul
   return {
     name: 'PlanAdaptiveSubqueries',
     rewrite(root, context) {
-      const known = new Map<number, PhysicalPlan>();
-      const planOf: PlanOf = ({ id, plan }) => {
-        const prepared = known.get(id) ?? subqueries.prepare(subqueries.choose(plan));
-        known.set(id, prepared);
-        return prepared;
-      };
+      const planOf = sharing(subqueries, ({ id }) => id);
       return rewriteAll(planValueSubqueries(root, 'subquery', planOf, context), 'DynamicPruningSubquery', (e) => {
         if (e.kind !== 'DynamicPruningSubquery') return e;
         const { onlyInBroadcast, plan: buildPlan } = e;

@@ -1,7 +1,7 @@
 import type { Expression } from '../../ir/expression.js';
 import { EXCHANGE_REUSE, SUBQUERY_REUSE } from '../../support/settings/general.js';
 import type { PhysicalRule } from '../hooks.js';
-import { type Exchange, isExchange, type OriginalSubquery, type PhysicalPlan } from '../operator.js';
+import { type Exchange, isExchange, type OriginalSubquery, type PhysicalPlan, type SubqueryRoot } from '../operator.js';
 import { operatorTree } from '../operator-tree.js';
 import { operatorKey } from '../properties/key.js';
 import { operatorOutput } from '../properties/output.js';
@@ -49,17 +49,22 @@ export const reuseExchangeAndSubquery: PhysicalRule = {
   rewrite(root, { settings }) {
     const exchanges = new Originals<Exchange>();
     const subqueries = new Originals<OriginalSubquery>();
+    const visited = new Map<PhysicalPlan, { readonly root: OriginalSubquery; readonly original: OriginalSubquery }>();
 
+    const reuseRoot = (root: OriginalSubquery): SubqueryRoot => {
+      // Mentions of one subquery share a plan. Going through it again would double the work at each level of nesting.
+      const before = visited.get(root.child);
+      if (before && before.root !== root) return { kind: 'ReusedSubqueryExec', target: before.original };
+      const child = reuse(root.child);
+      const own = child === root.child ? root : { ...root, child };
+      const target = settings.get(SUBQUERY_REUSE) ? subqueries.match(own, own.kind) : undefined;
+      visited.set(root.child, { root, original: target ?? own });
+      return target ? { kind: 'ReusedSubqueryExec', target, replaced: own } : own;
+    };
     const reuseSubquery = (e: Expression): Expression => {
       if (!isSubqueryUse(e) || e.handle.root.kind === 'ReusedSubqueryExec') return e;
-      const child = reuse(e.handle.root.child);
-      const own = child === e.handle.root.child ? e.handle.root : { ...e.handle.root, child };
-      const target = settings.get(SUBQUERY_REUSE) ? subqueries.match(own, own.kind) : undefined;
-      if (!target && own === e.handle.root) return e;
-      return {
-        ...e,
-        handle: new PhysicalSubquery(target ? { kind: 'ReusedSubqueryExec', target, replaced: own } : own),
-      };
+      const root = reuseRoot(e.handle.root);
+      return root === e.handle.root ? e : { ...e, handle: new PhysicalSubquery(root) };
     };
     const reuseOperator = (plan: PhysicalPlan): PhysicalPlan => {
       if (!isExchange(plan) || !settings.get(EXCHANGE_REUSE))
