@@ -14,6 +14,9 @@ export interface Footer {
 
 type Hyparquet = typeof import('hyparquet');
 
+/** The last 8 bytes give the footer's length. The search for geometry columns may never end in a damaged footer. */
+const FOOTER_ONLY = { initialFetchSize: 8, geoparquet: false };
+
 async function reading<T>(path: string, action: (library: Hyparquet, file: AsyncBuffer) => Promise<T>): Promise<T> {
   const library = await import('hyparquet');
   const byteLength = fileSize(path);
@@ -35,7 +38,7 @@ async function reading<T>(path: string, action: (library: Hyparquet, file: Async
 
 export function readFooter(path: string): Promise<Footer> {
   return reading(path, async ({ parquetMetadataAsync, parquetSchema }, file) => {
-    const metadata = await parquetMetadataAsync(file, { initialFetchSize: 8, geoparquet: false });
+    const metadata = await parquetMetadataAsync(file, FOOTER_ONLY);
     const stored = metadata.key_value_metadata?.find(({ key }) => key === 'org.apache.spark.sql.parquet.row.metadata');
     return { schema: parquetSchema(metadata), sparkSchema: stored?.value };
   });
@@ -44,7 +47,7 @@ export function readFooter(path: string): Promise<Footer> {
 /** The rows of a file, with those of `wanted` that are among its columns. */
 export function readRows(path: string, wanted: readonly string[]): Promise<Json[]> {
   return reading(path, async ({ parquetMetadataAsync, parquetReadObjects, parquetSchema }, file) => {
-    const metadata = await parquetMetadataAsync(file);
+    const metadata = await parquetMetadataAsync(file, FOOTER_ONLY);
     const present = parquetSchema(metadata).children.map(({ element }) => element.name);
     const columns = wanted.filter((name) => present.includes(name));
     return new Json(await parquetReadObjects({ file, metadata, columns }), path).items();
