@@ -2,6 +2,7 @@
 
 import { type Call, type CallOptions, isCall } from '../../ir/expression.js';
 import type { Printer } from '../../ir/function-def.js';
+import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
 import { parseColumns, parseDataType } from '../../parser/parse.js';
 import { at, zip } from '../../support/collections.js';
@@ -55,8 +56,11 @@ export function formatOptions(index: number): (args: Args, scope: CallScope) => 
     const map = args[index];
     const zone = scope.settings.get(TIME_ZONE);
     if (!map) return { zone };
-    if (!isCall(map, 'map')) {
-      throw new SqlError('INVALID_OPTIONS.NON_MAP_FUNCTION', `The options of \`${name}\` must be a call to map().`);
+    if (!isCall(map, 'map') || !isFoldable(map)) {
+      throw new SqlError(
+        'INVALID_OPTIONS.NON_MAP_FUNCTION',
+        `The options of \`${name}\` must be a call to map() on constants.`,
+      );
     }
     if (map.args.some((arg) => typeOf(arg).kind !== 'string')) {
       throw new SqlError('INVALID_OPTIONS.NON_STRING_TYPE', `The options of \`${name}\` must be strings.`);
