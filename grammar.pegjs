@@ -516,7 +516,8 @@ FrameEdge
 // ---------------------------------------------------------------------------------------------------------- Types
 
 Type
-  = "ARRAY < " element:Type "> " { return arrayType(element); }
+  = name:Word &[,)>] { return type.named(name, [], span()); }
+  / "ARRAY < " element:Type "> " { return arrayType(element); }
   / "MAP < " key:Type ", " value:Type "> " { return mapType(key, value); }
   / "STRUCT " fields:("<> " { return []; } / "< " @Field|.., ", "| "> ") { return type.struct(fields); }
   / "INTERVAL " start:IntervalField end:("TO " @IntervalField)? { return interval.typeOf(start, end, span()); }
@@ -526,7 +527,7 @@ Type
   / name:Identifier !{ return type.isNestedName(name); } { return type.named(name, [], span()); }
   / NoType
 
-Field = name:DeclaredName ": "? dataType:Type traits:ColumnTrait* { return column.definition(name, dataType, traits, span()); }
+Field = name:DeclaredName ": "? dataType:Type traits:(![,)>] @ColumnTrait)* { return column.definition(name, dataType, traits, span()); }
 
 // ----------------------------------------------------------------------------------------------------- Definitions
 
@@ -541,7 +542,7 @@ DatabaseClause = "MANAGED "? @Location / (Comment / DefaultCollation / "WITH " (
 
 CreateTable
   = temporary:Temporary? TableWord ifNotExists:IfNotExists name:ObjectName like:(("LIKE " / ("SHALLOW " / "DEEP ")? "CLONE ") @Name TimeTravel?)?
-    elements:(!QueryAhead "( " @(TableConstraint / Field)|1.., ", "| ") ")? clauses:TableClause* body:("AS "? @Query)?
+    elements:(!QueryAhead "( " @(&[CFPU] @TableConstraint / Field)|1.., ", "| ") ")? clauses:TableClause* body:("AS "? @Query)?
     { return create.table({ name, ifNotExists, temporary: !!temporary, like, elements, clauses, query: body }); }
 
 TableWord

@@ -1,11 +1,22 @@
-import { qualifiedName } from '../support/names.js';
-import type { Expr, FrameEdge, FunctionCall, Like, Row, SortItem, WindowSpec } from '../syntax/expression.js';
+import { qualifiedName, quoteName } from '../support/names.js';
+import type {
+  Expr,
+  FrameEdge,
+  FunctionCall,
+  LambdaExpr,
+  Like,
+  Row,
+  SortItem,
+  WindowSpec,
+} from '../syntax/expression.js';
 import { typeText } from '../types/type-text.js';
 import { valueText } from '../types/value-text.js';
 
 /** Prints unresolved expressions as Spark does. It numbers aliases and subqueries in the order of printing. */
 export class ParsedPrinter {
   private nextId = 0;
+  /** Inside a lambda, Spark takes every name for a parameter at first. */
+  private lambdaDepth = 0;
 
   list(items: readonly Expr[]): string {
     return items.map((item) => this.text(item)).join(', ');
@@ -37,7 +48,7 @@ export class ParsedPrinter {
       case 'TypedText':
         return e.text;
       case 'Column':
-        return `'${qualifiedName(e.name)}`;
+        return `${this.lambdaDepth > 0 ? 'lambda ' : ''}'${e.name.map((part) => (part.includes('.') ? quoteName(part) : part)).join('.')}`;
       case 'Star':
         return e.target.length > 0 ? `${qualifiedName(e.target)}.*` : '*';
       case 'Aliased':
@@ -77,7 +88,7 @@ export class ParsedPrinter {
       case 'NamedArgument':
         return `${e.name} => ${this.text(e.value)}`;
       case 'LambdaExpr':
-        return `lambdafunction(${this.text(e.body)}, ${e.parameters.map((name) => `lambda '${name}`).join(', ')}, false)`;
+        return this.lambda(e);
       case 'ScalarQuery':
         return `scalar-subquery${this.id()} []`;
       case 'ExistsQuery':
@@ -105,6 +116,13 @@ export class ParsedPrinter {
     }
     if (operator === 'ilike') return `ilike(${subject}, ${list}, ${escapeText ?? '\\'})`;
     return `${subject} LIKE ${list}${escapeText ? ` ESCAPE '${escapeText}'` : ''}`;
+  }
+
+  private lambda({ body, parameters }: LambdaExpr): string {
+    this.lambdaDepth++;
+    const text = this.text(body);
+    this.lambdaDepth--;
+    return `lambdafunction(${text}, ${parameters.map((name) => `lambda '${name}`).join(', ')}, false)`;
   }
 
   private order(items: readonly SortItem[]): string[] {

@@ -11,8 +11,9 @@ interface Operator {
   readonly text: string;
   readonly children: readonly Operator[];
   readonly inner: readonly Operator[];
-  /** Spark marks the others with a tick. */
   readonly resolved: boolean;
+  /** Spark marks an unresolved operator with a tick, but never a WITH. */
+  readonly unmarked?: boolean;
 }
 
 function operator(text: string, children: readonly Operator[] = [], inner: readonly Operator[] = []): Operator {
@@ -22,6 +23,10 @@ function operator(text: string, children: readonly Operator[] = [], inner: reado
 /** For operators that are resolved as soon as their input is. */
 function over(text: string, child: Operator, settled = true): Operator {
   return { ...operator(text, [child]), resolved: settled && child.resolved };
+}
+
+function isLiteral({ kind }: Expr): boolean {
+  return kind === 'Constant' || kind === 'TypedText';
 }
 
 function bracketed(items: readonly string[]): string {
@@ -71,7 +76,7 @@ class ParsedTree {
       case 'Values': {
         const names =
           query.columns.length > 0 ? query.columns : (query.rows[0] ?? []).map((_, index) => `col${index + 1}`);
-        if (query.rows.every((row) => row.every(({ kind }) => kind === 'Constant' || kind === 'TypedText'))) {
+        if (query.rows.every((row) => row.every(isLiteral))) {
           return { ...make(`LocalRelation ${bracketed(names.map((name) => name + print.id()))}`), resolved: true };
         }
         return make(
@@ -89,7 +94,7 @@ class ParsedTree {
         return aliased(query.name, query.columns, this.of(query.child));
       case 'Select': {
         const project = make(`Project ${named(query.items)}`, query.child);
-        const constant = query.items.every((item) => item.kind === 'Aliased' && item.child.kind === 'Constant');
+        const constant = query.items.every((item) => item.kind === 'Aliased' && isLiteral(item.child));
         return { ...project, resolved: constant && project.children.every((child) => child.resolved) };
       }
       case 'SetColumn':
@@ -156,7 +161,7 @@ class ParsedTree {
         const inner = query.ctes.map((cte) => aliased(cte.name, cte.columns, this.of(cte.query)));
         return {
           ...operator(`CTE ${bracketed(query.ctes.map((cte) => cte.name))}`, [this.of(query.child)], inner),
-          resolved: true,
+          unmarked: true,
         };
       }
       case 'Insert':
@@ -235,7 +240,7 @@ class ParsedTree {
 /** The "Parsed Logical Plan" of extended mode, under Spark's operator names. */
 export function parsedText(query: Query): string {
   const lines = treeLines(new ParsedTree().of(query), {
-    text: ({ text, resolved }) => (resolved ? text : `'${text}`),
+    text: ({ text, resolved, unmarked }) => (resolved || unmarked ? text : `'${text}`),
     children: ({ children }) => children,
     innerChildren: ({ inner }) => inner,
   });

@@ -15,9 +15,11 @@ function listed(items: readonly string[]): string {
 
 function functionText(fn: GuessedFunction): string {
   const name = qualifiedName(fn.name);
+  // Most unknown names are the user's own, and a short one is near to many built-ins.
+  const alike = builtInNames().filter((other) => other.startsWith(name.slice(0, 2).toLowerCase()));
   const what =
     fn.kind === 'python' ? `a deterministic Python UDF that returns ${typeSql(fn.returns)}` : 'a Python table function';
-  return `${name}() is unknown, and is taken for ${what}. Declare it with CREATE FUNCTION.${didYouMean(name, builtInNames())}`;
+  return `${name}() is unknown, and is taken for ${what}. Declare it with CREATE FUNCTION.${didYouMean(name, alike)}`;
 }
 
 /** A few sentences on what was guessed, each with the way to remove the guess. */

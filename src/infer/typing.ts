@@ -223,6 +223,9 @@ export class Typing {
       .sort((a, b) => a.term.weight - b.term.weight)
       .slice(0, MOST_REPAIRED);
     const choices = [...free.map((operand) => [operand]), ...(free.length > 1 ? [free] : [])];
-    choices.some((changed) => FALLBACKS.some((type) => tryWith(changed, type)));
+    // A number stays one if it can, since other uses of it have passed as such.
+    const typesFor = (changed: readonly Operand[]): readonly DataType[] =>
+      changed.every((operand) => isNumeric(typeNow(operand))) ? [INT, ...FALLBACKS] : FALLBACKS;
+    choices.some((changed) => typesFor(changed).some((type) => tryWith(changed, type)));
   }
 }

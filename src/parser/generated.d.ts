@@ -29,5 +29,11 @@ export { GrammarError as SyntaxError };
 
 export function parse<Rule extends keyof Results>(
   input: string,
-  options: { startRule: Rule; tokens: Tokens; windows: NamedWindows; parseOptions: ParseOptions },
+  options: {
+    startRule: Rule;
+    tokens: Tokens;
+    windows: NamedWindows;
+    parseOptions: ParseOptions;
+    peg$silentFails: number;
+  },
 ): Results[Rule];

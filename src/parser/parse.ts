@@ -45,14 +45,26 @@ function run<Rule extends keyof Results>(startRule: Rule, span: Span, parseOptio
   const doubleQuotesName = isOn(DOUBLE_QUOTED_IDENTIFIERS, parseOptions) && isOn(ANSI, parseOptions);
   const tokens = new Tokens(expandVariables(span, parseOptions.substitute), doubleQuotesName);
   checkTokens(tokens);
-  const windows = new NamedWindows();
-  try {
-    const result = parse(tokens.input, { startRule, tokens, windows, parseOptions });
-    windows.checkAllDefined();
-    return result;
-  } catch (error) {
-    throw error instanceof GrammarError ? syntaxError(tokens, error.location.start.offset, error.expected) : error;
-  }
+  const attempt = (quietly: boolean): Results[Rule] => {
+    const windows = new NamedWindows();
+    try {
+      const result = parse(tokens.input, {
+        startRule,
+        tokens,
+        windows,
+        parseOptions,
+        peg$silentFails: Number(quietly),
+      });
+      windows.checkAllDefined();
+      return result;
+    } catch (error) {
+      if (!(error instanceof GrammarError)) throw error;
+      // Noting what each rule expected takes time, so that is left to a second run, which fails in the same way.
+      if (quietly) return attempt(false);
+      throw syntaxError(tokens, error.location.start.offset, error.expected);
+    }
+  };
+  return attempt(true);
 }
 
 function runOnText<Rule extends keyof Results>(startRule: Rule, text: string): Results[Rule] {

@@ -53,11 +53,13 @@ export class Tokens {
     this.list = doubleQuotesName ? list.map(asQuotedName) : list;
     const last = list.at(-1)?.end ?? 0;
     this.end = { code: '', text: '', start: last, end: last };
-    this.input = this.list.map((token) => `${token.code} `).join('');
-    this.indexes = new Uint32Array(this.input.length + 1).fill(list.length);
+    const codes = this.list.map((token) => token.code);
+    this.input = [...codes, ''].join(' ');
+    this.indexes = new Uint32Array(this.input.length + 1).fill(list.length, -1);
     let offset = 0;
-    this.list.forEach((token, index) => {
-      for (const end = offset + token.code.length; offset <= end; offset++) this.indexes[offset] = index;
+    codes.forEach(({ length }, index) => {
+      this.indexes.fill(index, offset, offset + length + 1);
+      offset += length + 1;
     });
     this.pairParentheses();
   }

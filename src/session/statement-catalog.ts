@@ -5,9 +5,11 @@ import type {
   ScalarFunction,
   Variable,
 } from '../catalog/entries.js';
+import { keyOf } from '../catalog/names.js';
 import { Registry } from '../catalog/registry.js';
 import type { SessionCatalog } from '../catalog/session-catalog.js';
 import { isAbout, type TableFact, withFacts } from '../catalog/table-facts.js';
+import { builtInFunction } from '../functions/registry.js';
 import { assumptionsOf } from '../infer/assumptions.js';
 import { isPathName } from '../infer/relations.js';
 import { type Guess, Survey } from '../infer/survey.js';
@@ -23,6 +25,8 @@ export class StatementCatalog implements CatalogReader {
   private readonly guessedTables = new Registry<CatalogRelation>();
   private readonly guessedFunctions = new Registry<ScalarFunction>();
   private readonly guessedTableFunctions = new Registry<DeclaredTableFunction>();
+  /** Put off until a name is unknown, since many files declare all that they use. */
+  private pendingGuess: (() => void) | undefined;
 
   constructor(
     private readonly base: SessionCatalog,
@@ -32,12 +36,20 @@ export class StatementCatalog implements CatalogReader {
   /** Guesses what `query` needs if `infers`, and tells the user what was taken for granted. */
   preparedFor(query: Query, infers: boolean, context: Context): this {
     if (infers) {
-      const survey = new Survey(context, this.facts);
-      survey.add(query, this.base);
-      this.adopt(survey.solve(), context);
+      this.pendingGuess = () => {
+        const survey = new Survey(context, this.facts);
+        survey.add(query, this.base);
+        this.adopt(survey.solve(), context);
+      };
     }
     this.checkFacts(infers, context);
     return this;
+  }
+
+  private guessed<T>(registry: Registry<T>): Registry<T> {
+    this.pendingGuess?.();
+    this.pendingGuess = undefined;
+    return registry;
   }
 
   private adopt(guess: Guess, context: Context): void {
@@ -52,7 +64,7 @@ export class StatementCatalog implements CatalogReader {
   /** When tables are guessed, a fact may be meant for another file, so only a likely misspelling is worth a word. */
   private checkFacts(infers: boolean, context: Context): void {
     if (this.facts.length === 0) return;
-    const names = [...this.base.tables().map((table) => table.name), ...this.guessedTables.names()];
+    const names = [...this.base.tables().map((table) => table.name), ...this.guessed(this.guessedTables).names()];
     for (const fact of this.facts) {
       if (names.some((name) => isAbout(fact, name))) continue;
       const stated = qualifiedName(fact.table);
@@ -73,7 +85,9 @@ export class StatementCatalog implements CatalogReader {
     const relation = this.base.relation(name, database);
     if (relation?.kind === 'view') return relation;
     if (!relation || relation.table.inferred) {
-      const guessed = this.guessedTables.get(isPathName(name) ? name : this.base.storedName(name, database));
+      const guessed = this.guessed(this.guessedTables).get(
+        isPathName(name) ? name : this.base.storedName(name, database),
+      );
       if (guessed || !relation) return guessed;
     }
     const amended = this.amended.get(relation) ?? { kind: 'table', table: withFacts(relation.table, this.facts) };
@@ -82,11 +96,12 @@ export class StatementCatalog implements CatalogReader {
   }
 
   scalarFunction(name: readonly string[]): ScalarFunction | undefined {
-    return this.base.scalarFunction(name) ?? this.guessedFunctions.get(name);
+    const declared = this.base.scalarFunction(name);
+    return declared || builtInFunction(keyOf(name)) ? declared : this.guessed(this.guessedFunctions).get(name);
   }
 
   tableFunction(name: readonly string[]): DeclaredTableFunction | undefined {
-    return this.base.tableFunction(name) ?? this.guessedTableFunctions.get(name);
+    return this.base.tableFunction(name) ?? this.guessed(this.guessedTableFunctions).get(name);
   }
 
   variable(name: string): Variable | undefined {

@@ -110,6 +110,7 @@ describe('types', () => {
       'a array<string>, m map<string,string>, s struct<x:int>, z array<string>',
     ],
     ['SELECT e.units * 2 FROM t LATERAL VIEW explode(items) v AS e', 'items array<struct<units:int>>'],
+    ['SELECT a + b, a DIV 10, b * 1.5 FROM t', 'a int, b int'],
     ['SELECT filter(a, v -> v.ok) FROM t', 'a array<struct<ok:boolean>>'],
     [
       'WITH RECURSIVE r AS (SELECT 1 AS id UNION ALL SELECT t.id FROM t JOIN r ON parent_id = r.id) TABLE r',

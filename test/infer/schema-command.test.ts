@@ -16,7 +16,7 @@ function printed(...args) {
 
 function plans(...args) {
   const { status, stdout, stderr } = run(['--no-config', '--only', 'plan', ...args]);
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  expect({ status, errors: stderr.replace(/^note: .*\n/gm, '') }).toEqual({ status: 0, errors: '' });
   return stdout;
 }
 

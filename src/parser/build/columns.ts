@@ -13,6 +13,7 @@ interface ColumnTrait {
 }
 
 export function definition(name: string, type: DataType, traits: readonly ColumnTrait[], span: Span): ColumnDefinition {
+  if (traits.length === 0) return { name, type, nullable: true, span };
   if (firstRepeat(traits.flatMap(Object.keys), (key) => key)) {
     throw new SqlError('CREATE_TABLE_COLUMN_DESCRIPTOR_DUPLICATE', `The column \`${name}\` repeats an option.`, span);
   }
