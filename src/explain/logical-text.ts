@@ -78,7 +78,7 @@ export function sampleArguments(fraction: number, seed: bigint, printer: Printer
   return argumentsText('0.0', valueText(fraction, DOUBLE, printer.timeZone), false, shownSeed);
 }
 
-function statisticsText({ sizeInBytes, rowCount }: Statistics): string {
+export function statisticsText({ sizeInBytes, rowCount }: Statistics): string {
   const rows = rowCount === undefined ? '' : `, rowCount=${roundedCount(rowCount)}`;
   return `Statistics(sizeInBytes=${bytesText(sizeInBytes)}${rows})`;
 }

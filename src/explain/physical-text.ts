@@ -1,8 +1,10 @@
 import { holdsPlan } from '../ir/expression.js';
 import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import { expressionTree } from '../ir/expression-tree.js';
+import type { Printer } from '../ir/function-def.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { planTree } from '../ir/plan-tree.js';
+import { missingInput } from '../ir/properties.js';
 import { hasSubquery, subqueriesOf } from '../ir/subqueries.js';
 import { cachedPlanOf } from '../physical/cached-plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
@@ -37,22 +39,24 @@ export function heldPlans(node: ShownNode): readonly ShownNode[] {
   return unplanned.flatMap((e) => expressionTree.collect(e, holdsPlan)).map(({ plan }) => plan);
 }
 
-function innerChildren(node: ShownNode): readonly ShownNode[] {
+export function innerChildren(node: ShownNode): readonly ShownNode[] {
   return isPhysical(node)
     ? [...heldPlans(node), ...subqueryUses(node).map(({ handle }) => handle.root)]
     : heldPlans(node);
 }
 
-/** One record for each line of the plan. Without ids, stages are marked but not numbered. */
+/** One line. Without ids, stages are marked but not numbered. */
+export function nodeText(node: ShownNode, printer: Printer, verbose = false): string {
+  // Spark marks an operator that reads a column which no child gives.
+  if (!isPhysical(node)) return oneLine(`${missingInput(node).size > 0 ? '!' : ''}${logicalNodeText(node, printer)}`);
+  const stage = node.stage ? (printer.showIds ? `*(${node.stage}) ` : '* ') : '';
+  return oneLine(stage + operatorText(node, printer, verbose));
+}
+
+/** One record for each line of the plan. */
 export function physicalLines(root: PhysicalPlan, options: PhysicalTextOptions): TreeLine<ShownNode>[] {
   const printer = createPrinter('plan', options);
-  const stageMark = ({ stage }: PhysicalPlan): string => (stage ? (options.showIds ? `*(${stage}) ` : '* ') : '');
-  const text = (node: ShownNode): string =>
-    oneLine(
-      isPhysical(node)
-        ? stageMark(node) + operatorText(node, printer, options.verbose)
-        : logicalNodeText(node, printer),
-    );
+  const text = (node: ShownNode): string => nodeText(node, printer, options.verbose);
   return treeLines<ShownNode>(root, { text, children: shownChildren, innerChildren });
 }
 
