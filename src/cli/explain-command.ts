@@ -9,6 +9,7 @@ import { diagnostic, findingLine, palette } from './diagnostics.js';
 import { gatherInputs } from './inputs.js';
 import type { Flags, Options } from './options.js';
 import type { Status, Terminal } from './terminal.js';
+import { usageError } from './values.js';
 import { Workspace } from './workspace.js';
 
 const isGraph = ({ format }: Flags): boolean => format === 'dot' || format === 'mermaid';
@@ -75,7 +76,12 @@ function explainOptions({ flags, failOn }: Options): ExplainOptions {
 }
 
 export async function explainCommand(options: Options, terminal: Terminal): Promise<Status> {
-  const workspace = await Workspace.open(options, await gatherInputs(options, terminal), terminal);
+  const { golden, update, regressionsOnly } = options.flags;
+  if (golden !== undefined || update || regressionsOnly)
+    throw usageError('--golden, --update and --regressions-only belong to `cte-explain check`.');
+  const inputs = await gatherInputs(options, terminal);
+  if (inputs.inputs.length === 0) throw usageError(`There is no *.sql file in ${inputs.folders.join(', ')}.`);
+  const workspace = await Workspace.open(options, inputs, terminal);
   const printer = new Printer(options.flags, terminal, workspace.inputs.length > 1);
   printer.add(workspace.schemaFailures);
   if (workspace.schemaFailures.length > 0) return 2;

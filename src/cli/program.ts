@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { EXPLAIN_MODES } from '../session/environment.js';
 import { errorResult } from '../session/failure.js';
 import { checkCommand } from './check-command.js';
 import { diagnostic } from './diagnostics.js';
@@ -27,9 +28,18 @@ function withSessionOptions(command: Command): Command {
 }
 
 const failOn = (): Option => new Option('--fail-on <rules>', 'exit 1 on these findings, or on all').argParser(repeated);
-const execute = (): Option => new Option('-e, --execute <sql>', 'use this text in place of files');
+const joined = (sql: string, earlier: string | undefined): string =>
+  earlier === undefined ? sql : `${earlier}\n;${sql}`;
+const execute = (): Option =>
+  new Option('-e, --execute <sql>', 'explain this text; several run as one file').argParser(joined);
 const format = (...choices: string[]): Option =>
   new Option('--format <format>', 'how to print results').choices(choices);
+
+const checkOptions = (): Option[] => [
+  new Option('--golden <folder>', 'where golden files are kept (default: golden)'),
+  new Option('-u, --update', 'write the golden files, and remove obsolete ones'),
+  new Option('--regressions-only', 'fail only where work grows'),
+];
 
 type Action = (options: Options, terminal: Terminal) => Promise<Status>;
 
@@ -54,23 +64,20 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .argument('[path...]', 'SQL files, folders of them, a dbt project, or - for standard input')
     .addOption(execute());
   withSessionOptions(program)
-    .addOption(new Option('--mode <mode>', "Spark's EXPLAIN mode").choices(['simple', 'extended', 'formatted', 'cost']))
+    .addOption(new Option('--mode <mode>', "Spark's EXPLAIN mode").choices(EXPLAIN_MODES))
     .addOption(format('text', 'json', 'dot', 'mermaid'))
     .addOption(new Option('--only <part>', 'print the plan alone, or the report').choices(['plan', 'report']))
     .option('--trace', 'print the plan after each rule that changed it')
     .addOption(failOn())
     .action(runs(explainCommand));
+  // Known here too, so that they may stand before `check`, and get a clear message without it.
+  for (const option of checkOptions()) program.addOption(option.hideHelp());
   const check = program
     .command('check')
     .description('compare the plans of SQL files with their golden files')
     .argument('[path...]', 'SQL files or folders (default: "paths" in the config file)');
-  withSessionOptions(check)
-    .option('--golden <folder>', 'where golden files are kept (default: golden)')
-    .option('-u, --update', 'write the golden files, and remove obsolete ones')
-    .option('--regressions-only', 'fail only where work grows')
-    .addOption(format('text', 'json'))
-    .addOption(failOn())
-    .action(runs(checkCommand));
+  for (const option of checkOptions()) check.addOption(option);
+  withSessionOptions(check).addOption(format('text', 'json')).addOption(failOn()).action(runs(checkCommand));
   const schema = program
     .command('schema')
     .description('print the catalog, loaded or guessed from SQL files, as DDL')

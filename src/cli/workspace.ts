@@ -56,7 +56,10 @@ export class Workspace {
     const schemaFiles = new Set<string>();
     const failures: Result[] = [];
     for (const path of paths) {
-      const { tables, ddl } = await loadSchemaPath(path);
+      const { tables, ddl } = await loadSchemaPath(path).catch((error: unknown) => {
+        failures.push({ version: 1, file: path, error: errorResult(error) });
+        return { tables: [], ddl: [] };
+      });
       for (const table of tables) session.catalog.addTable(table);
       for (const { name, text } of ddl) {
         schemaFiles.add(resolve(name));
@@ -67,12 +70,12 @@ export class Workspace {
     return new Workspace(session, queries, withinStack(failures, terminal), terminal);
   }
 
-  /** Each file starts from the schema and the options, unless `session` is given. */
-  explain(input: Input, options: ExplainOptions, session = this.session.fork()): Result[] {
+  /** Each file starts from the schema and the options. */
+  explain(input: Input, options: ExplainOptions): Result[] {
     this.terminal.progress(`${++this.started}/${this.inputs.length} ${oneLine(input.name)}`);
     let results: Result[];
     try {
-      results = session.explain(input.read().text, { ...options, file: input.name });
+      results = this.session.fork().explain(input.read().text, { ...options, file: input.name });
     } catch (error) {
       results = [{ version: 1, file: input.name, error: errorResult(error) }];
     }

@@ -32,7 +32,9 @@ function idText(id: number, printer: Printer, type?: DataType): string {
 }
 
 function columnText(e: NamedExpression, printer: Printer): string {
-  return printer.showIds ? `${e.name}${idText(e.id, printer, typeOf(e))}` : (e.nameWithoutIds ?? e.name);
+  if (printer.showIds) return `${e.name}${idText(e.id, printer, typeOf(e))}`;
+  // The column for a common expression is named after its id, and other names are made from that one.
+  return (e.nameWithoutIds ?? e.name).replace(/\b_common_expr_\d+/g, '_common_expr');
 }
 
 function caseText(e: CaseWhen, printer: Printer): string {

@@ -14,7 +14,8 @@ export interface Environment {
   readonly now: bigint;
 }
 
-export type ExplainMode = 'simple' | 'extended' | 'formatted' | 'cost';
+export const EXPLAIN_MODES = ['simple', 'extended', 'formatted', 'cost'] as const;
+export type ExplainMode = (typeof EXPLAIN_MODES)[number];
 
 export interface ExplainOptions {
   /** The name that results carry as `file`. */

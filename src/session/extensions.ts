@@ -1,8 +1,10 @@
 import type { CatalogReader, CustomFunction, PythonTableFunction } from '../catalog/entries.js';
 import type { FunctionBuilder } from '../functions/builder.js';
 import type { LogicalPlan } from '../ir/plan.js';
+import { outputOf } from '../ir/schema.js';
 import type { Rule } from '../optimizer/rule.js';
 import type { PhysicalRule, Strategy } from '../physical/hooks.js';
+import { operatorOutput } from '../physical/properties/output.js';
 import type { Context } from '../support/context.js';
 import { SqlError } from '../support/errors.js';
 import type { Query } from '../syntax/query.js';
@@ -13,7 +15,8 @@ import { type TableFunctionSpec, tableFunction } from './udf.js';
 
 /** Rewrites one clause of a query before names are resolved; returns it unchanged when idle. */
 export type ResolutionRule = (query: Query, catalog: CatalogReader) => Query;
-export type PostAnalysisRule = (plan: LogicalPlan, context: Context) => LogicalPlan;
+/** Rewrites a whole logical plan; returns it unchanged when idle. */
+export type PlanRewrite = (plan: LogicalPlan, context: Context) => LogicalPlan;
 /** Throws to reject the analyzed plan. */
 export type CheckRule = (plan: LogicalPlan, context: Context) => void;
 
@@ -29,7 +32,7 @@ export class Injected {
   readonly functions: CustomFunction[] = [];
   readonly tableFunctions: PythonTableFunction[] = [];
   readonly resolutionRules: ResolutionRule[] = [];
-  readonly postAnalysisRules: PostAnalysisRule[] = [];
+  readonly postAnalysisRules: PlanRewrite[] = [];
   readonly checkRules: CheckRule[] = [];
   readonly optimizerRules: Rule[] = [];
   readonly earlyScanRules: Rule[] = [];
@@ -38,10 +41,6 @@ export class Injected {
   readonly postColumnarRules: PhysicalRule[] = [];
   readonly adaptiveRules: PhysicalRule[] = [];
   readonly listeners: Listener[] = [];
-}
-
-interface Node {
-  readonly kind: string;
 }
 
 /** The mistakes of a script, as opposed to an error that a check rule throws on purpose. */
@@ -80,8 +79,8 @@ export class Extensions {
     this.injected.resolutionRules.push(this.guardRewrite('resolution rule', rule));
   }
 
-  injectPostAnalysisRule(rule: PostAnalysisRule): void {
-    this.injected.postAnalysisRules.push(this.guardRewrite('post-analysis rule', rule));
+  injectPostAnalysisRule(rule: PlanRewrite): void {
+    this.injected.postAnalysisRules.push(this.guardRewrite('post-analysis rule', rule, outputOf));
   }
 
   injectCheckRule(rule: CheckRule): void {
@@ -96,12 +95,12 @@ export class Extensions {
     this.injected.checkRules.push(this.guard('check rule', rejecting));
   }
 
-  injectOptimizerRule(rule: Rule): void {
-    this.injected.optimizerRules.push(this.guardRule(rule));
+  injectOptimizerRule(rule: Rule | PlanRewrite): void {
+    this.injected.optimizerRules.push(this.guardLogicalRule(rule));
   }
 
-  injectEarlyScanPushDownRule(rule: Rule): void {
-    this.injected.earlyScanRules.push(this.guardRule(rule));
+  injectEarlyScanPushDownRule(rule: Rule | PlanRewrite): void {
+    this.injected.earlyScanRules.push(this.guardLogicalRule(rule));
   }
 
   injectPlannerStrategy(strategy: Strategy): void {
@@ -109,12 +108,12 @@ export class Extensions {
   }
 
   injectColumnarRule({ preTransitions, postTransitions }: ColumnarRule): void {
-    if (preTransitions) this.injected.preColumnarRules.push(this.guardRule(preTransitions));
-    if (postTransitions) this.injected.postColumnarRules.push(this.guardRule(postTransitions));
+    if (preTransitions) this.injected.preColumnarRules.push(this.guardPhysicalRule(preTransitions));
+    if (postTransitions) this.injected.postColumnarRules.push(this.guardPhysicalRule(postTransitions));
   }
 
   injectAdaptiveRule(rule: PhysicalRule): void {
-    this.injected.adaptiveRules.push(this.guardRule(rule));
+    this.injected.adaptiveRules.push(this.guardPhysicalRule(rule));
   }
 
   injectListener({ onSuccess, onFailure }: Listener): void {
@@ -126,23 +125,32 @@ export class Extensions {
 
   /** Calls the extension itself. */
   apply(extension: Extension): void {
-    this.guard('setup', extension)(this);
+    this.guard('setup', () => {
+      const result: unknown = extension(this);
+      if (result instanceof Promise) throw new TypeError('it must not be async');
+    })();
   }
 
-  private guardRule<A extends unknown[], N extends Node, R extends { readonly name: string }>(
-    rule: R & { rewrite(...args: A): N },
-  ): R {
-    return { ...rule, rewrite: this.guardRewrite(`rule ${rule.name}`, rule.rewrite.bind(rule)) };
+  private guardLogicalRule(given: Rule | PlanRewrite): Rule {
+    const rule: Rule =
+      typeof given === 'function' ? { name: given.name || this.name, order: 'root', rewrite: given } : given;
+    return { ...rule, rewrite: this.guardRewrite(`rule ${rule.name}`, rule.rewrite.bind(rule), outputOf) };
   }
 
-  /** Forgetting to return the node is the commonest mistake, and would otherwise surface far from its cause. */
-  private guardRewrite<A extends unknown[], N extends Node>(
+  private guardPhysicalRule(rule: PhysicalRule): PhysicalRule {
+    return { ...rule, rewrite: this.guardRewrite(`rule ${rule.name}`, rule.rewrite.bind(rule), operatorOutput) };
+  }
+
+  /** A missing or malformed result would otherwise surface far from its cause, so `inspect` tries it at once. */
+  private guardRewrite<A extends unknown[], N extends { readonly kind: string }>(
     part: string,
     rewrite: (...args: A) => N,
+    inspect?: (node: N) => unknown,
   ): (...args: A) => N {
     return this.guard(part, (...args: A) => {
       const node = rewrite(...args);
       if (typeof node?.kind !== 'string') throw new TypeError('it must return a node, changed or not');
+      if (node !== args[0]) inspect?.(node);
       return node;
     });
   }

@@ -33,7 +33,7 @@ export type { Statement } from '../syntax/statement.js';
 export type { DataType } from '../types/data-type.js';
 export { RuntimeConfig } from './config.js';
 export type { ExplainMode, ExplainOptions } from './environment.js';
-export type { CheckRule, ColumnarRule, Extension, Extensions, PostAnalysisRule, ResolutionRule } from './extensions.js';
+export type { CheckRule, ColumnarRule, Extension, Extensions, PlanRewrite, ResolutionRule } from './extensions.js';
 export type { Listener } from './listeners.js';
 export type { Analyzer, Optimizer, Parser, PartReplacements, Planner, SessionParts } from './parts.js';
 export { Session, type SessionBuilder } from './session.js';

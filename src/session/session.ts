@@ -6,9 +6,10 @@ import { parseName } from '../parser/parse.js';
 import type { Result } from '../report/result.js';
 import { DEFAULT_NOW } from '../support/context.js';
 import { Settings } from '../support/settings/setting.js';
+import type { Source } from '../support/source.js';
 import { Cache } from './cache.js';
 import { withSetting } from './config.js';
-import type { Environment, ExplainOptions } from './environment.js';
+import { type Environment, EXPLAIN_MODES, type ExplainOptions } from './environment.js';
 import { type Extension, Extensions, Injected } from './extensions.js';
 import { LazyParts, type PartFactories, type PartReplacements } from './parts.js';
 import { runScript } from './script.js';
@@ -16,7 +17,15 @@ import { inheritedParts, standardParts } from './standard-parts.js';
 import { surveyScript } from './survey-script.js';
 import { Placeholders } from './variables.js';
 
-const UNNAMED = '<sql>';
+// Callers in plain JavaScript get no help from the types.
+function sourceOf(text: string, name = '<sql>'): Source {
+  if (typeof text !== 'string') throw new TypeError(`The SQL must be a string, not ${typeof text}.`);
+  return { name, text };
+}
+
+function requireOneOf(what: string, name: string, known: readonly string[]): void {
+  if (!known.includes(name)) throw new TypeError(`There is no ${what} '${name}'. There are: ${known.join(', ')}.`);
+}
 
 /** What a session and its clones are made from. */
 interface Recipe {
@@ -45,17 +54,18 @@ export class Session extends LazyParts {
 
   /** Runs every statement. There is one result for each that has a plan or fails; bad SQL never throws. */
   explain(sql: string, options: ExplainOptions = {}): Result[] {
-    return [...runScript({ name: options.file ?? UNNAMED, text: sql }, this.environment, options)];
+    if (options.mode) requireOneOf('EXPLAIN mode', options.mode, EXPLAIN_MODES);
+    return [...runScript(sourceOf(sql, options.file), this.environment, options)];
   }
 
   /** Runs the statements of a schema without explaining them, and returns the failures. Views are checked when used. */
-  loadSchema(sql: string, file = UNNAMED): Result[] {
-    return [...runScript({ name: file, text: sql }, this.environment)];
+  loadSchema(sql: string, file?: string): Result[] {
+    return [...runScript(sourceOf(sql, file), this.environment)];
   }
 
   /** Runs the statements, and adds their queries to `survey` in place of planning them. Returns the failures. */
   survey(sql: string, file: string, survey: Survey): Result[] {
-    return surveyScript({ name: file, text: sql }, this.environment, survey);
+    return surveyScript(sourceOf(sql, file), this.environment, survey);
   }
 
   /** The sizes and partition columns that were stated. */
@@ -132,7 +142,7 @@ export class SessionBuilder {
   }
 
   /** `name` identifies the extension when it fails. */
-  withExtensions(extension: Extension, name: string = extension.name || '(unnamed)'): this {
+  withExtensions(extension: Extension, name: string = extension.name || `number ${this.extensions.length + 1}`): this {
     this.extensions.push([name, extension]);
     return this;
   }
@@ -145,9 +155,11 @@ export class SessionBuilder {
 
   build(): Session {
     const injected = new Injected();
+    const standard = standardParts(this.settings, injected);
+    for (const name of Object.keys(this.replacements)) requireOneOf('part', name, Object.keys(standard));
     for (const [name, extension] of this.extensions) new Extensions(injected, name).apply(extension);
     return new Session(
-      { standard: standardParts(this.settings, injected), replacements: this.replacements },
+      { standard, replacements: this.replacements },
       {
         placeholders: new Placeholders(new Map(this.variables)),
         cache: new Cache(),

@@ -5,7 +5,7 @@ import type { Field } from '../types/data-type.js';
 
 /** A table function: fixed columns such as `'word STRING, n INT'`, or an `analyze` that decides for each call. */
 export type TableFunctionSpec = { readonly deterministic?: boolean } & (
-  | { readonly columns: string }
+  | { readonly columns: string | readonly Field[] }
   | Pick<PythonTableFunction, 'analyze'>
 );
 
@@ -14,7 +14,8 @@ export function columnsOf(ddl: string): Field[] {
 }
 
 export function tableFunction(name: string, spec: TableFunctionSpec): PythonTableFunction {
-  const columns = 'columns' in spec ? columnsOf(spec.columns) : [];
+  const given = 'columns' in spec ? spec.columns : [];
+  const columns = typeof given === 'string' ? columnsOf(given) : given;
   const analyze = 'analyze' in spec ? spec.analyze : () => ({ columns });
   return { kind: 'pythonTable', name: [name], deterministic: spec.deterministic ?? false, analyze };
 }

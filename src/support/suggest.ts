@@ -3,7 +3,8 @@ import { distance } from 'fastest-levenshtein';
 /** The candidates close enough to `word` to be what was meant, nearest first. */
 export function nearNames(word: string, candidates: Iterable<string>, most = 3): string[] {
   const wanted = word.toLowerCase();
-  const reach = Math.min(3, Math.max(1, Math.floor(wanted.length / 3) + 1));
+  // Swapping two letters counts as two edits, yet any short word is two edits from many others.
+  const reach = wanted.length < 4 ? Math.floor(wanted.length / 2) : Math.min(3, Math.floor(wanted.length / 3) + 1);
   return [...new Set(candidates)]
     .map((name) => ({ name, gap: distance(wanted, name.toLowerCase()) }))
     .filter(({ gap }) => gap <= reach)

@@ -98,6 +98,12 @@ describe('each injection point changes the outcome', () => {
       'EqualTo(country,GB)',
     ],
     [
+      'optimizer rule as a plain function',
+      TOWNS,
+      (extensions) => extensions.injectOptimizerRule(sampling.rewrite),
+      'Sample 0.0, 0.5',
+    ],
+    [
       'early scan push-down rule',
       TOWNS,
       (extensions) => extensions.injectEarlyScanPushDownRule(sampling),
@@ -172,6 +178,7 @@ describe('a fault is reported under the name of its extension', () => {
         extensions.injectOptimizerRule({ name: 'Broken', order: 'topDown', rewrite: (plan) => plan.nothing.here }),
     ],
     ['post-analysis rule', (extensions) => extensions.injectPostAnalysisRule(() => {})],
+    ['post-analysis rule', (extensions) => extensions.injectPostAnalysisRule(() => ({ kind: 'Nope' }))],
     ['check rule', (extensions) => extensions.injectCheckRule((plan) => plan.nothing.here)],
     ['listener', (extensions) => extensions.injectListener({ onSuccess: (result) => result.nothing.here })],
   ])('%s', (part, extension) => {

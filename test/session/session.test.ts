@@ -116,6 +116,14 @@ describe('scripts', () => {
     expect(session.conf.get('spark.sql.shuffle.partitions')).toBe('5');
   });
 
+  test('stable text keeps no trace of ids or the clock', () => {
+    const stable = (sql, now) => explained(sql, Session.builder().now(new Date(now)).build(), { stable: true }).explain;
+    const query = (from) => `SELECT nullif(id + 1, 2) AS x, current_date() - 7 AS d, 'Brand#23' AS b FROM ${from}`;
+    const text = stable(query('range(3)'), '2026-01-31');
+    expect(stable(`WITH r AS (SELECT * FROM range(3)) ${query('r')}`, '2031-06-01')).toBe(text);
+    expect(text).toContain('<clock> AS d, Brand#23 AS b');
+  });
+
   test('the same input gives the same bytes', () => {
     const sql = 'SELECT rand(), uuid(), current_timestamp() FROM outlets TABLESAMPLE (5 PERCENT)';
     const session = shop();

@@ -1,5 +1,5 @@
 import type { ChalkInstance } from 'chalk';
-import { bytesText } from '../../support/bytes.js';
+import { briefBytes } from '../../support/bytes.js';
 import { groupBy, partition } from '../../support/collections.js';
 import { counted, listed, oneLine, times } from '../../support/text.js';
 import { costliestFirst } from '../cost.js';
@@ -139,8 +139,7 @@ function scanSection({ tables = [] }: Result): string[] {
     .toSorted((a, b) => volume(b) - volume(a) || b.scans - a.scans)
     .map(({ name, scans, inRecursion = 0, bytes }) => {
       const total = scans + inRecursion;
-      const size =
-        bytes === undefined ? [] : [`${total > 1 ? `${total} x ` : ''}${bytesText(BigInt(bytes)).replace('.0 ', ' ')}`];
+      const size = bytes === undefined ? [] : [`${total > 1 ? `${total} x ` : ''}${briefBytes(BigInt(bytes))}`];
       const notes = [...size, ...(inRecursion > 0 ? [`${inRecursion} in a recursion`] : [])];
       return `${nameOf(name)} ${total}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`;
     });
