@@ -465,6 +465,7 @@ Special
   / "EXISTS " QueryAhead "( " body:Query ") " { return expr.subquery('ExistsQuery', body, span()); }
   / "STRUCT " "( " items:NamedExpression|.., ", "| ") " { return expr.struct(items, span()); }
   / Interval
+  / "GETARGUMENT ( " name:String (", " String)? ") " { extension('getArgument'); return expr.parameter(name, span()); }
   / "EXTRACT " HoldsFrom "( " field:WordAsString "FROM " source:Value ") " { return call.plain(['extract'], [field, source], span()); }
   / ("SUBSTRING " / "SUBSTR ") HoldsFrom "( " value:Value ("FROM " / ", ") start:Value length:(("FOR " / ", ") @Value)? ") "
     { return call.plain(['substring'], [value, start, length], span()); }
@@ -612,14 +613,15 @@ CreateView
     "USING " provider:Provider settings:("OPTIONS " @Properties)?
     { return create.fileView({ scope, name, ifNotExists, columns: fields ?? [], provider, options: settings ?? new Map() }); }
   / scope:ViewScope "LIVE "? "VIEW " ifNotExists:IfNotExists name:ObjectName
-    columns:("( " @(@DeclaredName Comment?)|1.., ", "| ") ")? ViewClause* "AS " body:Query
-    { return create.view({ scope, name, ifNotExists, columns: columns ?? [], query: body }); }
+    columns:("( " @(@DeclaredName Comment?)|1.., ", "| ") ")? clauses:ViewClause* "AS " body:Query
+    { return create.view({ scope, name, ifNotExists, columns: columns ?? [], evolves: clauses.includes('evolves'), query: body }); }
 
 ViewScope = "GLOBAL " Temporary { return 'global'; } / Temporary { return 'temporary'; } / "" { return 'permanent'; }
 
 ViewClause
   = Comment / DefaultCollation / "TBLPROPERTIES " Properties / "PARTITIONED ON " Brackets
-  / "WITH " "SCHEMA " ("BINDING " / "COMPENSATION " / "TYPE "? "EVOLUTION ")
+  / "WITH " "SCHEMA " ("BINDING " / "COMPENSATION " / "TYPE EVOLUTION ")
+  / "WITH SCHEMA EVOLUTION " { return 'evolves'; }
 
 CreateFunction
   = temporary:Temporary? "FUNCTION " ifNotExists:IfNotExists name:ObjectName parameters:("( " @FunctionParameter|.., ", "| ") ")?

@@ -68,7 +68,7 @@ function hasColumn(e: Expr): boolean {
 }
 
 function comparison({ left, right, operator }: Binary, outside: Scope): Term {
-  const compares = outside.setting.outer.length > 0 && hasColumn(left) && hasColumn(right);
+  const compares = outside.filters && outside.setting.outer.length > 0 && hasColumn(left) && hasColumn(right);
   const scope = compares ? { ...outside, compares } : outside;
   if (left.kind === 'Row' && right.kind === 'Row') {
     for (const pair of transposed([left, right])) common(pair, scope);
@@ -234,7 +234,10 @@ export function termOf(e: Expr, scope: Scope): Term {
       termOf(e.child, scope);
       return Term.of(BOOLEAN);
     case 'InList':
-      for (const column of transposed([e.value, ...e.list])) common(column, scope);
+      for (const column of transposed([e.value, ...e.list])) {
+        const term = common(column, scope);
+        if (e.value.kind === 'Row') term.pin();
+      }
       return Term.of(BOOLEAN);
     case 'Like':
       for (const text of [e.value, ...e.patterns]) termOf(text, scope).hint(STRING, Weight.usage);

@@ -52,7 +52,7 @@ function joinShape(join: JoinQuery, setting: Setting): Shape {
   const names = join.natural ? naturalKeys(left, right) : (join.using ?? []);
   const keys = names.map((name) => slot(name, columnIn(left, name, setting).merge(columnIn(right, name, setting))));
   const both = names.length > 0 ? [...keys, ...withMergedKeys([...left, ...right], names)] : [...left, ...right];
-  requireBoolean(join.on, { setting, input: both });
+  requireBoolean(join.on, { setting, input: both, filters: true });
   return join.joinType === 'LeftSemi' || join.joinType === 'LeftAnti' ? left : both;
 }
 
@@ -143,7 +143,7 @@ export function shapeOf(query: Query, setting: Setting): Shape {
       return selected(query, setting).shape;
     case 'Where': {
       const input = shapeOf(query.child, setting);
-      requireBoolean(query.condition, { setting, input });
+      requireBoolean(query.condition, { setting, input, filters: true });
       return input;
     }
     case 'SetColumn': {

@@ -28,7 +28,9 @@ export interface Scope {
   readonly locals?: ReadonlyMap<string, Term> | undefined;
   /** By key, names that the input's hide. */
   readonly aliases?: ReadonlyMap<string, Term> | undefined;
-  /** Within a comparison of columns, which is where queries correlate. */
+  /** Within WHERE or ON. */
+  readonly filters?: boolean;
+  /** Within a comparison of columns there, which is where queries correlate. */
   readonly compares?: boolean;
 }
 

@@ -15,6 +15,7 @@ export const COUNTS_UNITS = setOf('TIMESTAMPDIFF DATEDIFF DATE_DIFF TIMEDIFF');
 /** Words that may begin an expression other than a column or a plain call. */
 export const SPECIAL_WORDS: ReadonlySet<string> = new Set([
   ...setOf('NULL TRUE FALSE CASE CAST TRY_CAST EXISTS STRUCT INTERVAL EXTRACT SUBSTRING SUBSTR TRIM POSITION OVERLAY'),
+  'GETARGUMENT',
   ...ADDS_UNITS,
   ...COUNTS_UNITS,
 ]);

@@ -62,6 +62,8 @@ export interface CreateView extends Creation {
   readonly kind: 'CreateView';
   readonly scope: ViewScope;
   readonly columns: readonly string[];
+  /** WITH SCHEMA EVOLUTION: the view's columns follow those of its query. */
+  readonly evolves?: boolean | undefined;
   readonly query: Query;
 }
 /** `CREATE TEMPORARY VIEW v (columns) USING format OPTIONS (…)`. */

@@ -111,6 +111,7 @@ describe('types', () => {
     ],
     ['SELECT e.units * 2 FROM t LATERAL VIEW explode(items) v AS e', 'items array<struct<units:int>>'],
     ['SELECT a + b, a DIV 10, b * 1.5 FROM t', 'a int, b int'],
+    ["SELECT (a, shop_id) IN (('x', 1), ('y', 2)) FROM t", 'a string, shop_id int'],
     ['SELECT filter(a, v -> v.ok) FROM t', 'a array<struct<ok:boolean>>'],
     [
       'WITH RECURSIVE r AS (SELECT 1 AS id UNION ALL SELECT t.id FROM t JOIN r ON parent_id = r.id) TABLE r',
