@@ -1,7 +1,7 @@
 import type { CteDecision } from '../cte/decision.js';
 import type { SparkFailure } from '../cte/spark-failure.js';
 import { formattedText } from '../explain/formatted-text.js';
-import { logicalText } from '../explain/logical-text.js';
+import { logicalText } from '../explain/logical-plan-text.js';
 import { parsedText } from '../explain/parsed-text.js';
 import { physicalText } from '../explain/physical-text.js';
 import type { TextOptions } from '../ir/expression-text.js';
