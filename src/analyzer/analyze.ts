@@ -2,12 +2,14 @@ import type { CatalogReader } from '../catalog/entries.js';
 import type { CteDeclaration } from '../cte/decision.js';
 import type { Expression, Literal } from '../ir/expression.js';
 import type { LogicalPlan } from '../ir/plan.js';
+import { outputOf } from '../ir/schema.js';
 import type { Context } from '../support/context.js';
 import { INLINE_CTE_IN_COMMANDS } from '../support/settings/analysis.js';
 import type { Expr } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
+import type { Field } from '../types/data-type.js';
 import { resolveRoot } from './ctes/placement.js';
-import type { Environment, Substitution } from './environment.js';
+import type { Environment, Substitution, TemporaryObject } from './environment.js';
 import { resolveExpression } from './expressions/resolve.js';
 import { emptyScope } from './expressions/scope.js';
 import { inlineSqlCalls } from './expressions/sql-function.js';
@@ -18,9 +20,18 @@ export interface AnalyzeOptions {
   readonly parameters?: ReadonlyMap<string, Literal> | undefined;
 }
 
+/** Its type is CHAR or VARCHAR where it passes on such a column. */
+export interface StoredColumn extends Field {
+  /** Its name is the text of its expression. */
+  readonly unnamed: boolean;
+}
+
 export interface Analysis {
   readonly plan: LogicalPlan;
   readonly ctes: CteDeclaration[];
+  /** The output as CREATE stores it. */
+  readonly columns: readonly StoredColumn[];
+  readonly temporaries: readonly TemporaryObject[];
 }
 
 function newEnvironment(catalog: CatalogReader, context: Context, options: AnalyzeOptions): Environment {
@@ -36,6 +47,8 @@ function newEnvironment(catalog: CatalogReader, context: Context, options: Analy
       firstReads: new Map(),
       staleIds: new Map(),
       charTypes: new Map(),
+      unnamedIds: new Set(),
+      temporaries: [],
       expansions: 0,
     },
     enclosing: [],
@@ -66,7 +79,14 @@ export function analyze(
 ): Analysis {
   const env = { ...newEnvironment(catalog, context, options), substitution: substitutionFor(query, context) };
   const plan = resolveRoot(withInsideWrite(query), env);
-  return { plan, ctes: [...env.state.declarations.values()] };
+  const { declarations, charTypes, unnamedIds, temporaries } = env.state;
+  const columns = outputOf(plan).map(({ id, name, type, nullable }) => ({
+    name,
+    type: charTypes.get(id) ?? type,
+    nullable,
+    unnamed: unnamedIds.has(id),
+  }));
+  return { plan, ctes: [...declarations.values()], columns, temporaries };
 }
 
 /** Resolves an expression that reads no table, such as the value of a variable. */

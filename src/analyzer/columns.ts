@@ -1,3 +1,4 @@
+import { catalogName } from '../catalog/names.js';
 import { resolveExtract } from '../functions/core/extract.js';
 import { stringLiteral } from '../ir/build.js';
 import type { Attribute, Expression } from '../ir/expression.js';
@@ -59,7 +60,8 @@ export class Columns {
 
   private hasQualifier({ qualifier }: Attribute, wanted: Name): boolean {
     const offset = qualifier.length - wanted.length;
-    return offset >= 0 && wanted.every((part, index) => sameName(part, at(qualifier, offset + index), this.env));
+    const spelled = wanted.length === MAX_QUALIFIER ? wanted.with(0, catalogName(at(wanted, 0))) : wanted;
+    return offset >= 0 && spelled.every((part, index) => sameName(part, at(qualifier, offset + index), this.env));
   }
 
   private match(name: Name): Match | undefined {

@@ -1,4 +1,4 @@
-import type { CatalogReader } from '../catalog/entries.js';
+import type { CatalogReader, ViewDefinition } from '../catalog/entries.js';
 import type { CteDeclaration } from '../cte/decision.js';
 import type { FunctionContext } from '../functions/builder.js';
 import type { Attribute, Expression, Literal } from '../ir/expression.js';
@@ -6,6 +6,7 @@ import type { CTERelationDef, LogicalPlan } from '../ir/plan.js';
 import type { Table } from '../ir/table.js';
 import { SqlError } from '../support/errors.js';
 import { CASE_SENSITIVE } from '../support/settings/general.js';
+import type { Settings } from '../support/settings/setting.js';
 import type { Span } from '../support/source.js';
 import type { Column, Star } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
@@ -41,6 +42,11 @@ export interface QueryRoot {
   readonly definitions: CTERelationDef[];
 }
 
+export interface TemporaryObject {
+  readonly kind: 'view' | 'function' | 'variable';
+  readonly name: readonly string[];
+}
+
 /** What accumulates over one statement. */
 export interface AnalysisState {
   readonly declarations: Map<number, CteDeclaration>;
@@ -56,6 +62,10 @@ export interface AnalysisState {
   readonly staleIds: Map<number, number>;
   /** The declared type of each column that is a CHAR or VARCHAR, by id. */
   readonly charTypes: Map<number, CharType>;
+  /** The ids of the columns whose names were made from their expressions. */
+  readonly unnamedIds: Set<number>;
+  /** Those that the statement names outside the views that it reads. */
+  readonly temporaries: TemporaryObject[];
   /** How many bodies of views, SQL functions and substituted CTEs were resolved. */
   expansions: number;
 }
@@ -67,8 +77,6 @@ export interface Environment {
   readonly catalog: CatalogReader;
   readonly parameters: ReadonlyMap<string, Literal>;
   readonly state: AnalysisState;
-  /** Where unqualified tables are sought, if not in the current database. */
-  readonly database?: string | undefined;
   readonly ctes?: CteScope | undefined;
   readonly outer?: OuterScope | undefined;
   readonly root?: QueryRoot | undefined;
@@ -76,8 +84,8 @@ export interface Environment {
   readonly substitution?: Substitution | undefined;
   /** The views and SQL functions whose bodies enclose this point. */
   readonly enclosing: readonly object[];
-  /** Inside a view, the tables that it has read so far. */
-  readonly viewTables?: Set<Table> | undefined;
+  /** The view whose query this is part of, and the tables that it has read so far. */
+  readonly view?: { readonly definition: ViewDefinition; readonly tables: Set<Table> } | undefined;
   /** Under LIMIT ALL. */
   readonly unlimited?: boolean | undefined;
   /** The way back to the top of the recursion, which spares each clause an import of all the others. */
@@ -103,8 +111,14 @@ export function countExpansion(span: Span, env: Environment): void {
 }
 
 /** The environment of a stored body, which sees nothing of the query that uses it. */
-export function bodyEnvironment(owner: object, span: Span, env: Environment): Environment {
+export function bodyEnvironment(owner: { readonly settings: Settings }, span: Span, env: Environment): Environment {
   countExpansion(span, env);
-  const { context, catalog, state, resolveQuery } = env;
+  const { catalog, state, resolveQuery } = env;
+  const context = { ...env.context, settings: owner.settings };
   return { context, catalog, state, resolveQuery, parameters: new Map(), enclosing: [...env.enclosing, owner] };
+}
+
+/** A permanent view or function may not depend on a temporary object. */
+export function noteTemporary(kind: TemporaryObject['kind'], name: readonly string[], env: Environment): void {
+  if (!env.view) env.state.temporaries.push({ kind, name });
 }

@@ -16,6 +16,10 @@ export interface ViewDefinition {
   readonly columns: readonly string[];
   readonly database: string;
   readonly settings: Settings;
+  /** The columns that its query had when it was created, where they were known. */
+  readonly recorded?: readonly Field[] | undefined;
+  /** The keys of the temporary views that it read then. Absent for a view of a schema file, which may read any. */
+  readonly temporaryViews?: ReadonlySet<string> | undefined;
 }
 
 export type CatalogRelation =
@@ -45,6 +49,8 @@ export interface SqlFunction extends Declared {
   readonly parameters: readonly FunctionParameter[];
   readonly returns?: DataType | undefined;
   readonly body: Expr;
+  /** Those that it was created under. */
+  readonly settings: Settings;
 }
 
 /** A function that an extension resolves itself. */
@@ -92,6 +98,7 @@ export interface SqlTableFunction extends Declared {
   /** Absent where they are the query's. */
   readonly columns?: readonly Field[] | undefined;
   readonly body: Query;
+  readonly settings: Settings;
 }
 
 export type DeclaredTableFunction = PythonTableFunction | SqlTableFunction;

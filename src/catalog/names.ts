@@ -7,7 +7,20 @@ export function keyOf(name: readonly string[]): string {
   return name.join('\0').toLowerCase();
 }
 
+/** In lower case. Databricks calls the default catalog `hive_metastore`. */
+export function catalogName(name: string): string {
+  const lower = name.toLowerCase();
+  return lower === 'hive_metastore' ? DEFAULT_CATALOG : lower;
+}
+
 /** Catalog, database and name, in lower case, with missing parts taken from `namespace`. */
 export function qualify(name: readonly string[], namespace: readonly string[]): string[] {
-  return [...namespace.slice(0, Math.max(0, 3 - name.length)), ...name].map((part) => part.toLowerCase());
+  const parts = [...namespace.slice(0, Math.max(0, 3 - name.length)), ...name];
+  return parts.map((part, index) => (index === 0 ? catalogName(part) : part.toLowerCase()));
+}
+
+/** The first item whose name an earlier one has too. */
+export function findRepeated<T>(items: readonly T[], nameOf: (item: T) => string): T | undefined {
+  const seen = new Set<string>();
+  return items.find((item) => seen.size === seen.add(nameOf(item)).size);
 }

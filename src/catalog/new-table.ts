@@ -19,6 +19,8 @@ export interface TableDescription {
   readonly sizeInBytes?: bigint | undefined;
   readonly assumptions?: readonly string[] | undefined;
   readonly inferred?: boolean | undefined;
+  /** Two columns may then differ in letter case alone. */
+  readonly caseSensitive?: boolean | undefined;
 }
 
 const FORMATS: readonly FileFormat[] = ['parquet', 'orc', 'csv', 'json', 'text'];
@@ -31,16 +33,17 @@ function defaultLocation([, database, table]: readonly string[]): string {
 export function newTable(description: TableDescription): Table {
   const name = qualify(description.name, [DEFAULT_CATALOG, DEFAULT_DATABASE]);
   const shown = qualifiedName(description.name);
+  const fold = (text: string): string => (description.caseSensitive ? text : text.toLowerCase());
   const byName = new Map<string, TableColumn>();
   for (const column of description.columns) {
-    const key = column.name.toLowerCase();
+    const key = fold(column.name);
     if (byName.has(key))
       throw new SqlError('COLUMN_ALREADY_EXISTS', `${shown} has two columns named \`${column.name}\`.`);
     // File sources cannot promise that a column has no nulls, whatever was declared.
     byName.set(key, { ...column, type: asNullable(column.type), nullable: true });
   }
   const find = (wanted: string): TableColumn => {
-    const column = byName.get(wanted.toLowerCase());
+    const column = byName.get(fold(wanted));
     if (column) return column;
     const message = `${shown} has no column \`${wanted}\`.${didYouMean(wanted, byName.keys())}`;
     throw new SqlError('COLUMN_NOT_DEFINED_IN_TABLE', message);

@@ -40,3 +40,21 @@ test('names that objects inherit are ordinary names', () => {
   expect(explain(sql).explain).toContain('AS toString');
   expect(failure('SELECT constructor(id) FROM orders').condition).toBe('UNRESOLVED_ROUTINE');
 });
+
+test('a function in a JVM class cannot be called without its type', () => {
+  const error = failure("CREATE TEMPORARY FUNCTION mask_id AS 'com.shop.Mask'; SELECT mask_id(id) FROM orders");
+  expect(error).toMatchObject({ condition: 'NOT_IMPLEMENTED', message: expect.stringContaining('com.shop.Mask') });
+});
+
+test('a function that fails its check leaves the earlier one in place', () => {
+  const session = newSession();
+  session.explain('CREATE TEMPORARY FUNCTION f() RETURNS INT RETURN 7');
+  expect(failure('CREATE OR REPLACE TEMPORARY FUNCTION f() RETURNS INT RETURN nothing', session).at).toBe('nothing');
+  expect(explain('SELECT f()', session).explain).toContain('7 AS f()');
+});
+
+test('hive_metastore is another name for the default catalog', () => {
+  const sql = `USE CATALOG hive_metastore; CREATE TABLE hive_metastore.shop.t (a INT) USING parquet;
+    SELECT hive_metastore.shop.t.a, o.id FROM shop.t, HIVE_METASTORE.default.orders o`;
+  expect(explain(sql).scans).toEqual({ 'spark_catalog.shop.t': 1, 'spark_catalog.default.orders': 1 });
+});

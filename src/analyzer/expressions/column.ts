@@ -5,7 +5,7 @@ import type { Expression } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
 import type { Column } from '../../syntax/expression.js';
 import { readFields, unresolvedColumn } from '../columns.js';
-import { type Environment, foldName } from '../environment.js';
+import { type Environment, foldName, noteTemporary } from '../environment.js';
 import { GROUPING_ID } from './grouping-calls.js';
 import type { Scope } from './scope.js';
 
@@ -49,7 +49,9 @@ function findVariable(column: Column, env: Environment): Expression | undefined 
     const name = column.name[position];
     if (name === undefined || column.name.slice(0, position).join('.').toLowerCase() !== namespace) continue;
     const variable = env.catalog.variable(name);
-    if (variable) return readFields(variableReference(variable), column, position + 1, env);
+    if (!variable) continue;
+    noteTemporary('variable', [name], env);
+    return readFields(variableReference(variable), column, position + 1, env);
   }
   return undefined;
 }

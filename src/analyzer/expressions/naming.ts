@@ -55,6 +55,8 @@ export function autoNamed(e: Expression, env: Environment, shown: Expression = e
     if (isNamed(source)) return aliasOf(e, source.name, env);
   }
   const alias = aliasOf(e, generatedName(shown, env), env);
+  if (onlyExtracts(e)) return alias;
   // Spark marks such a name as generated, in the column's metadata.
-  return onlyExtracts(e) ? alias : { ...alias, hasMetadata: true };
+  env.state.unnamedIds.add(alias.id);
+  return { ...alias, hasMetadata: true };
 }

@@ -22,9 +22,9 @@ import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr } from '../../syntax/expression.js';
 import { Columns } from '../columns.js';
-import { bodyEnvironment, type Environment, sameName } from '../environment.js';
+import { bodyEnvironment, type Environment, noteTemporary, sameName } from '../environment.js';
 import { withoutCharTypes } from './char-padding.js';
-import { findCall } from './inspect.js';
+import { findCall, hasAggregate, hasWindow } from './inspect.js';
 import { withoutAliases } from './naming.js';
 import { emptyScope, type Resolver } from './scope.js';
 
@@ -84,9 +84,14 @@ export function parameterColumns(
   }));
 }
 
-export function functionEnvironment(fn: Pick<SqlFunction, 'name'>, span: Span, env: Environment): Environment {
+export function functionEnvironment(
+  fn: Pick<SqlFunction, 'name' | 'settings'>,
+  span: Span,
+  env: Environment,
+): Environment {
+  if (fn.name.length === 1) noteTemporary('function', fn.name, env);
   if (!env.enclosing.includes(fn)) return bodyEnvironment(fn, span, env);
-  throw new SqlError('USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE', `\`${at(fn.name, -1)}\` calls itself.`, span);
+  throw new SqlError('CYCLIC_FUNCTION_REFERENCE', `\`${at(fn.name, -1)}\` calls itself.`, span);
 }
 
 /** `RETURN SELECT x + 1` is the expression, not a subquery. */
@@ -114,7 +119,11 @@ export function callSqlFunction(
   const args = bindArguments(fn.parameters, invocation, inner, resolve).map(withoutAliases);
   const parameters = parameterColumns(fn, env);
   const value = withoutAliases(resolve(bodyOf(fn), { env: inner, columns: new Columns(parameters, inner) }));
-  const body = fn.returns ? forcedCast(value, fn.returns, env) : value;
+  if (hasAggregate(value) || hasWindow(value)) {
+    const message = `The body of \`${invocation.name}\` can aggregate or use a window only inside a subquery.`;
+    throw new SqlError('USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS', message, fn.body.span);
+  }
+  const body = fn.returns ? forcedCast(value, fn.returns, inner) : value;
   const definition = defineFunction(fn.name.join('.'), {
     deterministic: isDeterministic(body),
     foldable: false,

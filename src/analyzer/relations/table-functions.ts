@@ -1,10 +1,11 @@
 import type { SqlTableFunction } from '../../catalog/entries.js';
+import { findRepeated } from '../../catalog/names.js';
 import { castTo } from '../../functions/core/cast.js';
 import { implicitCast } from '../../functions/core/coercion.js';
 import { evaluate } from '../../functions/core/evaluate.js';
 import { builtInFunction } from '../../functions/registry.js';
 import { newAttribute, project } from '../../ir/build.js';
-import type { Expression } from '../../ir/expression.js';
+import type { Attribute, Expression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { isFoldable } from '../../ir/properties.js';
 import { generatedOutput, outputOf, toField } from '../../ir/schema.js';
@@ -15,11 +16,11 @@ import { qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { LateralView, TableFunction } from '../../syntax/query.js';
-import { INT, LONG } from '../../types/data-type.js';
+import { type Field, INT, LONG } from '../../types/data-type.js';
 import { asBigInt } from '../../types/value.js';
 import { Columns } from '../columns.js';
 import { resolveRoot } from '../ctes/placement.js';
-import type { Environment, OuterScope, Resolved } from '../environment.js';
+import { type Environment, foldName, type OuterScope, type Resolved } from '../environment.js';
 import { narrowed, withHiddenColumns } from '../expose.js';
 import { argumentNames, argumentValue } from '../expressions/arguments.js';
 import { GENERATORS, isGenerator } from '../expressions/inspect.js';
@@ -53,6 +54,26 @@ function resolveRange({ args, span }: TableFunction, env: Environment): LogicalP
   return { kind: 'Range', start, end, step, slices: slices === undefined ? undefined : Number(slices), output, span };
 }
 
+function returnedColumns(
+  { name, columns }: SqlTableFunction,
+  output: readonly Attribute[],
+  env: Environment,
+): readonly Field[] {
+  const fail = (condition: string, problem: string): SqlError =>
+    new SqlError(condition, `\`${at(name, -1)}\` ${problem}.`);
+  if (columns && columns.length !== output.length) {
+    const problem = `declares ${columns.length} column(s), and its query has ${output.length}`;
+    throw fail('USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH', problem);
+  }
+  const unnamed = columns ? undefined : output.find(({ id }) => env.state.unnamedIds.has(id));
+  if (unnamed)
+    throw fail('USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES', `needs a name for \`${unnamed.name}\``);
+  const fields = columns ?? output.map(toField);
+  const repeated = findRepeated(fields, (field) => foldName(field.name, env));
+  if (repeated) throw fail('DUPLICATE_ROUTINE_RETURNS_COLUMNS', `returns two columns named \`${repeated.name}\``);
+  return fields;
+}
+
 function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunction, env: Environment): LogicalPlan {
   const name = at(fn.name, -1);
   if (args.some((arg) => argumentValue(arg).kind === 'TableExpr')) {
@@ -73,11 +94,7 @@ function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunc
     },
   };
   const body = resolveRoot(fn.body, { ...inner, outer });
-  const declared = fn.columns ?? outputOf(body).map(toField);
-  if (declared.length !== outputOf(body).length) {
-    const message = `\`${name}\` declares ${declared.length} column(s), and its query has ${outputOf(body).length}.`;
-    throw new SqlError('USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH', message);
-  }
+  const declared = returnedColumns(fn, outputOf(body), inner);
   const columns = zip(outputOf(body), declared).map(([column, field]) =>
     aliasOf(forcedCast(column, field.type, env), field.name, env),
   );

@@ -1,6 +1,6 @@
 import type { CatalogRelation, ViewDefinition } from '../../catalog/entries.js';
-import { DEFAULT_CATALOG } from '../../catalog/names.js';
-import { newCast } from '../../functions/core/cast.js';
+import { catalogName, DEFAULT_CATALOG } from '../../catalog/names.js';
+import { nameWithin } from '../../catalog/view-names.js';
 import { newAlias, newAttribute, project } from '../../ir/build.js';
 import type { Attribute, NamedExpression } from '../../ir/expression.js';
 import type { LogicalPlan, Relation } from '../../ir/plan.js';
@@ -15,19 +15,27 @@ import { didYouMean } from '../../support/suggest.js';
 import type { TableName } from '../../syntax/query.js';
 import { asNullable, type DataType } from '../../types/data-type.js';
 import { resolveRoot } from '../ctes/placement.js';
-import { bodyEnvironment, type Environment, foldName } from '../environment.js';
-import { enforceLength, inheritCharType, markCharCast, withoutCharTypes } from '../expressions/char-padding.js';
+import { bodyEnvironment, type Environment, foldName, noteTemporary } from '../environment.js';
+import { enforceLength, withoutCharTypes } from '../expressions/char-padding.js';
 import { offerMetadata } from '../metadata-column.js';
 import { subqueryAlias } from './aliases.js';
+import { viewColumns } from './view-columns.js';
 
 const FILE_FORMATS = new Set(['parquet', 'orc', 'csv', 'json', 'text', 'delta']);
 
+/** A temporary view over files is a table that is stored under a name of one part. */
+function isTemporary(relation: CatalogRelation, name: readonly string[], env: Environment): boolean {
+  if (relation.kind === 'view') return relation.view.temporary;
+  return name.length === 1 && env.catalog.relation([env.catalog.currentDatabase, ...name]) !== relation;
+}
+
 export function findRelation({ name, span }: TableName, env: Environment): CatalogRelation {
-  const relation = env.catalog.relation(name, env.database);
+  const relation = env.catalog.relation(nameWithin(env.view?.definition, name), env.view?.definition.database);
+  if (relation && isTemporary(relation, name, env)) noteTemporary('view', name, env);
   if (relation) return relation;
   const written = qualifiedName(name);
   const known = env.catalog.relationNames();
-  const catalog = name.length === 3 ? at(name, 0).toLowerCase() : DEFAULT_CATALOG;
+  const catalog = name.length === 3 ? catalogName(at(name, 0)) : DEFAULT_CATALOG;
   if (name.length > 3 || (catalog !== DEFAULT_CATALOG && !known.some((other) => other.startsWith(`${catalog}.`)))) {
     const message = `No table is named \`${written}\`, nor any catalog \`${at(name, 0)}\` that could hold it.`;
     throw new SqlError('REQUIRES_SINGLE_PART_NAMESPACE', message, span);
@@ -54,12 +62,12 @@ function readColumn(column: Attribute, declared: DataType, env: Environment): Na
  * Spark analyzes a view by itself, where a table has the ids of its first read, and only then renews a table that the
  * statement has read before. The CTE references in the view keep the old ids.
  */
-function noteRead(table: Table, output: readonly Attribute[], { state, viewTables }: Environment): void {
+function noteRead(table: Table, output: readonly Attribute[], { state, view }: Environment): void {
   const first = state.firstReads.get(table);
   if (!first) state.firstReads.set(table, output);
-  else if (viewTables && !viewTables.has(table))
+  else if (view && !view.tables.has(table))
     for (const [own, old] of zip(output, first)) state.staleIds.set(own.id, old.id);
-  viewTables?.add(table);
+  view?.tables.add(table);
 }
 
 function readTable(table: Table, span: Span, env: Environment): LogicalPlan {
@@ -80,27 +88,9 @@ function readTable(table: Table, span: Span, env: Environment): LogicalPlan {
 function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPlan {
   const name = qualifiedName(view.name);
   if (env.enclosing.includes(view)) throw new SqlError('RECURSIVE_VIEW', `The view \`${name}\` reads itself.`, span);
-  const context = { ...env.context, settings: view.settings };
-  const body = resolveRoot(view.query, {
-    ...bodyEnvironment(view, span, env),
-    context,
-    database: view.database,
-    viewTables: new Set(),
-  });
-  const output = outputOf(body);
-  if (view.columns.length > 0 && view.columns.length !== output.length) {
-    const message = `The view \`${name}\` names ${view.columns.length} column(s), and its query has ${output.length}.`;
-    throw new SqlError('INCOMPATIBLE_VIEW_SCHEMA_CHANGE', message, span);
-  }
-  const columns = output.map((column, index) => {
-    const alias = newAlias(
-      markCharCast(newCast(column, column.type, context), env),
-      view.columns[index] ?? column.name,
-      context,
-    );
-    inheritCharType(column, alias, env);
-    return alias;
-  });
+  const inner = { ...bodyEnvironment(view, span, env), view: { definition: view, tables: new Set<Table>() } };
+  const body = resolveRoot(view.query, inner);
+  const columns = viewColumns(view, outputOf(body), inner);
   return subqueryAlias(view.name, { kind: 'View', name: view.name, child: project(columns, body) });
 }
 

@@ -8,9 +8,9 @@ import { didYouMean } from '../../support/suggest.js';
 import type { Name } from '../../syntax/expression.js';
 import type { Alter, Alteration, ColumnChange, ColumnPosition } from '../../syntax/statement.js';
 import { structType } from '../../types/data-type.js';
-import { type CommandContext, relationNotFound } from './command.js';
+import { type CommandContext, isCaseSensitive, relationNotFound } from './command.js';
 import { declaredSize, SIZE_PROPERTY } from './create-table.js';
-import { checkView } from './create-view.js';
+import { checkedView } from './create-view.js';
 
 type Columns = readonly TableColumn[];
 
@@ -117,11 +117,23 @@ function alteredTable(table: Table, alteration: Alteration): Table {
   }
 }
 
-export function alter({ name, alteration }: Alter, context: CommandContext): void {
+/** ALTER TABLE may rename a temporary view, and is otherwise for tables, as ALTER VIEW is for views. */
+function checkObject({ object, name, alteration }: Alter, relation: CatalogRelation): void {
+  const renames = alteration.kind === 'rename';
+  if (object === relation.kind || (renames && relation.kind === 'view' && relation.view.temporary)) return;
+  const [wanted, found] = [object.toUpperCase(), relation.kind.toUpperCase()];
+  const hasAlternative = renames || alteration.kind === 'setProperties' || alteration.kind === 'unsetProperties';
+  const condition = `EXPECT_${wanted}_NOT_${found}.${hasAlternative ? `USE_ALTER_${found}` : 'NO_ALTERNATIVE'}`;
+  throw new SqlError(condition, `\`${qualifiedName(name)}\` is a ${relation.kind}, so ALTER ${wanted} does not apply.`);
+}
+
+export function alter(statement: Alter, context: CommandContext): void {
+  const { name, alteration } = statement;
   const { catalog } = context;
   const relation = catalog.relation(name);
   if (!relation && context.infers) return;
   if (!relation) throw relationNotFound(name, catalog);
+  if (!context.inSchema) checkObject(statement, relation);
   const isTemporary = catalog.temporaryViews.get(name) !== undefined;
   const registry = isTemporary ? catalog.temporaryViews : catalog.metastore.relations;
   const oldKey = isTemporary ? name : catalog.storedName(name);
@@ -136,16 +148,17 @@ export function alter({ name, alteration }: Alter, context: CommandContext): voi
     const location = key === oldKey ? {} : { location: undefined };
     altered = {
       kind: 'table',
-      table: newTable({ ...alteredTable(relation.table, alteration), name: key, ...location }),
+      table: newTable({
+        ...alteredTable(relation.table, alteration),
+        name: key,
+        ...location,
+        caseSensitive: isCaseSensitive(context),
+      }),
     };
   } else {
-    const view = {
-      ...relation.view,
-      name: key,
-      ...(alteration.kind === 'setQuery' && { query: alteration.query, columns: [] }),
-    };
-    checkView(view, context);
-    altered = { kind: 'view', view };
+    const view = { ...relation.view, name: key };
+    const redefined = alteration.kind === 'setQuery' && { ...view, query: alteration.query, columns: [] };
+    altered = { kind: 'view', view: redefined ? checkedView(redefined, false, context) : view };
   }
   registry.delete(oldKey);
   registry.set(key, altered);

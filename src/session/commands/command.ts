@@ -1,8 +1,11 @@
 import type { Analysis } from '../../analyzer/analyze.js';
+import { findRepeated } from '../../catalog/names.js';
 import type { SessionCatalog } from '../../catalog/session-catalog.js';
 import type { Literal } from '../../ir/expression.js';
+import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
+import { CASE_SENSITIVE } from '../../support/settings/general.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr, Name } from '../../syntax/expression.js';
 import type { Query } from '../../syntax/query.js';
@@ -11,6 +14,7 @@ import type { DataType } from '../../types/data-type.js';
 /** What a statement that changes the session may use. */
 export interface CommandContext {
   readonly catalog: SessionCatalog;
+  readonly context: Context;
   /** Unknown tables are inferred, so that naming one is no error. */
   readonly infers: boolean;
   /** The statement is part of a schema, whose files may come in any order. */
@@ -41,4 +45,26 @@ export function mayCreate(statement: Replacing, exists: boolean, condition: stri
   if (!exists || statement.replace) return true;
   if (statement.ifNotExists) return false;
   throw new SqlError(condition, `\`${qualifiedName(statement.name)}\` already exists.`);
+}
+
+export function isCaseSensitive({ context }: CommandContext): boolean {
+  return context.settings.get(CASE_SENSITIVE);
+}
+
+export function findRepeatedName(
+  items: readonly { readonly name: string }[],
+  context: CommandContext,
+): string | undefined {
+  const exact = isCaseSensitive(context);
+  return findRepeated(items, ({ name }) => (exact ? name : name.toLowerCase()))?.name;
+}
+
+/** A permanent object would outlive the temporary ones that its body reads. */
+export function rejectTemporaryObjects(name: Name, { temporaries: [temporary] }: Analysis): void {
+  if (!temporary) return;
+  const used = `the temporary ${temporary.kind} \`${qualifiedName(temporary.name)}\``;
+  throw new SqlError(
+    'INVALID_TEMP_OBJ_REFERENCE',
+    `\`${qualifiedName(name)}\` is permanent, so it cannot use ${used}.`,
+  );
 }

@@ -1,13 +1,13 @@
 import { keyOf } from '../../catalog/names.js';
 import { newTable, type TableDescription } from '../../catalog/new-table.js';
-import { outputOf, toField } from '../../ir/schema.js';
 import type { TableColumn } from '../../ir/table.js';
 import { SqlError, unsupported } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import type { Query } from '../../syntax/query.js';
 import type { CreateFileView, CreateTable, Properties } from '../../syntax/statement.js';
 import { STRING } from '../../types/data-type.js';
-import { type CommandContext, mayCreate, relationNotFound } from './command.js';
+import { checkTable } from './check-table.js';
+import { type CommandContext, isCaseSensitive, mayCreate, relationNotFound } from './command.js';
 
 export const SIZE_PROPERTY = 'spark.sql.statistics.totalSize';
 
@@ -24,8 +24,8 @@ function formatOf({ provider, storedAs }: CreateTable): string | undefined {
   return storedAs === undefined ? provider : (/parquet|orc/.exec(storedAs)?.[0] ?? 'Hive');
 }
 
-export function queryColumns(query: Query, context: CommandContext): TableColumn[] {
-  return outputOf(context.analyze(query).plan).map(toField);
+function queryColumns(query: Query, context: CommandContext): TableColumn[] {
+  return context.analyze(query).columns.map(({ name, type, nullable }) => ({ name, type, nullable }));
 }
 
 function ownColumns(statement: CreateTable, context: CommandContext): TableColumn[] {
@@ -55,7 +55,10 @@ function describe(
     const model = context.catalog.relation(statement.like);
     if (!model && context.infers) return undefined;
     if (!model) throw relationNotFound(statement.like, context.catalog);
-    const shape = model.kind === 'table' ? model.table : { columns: queryColumns(model.view.query, context) };
+    const shape =
+      model.kind === 'table'
+        ? model.table
+        : { columns: queryColumns({ kind: 'TableName', name: statement.like, span: statement.span }, context) };
     return { ...shape, ...own, ...(statement.provider && { format: statement.provider }) };
   }
   const columns = ownColumns(statement, context);
@@ -91,7 +94,10 @@ export function createTable(statement: CreateTable, context: CommandContext): vo
   const rebuilds = !context.inSchema && statement.query !== undefined && !statement.ifNotExists;
   if (!rebuilds && !mayCreate(statement, registry.get(key) !== undefined, 'TABLE_OR_VIEW_ALREADY_EXISTS')) return;
   const description = describe(statement, name, context);
-  if (description) registry.set(key, { kind: 'table', table: newTable(description) });
+  if (!description) return;
+  const table = newTable({ ...description, caseSensitive: isCaseSensitive(context) });
+  if (!context.inSchema) checkTable(statement, table, context);
+  registry.set(key, { kind: 'table', table });
 }
 
 /** `CREATE TEMPORARY VIEW … USING` reads files, as a table does. */

@@ -1,37 +1,54 @@
+import type { StoredColumn } from '../../analyzer/analyze.js';
 import type { ViewDefinition } from '../../catalog/entries.js';
 import { GLOBAL_TEMP, keyOf } from '../../catalog/names.js';
-import { outputOf } from '../../ir/schema.js';
+import { outputOf, toField } from '../../ir/schema.js';
 import { forEachWithSubqueries } from '../../ir/subqueries.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import type { Settings } from '../../support/settings/setting.js';
 import type { CreateView } from '../../syntax/statement.js';
-import { type CommandContext, mayCreate } from './command.js';
+import { type CommandContext, findRepeatedName, mayCreate, rejectTemporaryObjects } from './command.js';
 
-/** Checks a view's query now, as Spark does, rather than at its first use. */
-export function checkView(view: ViewDefinition, context: CommandContext): void {
-  if (context.inSchema) return;
+function checkColumns(view: ViewDefinition, given: readonly StoredColumn[], context: CommandContext): void {
   const shown = qualifiedName(view.name);
-  const { plan } = context.analyze(view.query);
-  forEachWithSubqueries(plan, (node) => {
-    if (node.kind === 'View' && keyOf(node.name) === keyOf(view.name)) {
-      throw new SqlError('RECURSIVE_VIEW', `The view \`${shown}\` would be defined in terms of itself.`);
-    }
-  });
-  const given = outputOf(plan).map((column) => column.name);
-  const names = view.columns.length > 0 ? view.columns : given;
+  const names = view.columns.length > 0 ? view.columns.map((name) => ({ name })) : given;
   if (names.length !== given.length && !context.selectsGuessedColumns(view.query)) {
     throw new SqlError(
       `CREATE_VIEW_COLUMN_ARITY_MISMATCH.${names.length < given.length ? 'TOO_MANY' : 'NOT_ENOUGH'}_DATA_COLUMNS`,
       `The view \`${shown}\` names ${names.length} columns, but its query has ${given.length}.`,
     );
   }
-  const seen = new Set<string>();
-  for (const name of names) {
-    if (seen.has(name.toLowerCase()))
-      throw new SqlError('COLUMN_ALREADY_EXISTS', `The view \`${shown}\` has two columns named \`${name}\`.`);
-    seen.add(name.toLowerCase());
+  const unnamed = view.temporary ? undefined : given.find((column) => column.unnamed);
+  if (unnamed) {
+    const message = `The view \`${shown}\` is permanent, so \`${unnamed.name}\` needs an alias in its query.`;
+    throw new SqlError('CREATE_PERMANENT_VIEW_WITHOUT_ALIAS', message);
   }
+  const repeated = findRepeatedName(names, context);
+  if (repeated !== undefined) {
+    throw new SqlError('COLUMN_ALREADY_EXISTS', `The view \`${shown}\` has two columns named \`${repeated}\`.`);
+  }
+}
+
+/** Checks a view's query now, as Spark does, and records what it found. A schema's views wait for their first use. */
+export function checkedView(view: ViewDefinition, evolves: boolean, context: CommandContext): ViewDefinition {
+  if (context.inSchema) return view;
+  const analysis = context.analyze(view.query);
+  forEachWithSubqueries(analysis.plan, (node) => {
+    if (node.kind === 'View' && keyOf(node.name) === keyOf(view.name)) {
+      throw new SqlError(
+        'RECURSIVE_VIEW',
+        `The view \`${qualifiedName(view.name)}\` would be defined in terms of itself.`,
+      );
+    }
+  });
+  if (!view.temporary) rejectTemporaryObjects(view.name, analysis);
+  checkColumns(view, analysis.columns, context);
+  return {
+    ...view,
+    // Guessed tables have other columns in each statement.
+    recorded: evolves || context.infers ? undefined : outputOf(analysis.plan).map(toField),
+    temporaryViews: new Set(analysis.temporaries.filter(({ kind }) => kind === 'view').map(({ name }) => keyOf(name))),
+  };
 }
 
 export function createView(statement: Omit<CreateView, 'kind'>, settings: Settings, context: CommandContext): void {
@@ -45,6 +62,5 @@ export function createView(statement: Omit<CreateView, 'kind'>, settings: Settin
   const condition = scope === 'permanent' ? 'TABLE_OR_VIEW_ALREADY_EXISTS' : 'TEMP_TABLE_OR_VIEW_ALREADY_EXISTS';
   if (!mayCreate(statement, registry.get(name) !== undefined, condition)) return;
   const view = { name, temporary: scope !== 'permanent', query, columns, database: catalog.currentDatabase, settings };
-  checkView(view, context);
-  registry.set(name, { kind: 'view', view });
+  registry.set(name, { kind: 'view', view: checkedView(view, false, context) });
 }

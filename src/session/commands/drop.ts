@@ -24,17 +24,26 @@ function dropDatabase(statement: Drop, { catalog }: CommandContext): boolean {
   return true;
 }
 
+function dropRelation({ object, name }: Drop, { catalog, inSchema }: CommandContext): boolean {
+  if (catalog.temporaryViews.delete(name)) return true;
+  const stored = catalog.storedName(name);
+  const relation = catalog.metastore.relations.get(stored);
+  const isTemporary = relation?.kind === 'view' && relation.view.temporary;
+  if (relation && relation.kind !== object && !isTemporary && !inSchema) {
+    const message = `\`${qualifiedName(name)}\` is a ${relation.kind}, so it takes DROP ${relation.kind.toUpperCase()}.`;
+    throw new SqlError('WRONG_COMMAND_FOR_OBJECT_TYPE', message);
+  }
+  return catalog.metastore.relations.delete(stored);
+}
+
 /** Drops the object, or gives the error for there being none. */
 function tryDrop(statement: Drop, context: CommandContext): SqlError | undefined {
   const { catalog } = context;
   const { name } = statement;
   switch (statement.object) {
     case 'table':
-    case 'view': {
-      const dropped =
-        catalog.temporaryViews.delete(name) || catalog.metastore.relations.delete(catalog.storedName(name));
-      return dropped ? undefined : relationNotFound(name, catalog);
-    }
+    case 'view':
+      return dropRelation(statement, context) ? undefined : relationNotFound(name, catalog);
     case 'function': {
       const [home, key] = functionHome(name, statement.temporary, catalog);
       const dropped = home.functions.delete(key) || home.tableFunctions.delete(key);

@@ -1,4 +1,4 @@
-import { DEFAULT_DATABASE } from '../../catalog/names.js';
+import { catalogName, DEFAULT_DATABASE } from '../../catalog/names.js';
 import type { SessionCatalog } from '../../catalog/session-catalog.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
@@ -9,7 +9,9 @@ import type { CommandContext } from './command.js';
 
 /** Catalog and database, in lower case. */
 export function databaseName(name: Name, catalog: SessionCatalog): string[] {
-  return [catalog.manager.currentCatalog, ...name].slice(-2).map((part) => part.toLowerCase());
+  return [catalog.manager.currentCatalog, ...name]
+    .slice(-2)
+    .map((part, index) => (index === 0 ? catalogName(part) : part.toLowerCase()));
 }
 
 export function databaseNotFound(name: Name): SqlError {
@@ -26,7 +28,7 @@ export function createDatabase(statement: CreateDatabase, { catalog, inSchema }:
 
 export function use(statement: Use, { catalog, infers, inSchema }: CommandContext): void {
   const { manager, metastore } = catalog;
-  const first = at(statement.name, 0).toLowerCase();
+  const first = catalogName(at(statement.name, 0));
   const name = databaseName(statement.name, catalog);
   const namesCatalog = statement.name.length === 1 && metastore.hasCatalog(first) && !metastore.hasDatabase(name);
   if (statement.object === 'catalog' || namesCatalog) {
