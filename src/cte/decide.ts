@@ -8,7 +8,7 @@ import { isBareOuterReference } from '../ir/renew.js';
 import { hasSubquery, subqueriesOf } from '../ir/subqueries.js';
 import { internalError } from '../support/errors.js';
 import type { CteDecision, CteReason } from './decision.js';
-import { isAnchor } from './origin.js';
+import { countSites } from './origin.js';
 import { escapingReference } from './outer-reference.js';
 import { countReferences, type Usage } from './references.js';
 
@@ -72,7 +72,7 @@ function summarize(plan: LogicalPlan, ctes: CtePlanning['ctes']): Summary {
   const expressions = expressionsOf(plan);
   const own: Summary = {
     operators: 1n,
-    sites: isAnchor(plan) ? 1n : 0n,
+    sites: BigInt(countSites(plan)),
     deterministic: expressions.every(isDeterministicItself),
     correlated: expressions.some((e) => e.kind === 'OuterReference' || isBareOuterReference(e)),
   };

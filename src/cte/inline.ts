@@ -13,7 +13,7 @@ import { zip } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { SqlError } from '../support/errors.js';
 import { type CtePlanning, decidedCte } from './decide.js';
-import { type Copy, isAnchor, originWithin } from './origin.js';
+import { type Copy, originWithin, stampOperator } from './origin.js';
 
 /** The most operators that expanding CTEs may give. */
 const MAX_PLAN_OPERATORS = 50_000;
@@ -68,8 +68,7 @@ export function inlineCtes(root: LogicalPlan, planning: CtePlanning, context: Co
   }
 
   function rebuild(plan: LogicalPlan, copy: Copy | undefined, fresh: boolean): LogicalPlan {
-    const stamped =
-      copy && isAnchor(plan) ? { ...plan, origin: (plan.origin ?? []).concat(originWithin(copy, sites++)) } : plan;
+    const stamped = copy ? stampOperator(plan, () => originWithin(copy, sites++)) : plan;
     const inner = (part: LogicalPlan): LogicalPlan => expand(part, copy, fresh);
     // Subqueries go first, so that outer references in the bodies that they gain follow the children's new ids.
     const expanded = replaceChildren(replaceSubqueryPlans(stamped, inner), inner);

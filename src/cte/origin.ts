@@ -1,7 +1,9 @@
 // Provenance: which CTE each operator was copied from, so that the report can count copies in the final plan.
-import type { CTERelationRef, LogicalPlan, Origin, OriginEntry } from '../ir/plan.js';
-import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
-import { transformDownWithSubqueries } from '../ir/subqueries.js';
+import { type Expression, isSubquery } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
+import type { Anchor, CTERelationRef, LogicalPlan, Origin, OriginEntry } from '../ir/plan.js';
+import { mapExpressions, mapPlanChildren, planTree } from '../ir/plan-tree.js';
+import { hasSubquery, subqueriesOf, transformDownWithSubqueries } from '../ir/subqueries.js';
 import { at, distinctBy } from '../support/collections.js';
 import type { Span } from '../support/source.js';
 
@@ -32,7 +34,7 @@ const ANCHOR_KINDS: ReadonlySet<string> = new Set<AnchorPlan['kind']>([
   'BatchEvalPythonUDTF',
 ]);
 
-export function isAnchor(plan: LogicalPlan): plan is AnchorPlan {
+function isAnchor(plan: LogicalPlan): plan is AnchorPlan {
   return ANCHOR_KINDS.has(plan.kind);
 }
 
@@ -53,12 +55,24 @@ export function originWithin(innermost: Copy | undefined, count: number): Origin
   return origin;
 }
 
+/** The places in one operator that can do work: itself if it is an anchor, and each subquery, which may become a join. */
+export function countSites(plan: LogicalPlan): number {
+  return Number(isAnchor(plan)) + subqueriesOf(plan).length;
+}
+
+/** Adds the entries that `next` gives to each of the places that `countSites` counts. */
+export function stampOperator(plan: LogicalPlan, next: () => Origin): LogicalPlan {
+  const stamp = <T extends Anchor>(node: T): T => ({ ...node, origin: (node.origin ?? []).concat(next()) });
+  const stampSubquery = (e: Expression): Expression => (isSubquery(e) ? stamp(e) : e);
+  return mapExpressions(isAnchor(plan) ? stamp(plan) : plan, (e) =>
+    expressionTree.transformDown(e, stampSubquery, hasSubquery),
+  );
+}
+
 /** Marks a body as a copy of a CTE, for substitution during analysis. */
 export function stampOrigins(body: LogicalPlan, cte: number, reference: Span | undefined): LogicalPlan {
   let site = 0;
-  return transformDownWithSubqueries(body, (plan) =>
-    isAnchor(plan) ? { ...plan, origin: [...(plan.origin ?? []), { cte, site: site++, reference }] } : plan,
-  );
+  return transformDownWithSubqueries(body, (plan) => stampOperator(plan, () => [{ cte, site: site++, reference }]));
 }
 
 /**
@@ -77,6 +91,13 @@ export function placeAtReference(body: LogicalPlan, reference: CTERelationRef): 
   return transformDownWithSubqueries(body, (plan) =>
     isAnchor(plan) && plan.origin ? { ...plan, origin: plan.origin.flatMap(place) } : plan,
   );
+}
+
+/** The site of the shuffle through which a materialized CTE is shared, which is none of its body's. */
+const SHUFFLE_SITE = -1;
+
+export function shuffleOrigin({ cteId, span, origin = [] }: CTERelationRef): Origin {
+  return [{ cte: cteId, site: SHUFFLE_SITE, reference: span }, ...origin];
 }
 
 /** `kept`, marked as also doing the work of `dropped`. */

@@ -3,7 +3,7 @@ import type { ArithmeticOperator, ComparisonOperator } from '../syntax/expressio
 import type { DataType } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
 import type { AggregateDef, FunctionDef } from './function-def.js';
-import type { JoinStrategy, LogicalPlan } from './plan.js';
+import type { JoinStrategy, LogicalPlan, Origin } from './plan.js';
 
 export interface Attribute {
   readonly kind: 'Attribute';
@@ -189,6 +189,8 @@ interface SubqueryFields {
   /** The correlated predicates, once they are pulled out of the plan. */
   readonly joinCondition: readonly Expression[];
   readonly hint?: JoinStrategy | undefined;
+  /** For the join that the subquery may become. */
+  readonly origin?: Origin | undefined;
   readonly span?: Span | undefined;
 }
 export interface ScalarSubquery extends SubqueryFields {

@@ -17,7 +17,7 @@ import {
   layoutOf,
   nullRejecterOf,
   PASSED_COLUMNS,
-  phrase,
+  phraseBelow,
   READ_COLUMNS,
   runtimeFiltersIn,
   shown,
@@ -89,7 +89,9 @@ type Explanation = readonly [kind: CauseKind, message: string | undefined];
 
 /** Sorts the filters that only some copies have into those that readers wrote and those that Spark inferred. */
 function filterCauses(copies: readonly Copy[], cte: number, printer: Printer): Explanation[] {
-  const filters = new Map(copies.map((copy) => [copy, new Map(filtersOf(copy).map((e) => [phrase(e, printer), e]))]));
+  const filters = new Map(
+    copies.map((copy) => [copy, new Map(filtersOf(copy).map((e) => [phraseBelow(copy.top.operator, e, printer), e]))]),
+  );
   const found = differences(copies, (copy) => [...(filters.get(copy)?.keys() ?? []), ...intrusionsOf(copy, cte)]);
   const expressionOf = ({ copy, trait }: Difference): Expression[] => [filters.get(copy)?.get(trait) ?? []].flat();
   const isInferredTest = (e: Expression): boolean => e.kind === 'IsNotNull' && isInferred(e);
@@ -122,7 +124,7 @@ function columnCause(copies: readonly Copy[], printer: Printer): Explanation {
       shareable,
       (copy) =>
         `${filtersOf(copy)
-          .map((e) => phrase(e, printer))
+          .map((e) => phraseBelow(copy.top.operator, e, printer))
           .sort()} ${layoutOf(copy.top.operator, printer)}`,
     ).values(),
   ];

@@ -19,12 +19,9 @@ export const belongsTo = (operator: Operator, cte: number): boolean =>
 
 /** It does work of its own, which stands in the SQL outside the CTE. */
 export function isForeign(operator: Operator, cte: number): boolean {
-  const work = workOf(operator);
-  // Only an aggregate's first phase has an origin or a span, and UDFs get their operators after CTEs are copied.
-  const marked =
-    work === 'aggregate' || work === 'UDF'
-      ? originOf(operator).length > 0 || ('span' in operator && !!operator.span)
-      : work !== undefined;
+  // Operators that rewrites add, such as an aggregate's later phases, have neither origin nor span.
+  const isWritten = originOf(operator).length > 0 || ('span' in operator && !!operator.span);
+  const marked = workOf(operator) === 'scan' || (workOf(operator) !== undefined && isWritten);
   return marked && !belongsTo(operator, cte);
 }
 
@@ -74,7 +71,27 @@ function labelsOf(chains: readonly (readonly Span[])[]): string[] {
     });
   };
   const [short, exact] = [attempt(false), attempt(true)];
-  return new Set(short).size < new Set(exact).size ? exact : short;
+  return numberRepeats(new Set(short).size < new Set(exact).size ? exact : short);
+}
+
+/** Spark may plan one reference again, as when it finds the outer values for a correlated subquery. */
+function numberRepeats(labels: readonly string[]): string[] {
+  const seen = new Map<string, number>();
+  return labels.map((label) => {
+    const count = (seen.get(label) ?? 0) + 1;
+    seen.set(label, count);
+    return count > 1 ? `${label} (use ${count})` : label;
+  });
+}
+
+/** Whether the runs are on behalf of more than one reference. */
+export function servesSeveral(runs: readonly Run[], cte: number): boolean {
+  const chains = runs.map((run) =>
+    referencesOf(originOf(run.operator), cte)
+      .map(({ start }) => start)
+      .join(),
+  );
+  return new Set(chains).size > 1;
 }
 
 export function copiesOf(runs: readonly Run[], cte: number): Copy[] {

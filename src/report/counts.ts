@@ -67,6 +67,8 @@ export function countCtes(runs: readonly Run[]): (cte: number) => Counts {
 
 /** What would have run in the place of each reuse. */
 function replacedRuns(runs: readonly Run[]): Run[] {
-  const replaced = runs.flatMap(({ operator }) => ('replaced' in operator ? runsOf(operator.replaced) : []));
+  const replaced = runs.flatMap(({ operator }) =>
+    'replaced' in operator && operator.replaced ? runsOf(operator.replaced) : [],
+  );
   return replaced.length > 0 ? [...replaced, ...replacedRuns(replaced)] : [];
 }

@@ -6,7 +6,7 @@ import { forEachWithSubqueries } from '../ir/subqueries.js';
 import { groupBy } from '../support/collections.js';
 import { listed, times } from '../support/text.js';
 import { callKey, callName, evaluationsOf, isRandom, outermost, type TrackedCall, trackedCalls } from './calls.js';
-import { belongsTo } from './copies.js';
+import { belongsTo, servesSeveral } from './copies.js';
 import { type Counts, mostRuns, type Site } from './counts.js';
 import { ancestorsOf, feedersOf, type Run } from './executed.js';
 import type { Measurement } from './measurement.js';
@@ -141,7 +141,7 @@ function filterAppliedTwice(cte: CteDeclaration, scene: Scene): string | undefin
     const top = new Set(outermost(runs));
     return (
       calls.length === 1 &&
-      runs.some((run) => !top.has(run) && feedersOf(run.operator).some((operator) => belongsTo(operator, cte.id)))
+      runs.some((run) => !top.has(run) && [...ancestorsOf(run)].some(({ operator }) => belongsTo(operator, cte.id)))
     );
   });
   const names = [...new Set(twice.flatMap(([, calls]) => calls.map(callName)))];
@@ -170,7 +170,7 @@ function findingsFor(
   const { decisions, sparkFailures, countsOf } = scene.measurement;
   const decision = decisions.get(cte.id)?.decision;
   const failure = sparkFailures.get(cte.id);
-  const { computed } = countsOf(cte.id);
+  const { computed, sites } = countsOf(cte.id);
   const unused = decision ? decision === 'unused' : !cte.substituted?.references;
   return [
     ['spark-fails', failure && FAILURES[failure]],
@@ -178,7 +178,9 @@ function findingsFor(
     ['filter-applied-twice', filterAppliedTwice(cte, scene)],
     [
       'materialized-not-shared',
-      decision === 'materialized' && computed > 1 && `it is materialized, yet computed ${times(computed)}`,
+      decision === 'materialized' &&
+        sites.some(({ runs }) => servesSeveral(runs, cte.id)) &&
+        `it is materialized, yet computed ${times(computed)}`,
     ],
     ['recomputed', recomputed(cte, scene)],
     [

@@ -1,15 +1,18 @@
 // What one copy of a CTE is like, as short phrases that are equal where two copies agree.
+
 import { conjuncts, isTrue, stringLiteral } from '../ir/build.js';
 import type { Attribute, Expression, NamedExpression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import type { Printer } from '../ir/function-def.js';
 import { mentionsOf, referencesOf } from '../ir/properties.js';
+import { substitute } from '../ir/substitute.js';
 import { zip } from '../support/collections.js';
 import { positionOf } from '../support/source.js';
 import { listed } from '../support/text.js';
+import { memoize } from '../tree/memo.js';
 import type { DataType } from '../types/data-type.js';
 import { type Copy, isForeign } from './copies.js';
-import { ancestorsOf, columnsOf, expressionsIn, type Operator, tableOf, workOf } from './executed.js';
+import { ancestorsOf, columnsOf, expressionsIn, feedersOf, type Operator, tableOf, workOf } from './executed.js';
 
 const LONGEST_PHRASE = 90;
 
@@ -23,12 +26,33 @@ function subqueryMark(e: Expression): string {
 }
 
 /** An expression in brief. Whether a subquery is reused is no difference between two filters, so it does not show. */
-export function phrase(e: Expression, printer: Printer): string {
+function phrase(e: Expression, printer: Printer): string {
   const plain = expressionTree.transformDown(e, (node) =>
     node.kind === 'PlannedSubquery' && node.values.length === 0 ? stringLiteral('(a subquery)') : node,
   );
   const text = printer.print(plain);
   return ('left' in e && text.startsWith('(') ? text.slice(1, -1) : text) + subqueryMark(e);
+}
+
+/** What the columns that are merely renamed, or that Spark named, stand for below an operator. */
+const definitionsBelow = memoize((top: Operator): ReadonlyMap<number, Expression> => {
+  const definitions = new Map<number, Expression>();
+  for (const operator of feedersOf(top).reverse()) {
+    const aliases = 'projectList' in operator ? operator.projectList.filter((e) => e.kind === 'Alias') : [];
+    const defined: [NamedExpression, Expression][] = [
+      ...aliases
+        .filter(({ name, child }) => child.kind === 'Attribute' || name.startsWith('_'))
+        .map((alias): [NamedExpression, Expression] => [alias, alias.child]),
+      ...('udfs' in operator ? zip(operator.results, operator.udfs) : []),
+    ];
+    for (const [{ id }, value] of defined) definitions.set(id, substitute(value, definitions));
+  }
+  return definitions;
+});
+
+/** Like `phrase`, in words that do not depend on where in a copy the columns happen to be renamed. */
+export function phraseBelow(top: Operator, e: Expression, printer: Printer): string {
+  return phrase(substitute(e, definitionsBelow(top)), printer);
 }
 
 /** A phrase as a message shows it. */
@@ -128,12 +152,12 @@ export const PASSED_COLUMNS: readonly Traits[] = [
 
 /** How an exchange lays out its rows. */
 export function layoutOf(operator: Operator, printer: Printer): string[] {
-  const keys = (list: readonly Expression[]): string => listed(list.map((key) => phrase(key, printer)));
+  const keys = (list: readonly Expression[]): string => listed(list.map((key) => phraseBelow(operator, key, printer)));
   if (operator.kind === 'BroadcastExchangeExec') {
     if (operator.mode.kind === 'identity') return ['a broadcast'];
     const columns = columnsOf(operator);
     const bound = operator.mode.keys.flatMap((key) => expressionTree.collect(key, (e) => e.kind === 'BoundReference'));
-    return [`a broadcast keyed by ${listed(bound.map(({ ordinal }) => columns[ordinal]?.name ?? ''))}`];
+    return [`a broadcast keyed by ${keys(bound.flatMap(({ ordinal }) => columns[ordinal] ?? []))}`];
   }
   if (operator.kind !== 'ShuffleExchangeExec') return [];
   const { partitioning, reason } = operator;

@@ -70,7 +70,57 @@ describe('causes', () => {
   });
 });
 
+describe('wording of causes', () => {
+  test('a key that one copy has renamed is the same key', () => {
+    const result =
+      explained(`WITH c AS (SELECT shopper_id AS k, cause, rank() OVER (PARTITION BY shopper_id ORDER BY refund_id) AS n FROM refunds)
+      SELECT a.k, b.n FROM c a JOIN c b ON a.k = b.k`);
+    expect(result.ctes[0].causes.map(({ kind }) => kind)).not.toContain('different-partitioning');
+  });
+
+  test('a filter on a Python result names the call', () => {
+    const result = explained(`CREATE FUNCTION tidy(s STRING) RETURNS STRING LANGUAGE PYTHON;
+      WITH c AS (SELECT refund_id, tidy(cause) AS g FROM refunds)
+      SELECT refund_id FROM c WHERE g = 'a' UNION ALL SELECT refund_id FROM c WHERE g = 'b'`);
+    expect(result.ctes[0].causes[0].message).toContain('tidy(cause) = a');
+  });
+});
+
 describe('findings', () => {
+  const rulesOf = (sql) => explained(sql).findings.map(({ cte, rule }) => `${cte} ${rule}`);
+
+  test.each([
+    'SELECT * FROM purchases WHERE purchase_id IN (SELECT purchase_id FROM refunds)',
+    'SELECT *, (SELECT max(paid_back) FROM refunds r WHERE r.purchase_id = p.purchase_id) AS back FROM purchases p',
+  ])('the join that a subquery becomes belongs to its CTE: %s', (body) => {
+    const sql = `WITH c AS (${body}) SELECT * FROM c WHERE state = 'a' UNION ALL SELECT * FROM c WHERE state = 'b'`;
+    expect(explained(sql).findings).toMatchObject([{ rule: 'recomputed', message: 'its join runs 2 times' }]);
+  });
+
+  test('a materialized CTE that scans a table twice within one copy is still shared', () => {
+    expect(
+      rulesOf(`WITH c AS MATERIALIZED (SELECT shopper_id, s FROM purchases p,
+        LATERAL (SELECT sum(units) AS s FROM purchase_items i WHERE i.purchase_id = p.purchase_id))
+      SELECT * FROM c UNION ALL SELECT * FROM c`),
+    ).toEqual([]);
+  });
+
+  test('a random filter is blamed only on the CTE that it entered', () => {
+    expect(
+      rulesOf(`WITH i AS MATERIALIZED (SELECT paid_back FROM refunds),
+        c AS MATERIALIZED (SELECT paid_back FROM i ORDER BY 1 LIMIT 9)
+      SELECT * FROM c WHERE rand(1) < 0.5`),
+    ).toEqual(['c filter-applied-twice']);
+  });
+
+  test('Spark mixes up the columns of chained materialized CTEs', () => {
+    expect(
+      rulesOf(`WITH a AS MATERIALIZED (SELECT paid_back, refund_id, shopper_id, refunded_on FROM refunds WHERE cause = 'x'),
+        b AS MATERIALIZED (SELECT refunded_on, paid_back, shopper_id FROM a WHERE refunded_on IS NOT NULL)
+      SELECT paid_back, count(*) FROM b WHERE shopper_id = 3 GROUP BY paid_back`),
+    ).toEqual(['a spark-fails']);
+  });
+
   test.each([
     ['reuse-fails-different-columns', ['recomputed']],
     ['inline-python-udf-twice', ['recomputed']],

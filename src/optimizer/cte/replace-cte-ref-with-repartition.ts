@@ -1,5 +1,5 @@
 import { renamedTo, sharesColumns } from '../../cte/inline.js';
-import { placeAtReference } from '../../cte/origin.js';
+import { placeAtReference, shuffleOrigin } from '../../cte/origin.js';
 import { planHas } from '../../ir/patterns.js';
 import type { CTERelationDef, CTERelationRef, LogicalPlan } from '../../ir/plan.js';
 import { mapPlanChildren } from '../../ir/plan-tree.js';
@@ -12,12 +12,12 @@ import { internalError, type SqlError } from '../../support/errors.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 
 /** The body under the shuffle through which exchange reuse will share it. */
-function shared({ child, partitionBy }: CTERelationDef, { origin }: CTERelationRef): LogicalPlan {
+function shared({ child, partitionBy }: CTERelationDef, reference: CTERelationRef): LogicalPlan {
   const repartitions =
     child.kind === 'Repartition' || child.kind === 'RepartitionByExpression' || child.kind === 'RebalancePartitions';
   if (repartitions && !partitionBy) return child;
   const keys = (partitionBy ?? []).map((position) => at(outputOf(child), position));
-  return { kind: 'RepartitionByExpression', keys, child, origin };
+  return { kind: 'RepartitionByExpression', keys, child, origin: shuffleOrigin(reference) };
 }
 
 function copyFor(reference: CTERelationRef, definition: CTERelationDef, context: OptimizerContext): LogicalPlan {

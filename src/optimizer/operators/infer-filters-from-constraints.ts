@@ -12,7 +12,7 @@ import type { Rule } from '../rule.js';
 
 /** Equality, keys and text ignore a field named `origin`, and rewrites keep it because they spread the node. */
 function markInferred(predicate: Expression): Expression {
-  const marked = { ...predicate, origin: 'inferred' };
+  const marked = { ...predicate, origin: [] };
   return marked;
 }
 

@@ -91,7 +91,7 @@ export function joinWithSubquery(
   right: LogicalPlan,
   joinType: JoinType,
   condition: Expression | undefined,
-  { hint, span }: SubqueryExpression,
+  { hint, origin, span }: SubqueryExpression,
 ): Join {
-  return { kind: 'Join', left, right, joinType, condition, hint: hint && { right: hint }, span };
+  return { kind: 'Join', left, right, joinType, condition, hint: hint && { right: hint }, origin, span };
 }
