@@ -62,5 +62,5 @@ export function createView(statement: Omit<CreateView, 'kind'>, settings: Settin
   const condition = scope === 'permanent' ? 'TABLE_OR_VIEW_ALREADY_EXISTS' : 'TEMP_TABLE_OR_VIEW_ALREADY_EXISTS';
   if (!mayCreate(statement, registry.get(name) !== undefined, condition)) return;
   const view = { name, temporary: scope !== 'permanent', query, columns, database: catalog.currentDatabase, settings };
-  registry.set(name, { kind: 'view', view: checkedView(view, false, context) });
+  registry.set(name, { kind: 'view', view: checkedView(view, statement.evolves ?? false, context) });
 }
