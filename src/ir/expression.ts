@@ -141,6 +141,8 @@ export interface Call {
   readonly args: readonly Expression[];
   readonly type: DataType;
   readonly options?: CallOptions | undefined;
+  /** Only where the function is not deterministic: tells the calls in the SQL apart from copies of one. */
+  readonly span?: Span | undefined;
   /** The name it was called by, where Spark prints that. Comparisons ignore it. */
   readonly spelling?: string | undefined;
 }

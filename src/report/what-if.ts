@@ -31,7 +31,7 @@ const HARMS: readonly { readonly rule: FindingRule; readonly without: string; re
   {
     rule: 'spark-fails',
     without: 'a plan that Spark can make',
-    with: 'Spark then fails to plan it, since the shared CTE holds dynamic partition pruning',
+    with: 'Spark then fails to plan it correctly',
   },
 ];
 
@@ -103,7 +103,12 @@ function judge(
       : after.computed <= before.computed &&
         scans.after <= scans.before &&
         (shuffles.after < shuffles.before || gained.length > 0);
-  const recommended = harms.length === 0 && (mended.length > 0 || (helps && !lost.some((quality) => quality.vital)));
+  // Beside a finding that it does not end, a mere saving would read as the cure.
+  const stillHarmed = later.some(
+    (finding) => placeOf(finding.cte) === placeOf(cte) && HARMS.some(({ rule }) => rule === finding.rule),
+  );
+  const saves = helps && !stillHarmed && !lost.some((quality) => quality.vital);
+  const recommended = harms.length === 0 && (mended.length > 0 || saves);
   const reread = [...after.tables].filter(([table, runs]) => runs !== before.tables.get(table)).slice(0, 2);
   const named = reread.reduce((sum, [table, runs]) => sum + runs - (before.tables.get(table) ?? 0), 0);
   const effects = [

@@ -1,6 +1,6 @@
 import type { ChalkInstance } from 'chalk';
 import { briefBytes } from '../../support/bytes.js';
-import { groupBy, partition } from '../../support/collections.js';
+import { at, distinctBy, groupBy, partition } from '../../support/collections.js';
 import { counted, listed, oneLine, times } from '../../support/text.js';
 import { costliestFirst } from '../cost.js';
 import { runsText } from '../findings.js';
@@ -56,6 +56,7 @@ function verdictOf({ option, recommended, costs, scans }: WhatIf, paint: ChalkIn
 
 interface Entry {
   readonly cte: CteResult;
+  readonly uses: number;
   readonly findings: readonly Finding[];
 }
 
@@ -78,20 +79,24 @@ function details({ cte, findings }: Entry, paint: ChalkInstance): string[] {
   ];
 }
 
-/** The CTEs, costliest first, each with its findings. */
+/** The CTEs, costliest first, each with its findings. Each use of a view declares its CTEs again; like ones merge. */
 function entriesOf({ ctes = [], tables = [], findings = [] }: Result): Entry[] {
   const keyOf = (name: string, { line, file }: Finding | CteResult): string => JSON.stringify([name, line, file]);
-  const findingsByCte = groupBy(findings, (finding) => keyOf(finding.cte, finding));
-  return ctes.toSorted(costliestFirst(tables)).map((cte) => {
+  const findingsByCte = groupBy(
+    distinctBy(findings, (finding) => JSON.stringify(finding)),
+    (finding) => keyOf(finding.cte, finding),
+  );
+  const alike = groupBy(ctes.toSorted(costliestFirst(tables)), (cte) => JSON.stringify({ ...cte, whatIf: undefined }));
+  return Array.from(alike.values(), (uses) => {
+    const cte = uses.find(({ whatIf }) => whatIf) ?? at(uses, 0);
     const own = findingsByCte.get(keyOf(cte.name, cte)) ?? [];
-    // Each use of a view declares its CTEs again.
     findingsByCte.delete(keyOf(cte.name, cte));
-    return { cte, findings: own };
+    return { cte, uses: uses.length, findings: own };
   });
 }
 
-const isPlain = ({ cte, findings }: Entry): boolean =>
-  cte.reason === 'single-reference' && cte.computed === 1 && !cte.perStep && findings.length === 0;
+const isPlain = ({ cte, uses, findings }: Entry): boolean =>
+  cte.reason === 'single-reference' && uses === 1 && cte.computed === 1 && !cte.perStep && findings.length === 0;
 
 /** It is repeated only because the CTE that reads it is, so that is where the fix belongs. */
 const isBystander = ({ cte, findings }: Entry): boolean =>
@@ -122,7 +127,7 @@ function cteSection(result: Result, paint: ChalkInstance): string[] {
       ...details(entry, paint),
       ...(along ? [`Inlined into it, 1 reference each, and repeated with it: ${brief(along)}`] : []),
     ];
-    const heading = `${paint.bold(oneLine(cte.name))} ${place}  ${cte.decision}: ${REASONS[cte.reason]}`;
+    const heading = `${paint.bold(oneLine(cte.name))} ${place}  ${cte.decision}: ${REASONS[cte.reason]}${entry.uses > 1 ? `; declared ${times(entry.uses)}, each as follows` : ''}`;
     return [heading, ...(cte.decision === 'unused' ? [] : body.map((line) => `  ${line}`))];
   });
   if (folded) lines.push(`${plain.length} CTEs inlined: 1 reference each, computed once`, `  ${brief(plain)}`);
