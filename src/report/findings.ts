@@ -2,7 +2,7 @@ import type { CteDeclaration } from '../cte/decision.js';
 import type { SparkFailure } from '../cte/spark-failure.js';
 import { literalCount, maxRows } from '../ir/max-rows.js';
 import type { LogicalPlan } from '../ir/plan.js';
-import { forEachWithSubqueries } from '../ir/subqueries.js';
+import { forEachWithSubqueries, subqueriesOf } from '../ir/subqueries.js';
 import { groupBy } from '../support/collections.js';
 import { listed, times } from '../support/text.js';
 import { callKey, callName, evaluationsOf, isRandom, outermost, type TrackedCall, trackedCalls } from './calls.js';
@@ -96,8 +96,11 @@ function hasUnorderedLimit(body: LogicalPlan, scene: Scene): boolean {
         'child' in plan &&
         isOrdered(plan.child);
   let found = false;
+  // Which rows an EXISTS finds makes no difference.
+  const tested = new Set<LogicalPlan>();
   forEachWithSubqueries(body, (node) => {
-    if (isOtherBody(body, scene)(node)) return false;
+    if (isOtherBody(body, scene)(node) || tested.has(node)) return false;
+    for (const { kind, plan } of subqueriesOf(node)) if (kind === 'Exists') tested.add(plan);
     if (node.kind !== 'GlobalLimit' || node.child.kind !== 'LocalLimit' || isOrdered(node.child)) return true;
     const [available, wanted] = [maxRows(node.child.child), literalCount(node.count)];
     found ||= available === undefined || wanted === undefined || available > wanted;
