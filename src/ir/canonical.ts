@@ -178,7 +178,8 @@ function planDetail(plan: LogicalPlan): string {
     case 'InMemoryRelation':
       return plan.cached.name;
     case 'Join':
-      return `${plan.joinType} ${plan.hint?.left} ${plan.hint?.right}`;
+      // Spark keeps the id of an existence flag, so two such joins are equal only as copies of one.
+      return `${plan.joinType} ${plan.hint?.left} ${plan.hint?.right} ${plan.exists?.id}`;
     case 'LateralJoin':
     case 'DomainJoin':
       return plan.joinType;
