@@ -1,6 +1,6 @@
 import type { AttributeSet } from '../../ir/attribute-set.js';
 import { type Alias, type Attribute, type Expression, holdsPlan, type NamedExpression } from '../../ir/expression.js';
-import type { LogicalPlan } from '../../ir/plan.js';
+import type { LogicalPlan, Union } from '../../ir/plan.js';
 import { expressionsOf, mapPlanChildren, planTree } from '../../ir/plan-tree.js';
 import { referencesOfAll } from '../../ir/properties.js';
 import { outputOf, outputSet } from '../../ir/schema.js';
@@ -51,6 +51,28 @@ function dropOwnAliases(plan: LogicalPlan, isPinned: IsPinned): LogicalPlan {
   return aggregates === plan.aggregates ? plan : { ...plan, aggregates };
 }
 
+/** Whether it outputs a column both as it is and under an alias. */
+function repeatsColumn(branch: LogicalPlan): boolean {
+  if (branch.kind !== 'Project' && branch.kind !== 'Aggregate') return false;
+  const columns = branch.kind === 'Project' ? branch.projectList : branch.aggregates;
+  return columns.some((e) => e.kind === 'Alias' && e.child.kind === 'Attribute' && outputSet(branch).has(e.child));
+}
+
+/**
+ * The first branch names the union's columns, so it keeps its own, which says nothing about the same ids in the others.
+ * Spark skips a branch that repeats a column altogether, and then takes the next one for the first.
+ */
+function removeInBranches(plan: Union, isPinned: IsPinned): LogicalPlan {
+  const inherited = outputSet(at(plan.children, 0));
+  const inOthers: IsPinned = (column) => !inherited.has(column) && isPinned(column);
+  const first = plan.children.findIndex((branch) => !repeatsColumn(branch));
+  const children = mapSame(plan.children, (branch, index) => {
+    if (repeatsColumn(branch)) return branch;
+    return removeAliases(branch, index === first ? pinning(isPinned, outputSet(branch)) : inOthers);
+  });
+  return children === plan.children ? plan : { ...plan, children };
+}
+
 function removeAliases(plan: LogicalPlan, isPinned: IsPinned): LogicalPlan {
   if (!hasCandidate(plan)) return plan;
   switch (plan.kind) {
@@ -61,15 +83,8 @@ function removeAliases(plan: LogicalPlan, isPinned: IsPinned): LogicalPlan {
       const right = removeAliases(plan.right, pinning(isPinned, outputSet(left)));
       return left === plan.left && right === plan.right ? plan : followChildren(plan, { ...plan, left, right }, false);
     }
-    case 'Union': {
-      // The first branch names the union's columns, which says nothing about the same ids in the other branches.
-      const inherited = outputSet(at(plan.children, 0));
-      const inOthers: IsPinned = (column) => !inherited.has(column) && isPinned(column);
-      const children = mapSame(plan.children, (branch, index) =>
-        removeAliases(branch, index === 0 ? pinning(isPinned, inherited) : inOthers),
-      );
-      return children === plan.children ? plan : { ...plan, children };
-    }
+    case 'Union':
+      return removeInBranches(plan, isPinned);
     default: {
       const below = pinning(isPinned, referencesOfAll(expressionsOf(plan).filter(holdsPlan)));
       const rebuilt = mapPlanChildren(plan, (child) => removeAliases(child, below));
