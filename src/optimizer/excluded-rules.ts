@@ -64,8 +64,13 @@ export function withoutExcludedRules(batches: readonly Batch[], context: Context
     if (rule === undefined) {
       const hint = known.has(meant) ? ` Spark knows it as ${meant}.` : '';
       context.assume(`${EXCLUDED_RULES.key} names ${name}, which matches no rule here and has no effect.${hint}`);
-    } else if (REQUIRED.has(rule)) context.assume(`${rule} still runs, because Spark does not let it be excluded.`);
-    else excluded.add(rule);
+    } else if (REQUIRED.has(rule)) {
+      context.assume(`${rule} still runs, because Spark does not let it be excluded.`);
+    } else if (rule === 'InlineCTE') {
+      context.assume(
+        'InlineCTE still runs, because the CTE report rests on it. Spark would skip it and inline no CTE.',
+      );
+    } else excluded.add(rule);
   }
   return batches.map((batch) => ({ ...batch, rules: batch.rules.filter(({ name }) => !excluded.has(name)) }));
 }

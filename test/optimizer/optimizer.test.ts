@@ -21,6 +21,12 @@ describe('excluded rules', () => {
     expect(assumed(result)).toContain(`${OPTIMIZER}.ConstantFolding`);
   });
 
+  test('InlineCTE still runs, and the user is told that Spark differs', () => {
+    const result = excluding(`${OPTIMIZER}.InlineCTE`, 'WITH c AS (SELECT town FROM outlets) SELECT * FROM c');
+    expect(result.explain).not.toContain('Exchange');
+    expect(assumed(result)).toContain('Spark would skip it');
+  });
+
   test('a rule that planning needs still runs', () => {
     const result = excluding(`${OPTIMIZER}.ReplaceDistinctWithAggregate`, 'SELECT DISTINCT town FROM outlets');
     expect(result.explain).toContain('HashAggregate');
