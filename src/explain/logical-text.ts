@@ -1,12 +1,8 @@
 import type { Expression } from '../ir/expression.js';
-import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import type { Printer } from '../ir/function-def.js';
 import type { InsertIntoFiles, Join, LogicalPlan } from '../ir/plan.js';
-import { planTree } from '../ir/plan-tree.js';
-import { missingInput } from '../ir/properties.js';
 import { outputOf } from '../ir/schema.js';
-import { type Statistics, statisticsOf } from '../ir/statistics.js';
-import { subqueriesOf } from '../ir/subqueries.js';
+import type { Statistics } from '../ir/statistics.js';
 import type { FileFormat } from '../ir/table.js';
 import { bytesText, roundedCount } from '../support/bytes.js';
 import { isDrawnSeed } from '../support/context.js';
@@ -14,12 +10,6 @@ import { qualifiedName, quoteName } from '../support/names.js';
 import { DOUBLE } from '../types/data-type.js';
 import { valueText } from '../types/value-text.js';
 import { expressionArgument } from './expression-argument.js';
-import { linesText, type TreeLine, treeLines } from './tree-text.js';
-
-export interface LogicalTextOptions extends TextOptions {
-  /** Appends each operator's size estimate, as `--mode cost` does. */
-  readonly withStatistics?: boolean;
-}
 
 type Argument = string | number | boolean | undefined;
 
@@ -191,20 +181,4 @@ export function logicalNodeText(plan: LogicalPlan, printer: Printer): string {
   const name = plan.kind === 'InsertIntoFiles' ? commandName(plan) : plan.kind;
   const text = argumentsOf(plan, printer);
   return text ? `${name} ${text}` : name;
-}
-
-function logicalLines(root: LogicalPlan, options: LogicalTextOptions): TreeLine<LogicalPlan>[] {
-  const printer = createPrinter('plan', options);
-  const size = (plan: LogicalPlan): string =>
-    options.withStatistics && plan.kind !== 'InsertIntoFiles' ? `, ${statisticsText(statisticsOf(plan))}` : '';
-  return treeLines(root, {
-    // Spark marks an operator that reads a column which no child gives.
-    text: (plan) => `${missingInput(plan).size > 0 ? '!' : ''}${logicalNodeText(plan, printer)}${size(plan)}`,
-    children: planTree.children,
-    innerChildren: (plan) => subqueriesOf(plan).map((subquery) => subquery.plan),
-  });
-}
-
-export function logicalText(root: LogicalPlan, options: LogicalTextOptions): string {
-  return linesText(logicalLines(root, options));
 }
