@@ -14,6 +14,7 @@ async function check(options: Options, terminal: Terminal): Promise<Outcome[]> {
   const paths = options.givenPaths.length > 0 ? options.givenPaths : options.paths;
   if (paths.length === 0)
     throw usageError(`Name the SQL files or folders to check, or list "paths" in ${CONFIG_NAME}.`);
+  if (paths.includes('-')) throw usageError('Standard input has no golden file. Name SQL files or folders to check.');
   const inputs = filesAt(paths);
   const workspace = await Workspace.open(options, inputs, terminal);
   const schemaFailures = workspace.schemaFailures.flatMap(({ file, error }) => (error ? [failed(file, [error])] : []));

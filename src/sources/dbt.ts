@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { compareText } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
 import type { Source } from '../support/source.js';
@@ -68,4 +68,13 @@ export function findDbtProject(path: string): DbtProject | undefined {
   }
   const catalog = join(target, 'catalog.json');
   return { ...found, catalog: existsSync(catalog) ? catalog : undefined };
+}
+
+/** The catalog that goes with a compiled model, or a folder of them, that is named by its own path. */
+export function dbtCatalogAbove(path: string): string | undefined {
+  for (let folder = resolve(path); folder !== dirname(folder); folder = dirname(folder)) {
+    const catalog = join(dirname(folder), 'catalog.json');
+    if (basename(folder) === 'compiled' && existsSync(catalog)) return relative('.', catalog);
+  }
+  return undefined;
 }

@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { findDbtProject } from '../../src/sources/dbt.js';
+import { dbtCatalogAbove, findDbtProject } from '../../src/sources/dbt.js';
 import { sqlFilesUnder } from '../../src/sources/sql-files.js';
 import { decodeSource, readSource } from '../../src/sources/text-file.js';
 import { folderWith } from '../support/folder.js';
@@ -62,6 +62,8 @@ describe('a dbt project', () => {
     expect(findDbtProject(root)).toEqual(found);
     expect(findDbtProject(join(root, 'out'))).toEqual(found);
     expect(findDbtProject(join(root, 'models'))).toBeUndefined();
+    expect(dbtCatalogAbove(found.models[0])).toBe(relative('.', found.catalog));
+    expect(dbtCatalogAbove(join(root, 'models/a.sql'))).toBeUndefined();
   });
 
   test('has the models that its manifest lists', () => {

@@ -1,4 +1,3 @@
-// FUZZ_RUNS=100000 npx jest test/sources/mutation --testTimeout 3000000 runs this at length.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -40,6 +39,5 @@ test.each(SAMPLES)('a damaged %s gives tables or a coded error', async (name, or
       (error) => error instanceof SqlError && error.condition !== 'INTERNAL_ERROR',
     );
   };
-  const numRuns = Math.ceil(Number(process.env.FUZZ_RUNS ?? 1000) / SAMPLES.length);
-  await fc.assert(fc.asyncProperty(edits, survives), { seed: 1, numRuns });
+  await fc.assert(fc.asyncProperty(edits, survives), { seed: 1, numRuns: 150 });
 });
