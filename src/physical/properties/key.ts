@@ -2,6 +2,7 @@ import { AttributeSet } from '../../ir/attribute-set.js';
 import { andAll, isTrue } from '../../ir/build.js';
 import { expressionKey, planKey, positionalKeys } from '../../ir/canonical.js';
 import type { AggregateCall, Attribute, Expression } from '../../ir/expression.js';
+import { toAttribute } from '../../ir/schema.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import { intern, memoize } from '../../tree/memo.js';
 import { typeText } from '../../types/type-text.js';
@@ -14,6 +15,7 @@ import {
   isJoin,
   type MergingSessionsExec,
   type PhysicalPlan,
+  type SortExec,
 } from '../operator.js';
 import { operatorExpressions, operatorTree } from '../operator-tree.js';
 import { operatorInput, operatorOutput } from './output.js';
@@ -60,10 +62,18 @@ function expandedIds({ output, child }: ExpandExec): number[] {
   return output.map(({ id }) => positions.get(id) ?? fresh++);
 }
 
+/** A sort for an aggregate repeats its aliased keys. Spark compares those as columns: by id, unless the input has it. */
+function aliasedKeys({ order, child }: SortExec): number[] {
+  const aliases = order.map((key) => key.child).filter((key) => key.kind === 'Alias');
+  return aliases.length > 0 ? aliases.map(toAttribute).map(positionalKeys(operatorOutput(child))) : [];
+}
+
 /** What tells an operator from another of its kind with the same expressions and children. */
 function detail(plan: PhysicalPlan): string {
   if (isJoin(plan)) {
-    return `${plan.joinType} ${'buildSide' in plan && plan.buildSide} ${'nullAware' in plan && plan.nullAware}`;
+    // Spark compares the flag of an existence join by its id, which only copies of a finished plan share.
+    const type = `${plan.joinType} ${plan.exists?.id}`;
+    return `${type} ${'buildSide' in plan && plan.buildSide} ${'nullAware' in plan && plan.nullAware}`;
   }
   switch (plan.kind) {
     case 'LocalTableScanExec':
@@ -75,8 +85,7 @@ function detail(plan: PhysicalPlan): string {
     case 'UnionLoopExec':
       return `${planKey(plan.loop)}`;
     case 'SortExec':
-      // A sort for an aggregate repeats its aliased keys, and there Spark compares the aliases' ids.
-      return `${plan.global} ${plan.order.map(({ child }) => child.kind === 'Alias' && child.id)}`;
+      return `${plan.global} ${aliasedKeys(plan)}`;
     case 'ExpandExec':
       return `${plan.projections.length} ${expandedIds(plan)}`;
     case 'GenerateExec':
