@@ -9,7 +9,7 @@ import { CASE_SENSITIVE } from '../support/settings/general.js';
 import type { Settings } from '../support/settings/setting.js';
 import type { Span } from '../support/source.js';
 import type { Column, Star } from '../syntax/expression.js';
-import type { Query } from '../syntax/query.js';
+import type { Query, WithQuery } from '../syntax/query.js';
 import type { CharType } from '../types/data-type.js';
 
 export interface Resolved {
@@ -40,6 +40,8 @@ export interface CteScope {
 export interface QueryRoot {
   readonly host: Query | undefined;
   readonly definitions: CTERelationDef[];
+  /** The WITH clauses that were defined ahead of the query around them. Absent where that may not be done. */
+  readonly hoisted?: Map<WithQuery, CteScope> | undefined;
 }
 
 export interface TemporaryObject {
@@ -113,9 +115,9 @@ export function countExpansion(span: Span, env: Environment): void {
 /** The environment of a stored body, which sees nothing of the query that uses it. */
 export function bodyEnvironment(owner: { readonly settings: Settings }, span: Span, env: Environment): Environment {
   countExpansion(span, env);
-  const { catalog, state, resolveQuery } = env;
+  const { catalog, parameters, state, resolveQuery } = env;
   const context = { ...env.context, settings: owner.settings };
-  return { context, catalog, state, resolveQuery, parameters: new Map(), enclosing: [...env.enclosing, owner] };
+  return { context, catalog, state, resolveQuery, parameters, enclosing: [...env.enclosing, owner] };
 }
 
 /** A permanent view or function may not depend on a temporary object. */

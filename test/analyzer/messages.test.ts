@@ -1,3 +1,4 @@
+import { Session } from '../../src/session/index.js';
 import { explain, failure, newSession } from './support.js';
 
 test.each([
@@ -57,4 +58,9 @@ test('hive_metastore is another name for the default catalog', () => {
   const sql = `USE CATALOG hive_metastore; CREATE TABLE hive_metastore.shop.t (a INT) USING parquet;
     SELECT hive_metastore.shop.t.a, o.id FROM shop.t, HIVE_METASTORE.default.orders o`;
   expect(explain(sql).scans).toEqual({ 'spark_catalog.shop.t': 1, 'spark_catalog.default.orders': 1 });
+});
+
+test('a view may read a parameter', () => {
+  const session = Session.builder().variable('day', '7').build();
+  expect(explain('CREATE TEMP VIEW v AS SELECT :day AS d; SELECT * FROM v', session).explain).toContain('7 AS d');
 });

@@ -42,7 +42,7 @@ export function checkFilterCondition(condition: Expression, clause: string, span
 const CATEGORY = 'UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY';
 
 /** Outside filters, projections and aggregates, a subquery that stands for a value cannot be correlated. */
-export function checkSubqueryHost(root: Expression, clause: string, allowsPredicates: boolean): void {
+function checkSubqueryHost(root: Expression, clause: string, allowsPredicates: boolean): void {
   if (!hasSubquery(root)) return;
   for (const { kind, outer, span } of expressionTree.collect(root, isSubquery)) {
     if (kind === 'ScalarSubquery' && outer.length > 0) {

@@ -5,7 +5,7 @@ import type { Query } from '../../syntax/query.js';
 import { memoize } from '../../tree/memo.js';
 import type { Environment, QueryRoot } from '../environment.js';
 
-function inputsOf(query: Query): readonly Query[] {
+export function inputsOf(query: Query): readonly Query[] {
   if (query.kind === 'JoinQuery') return query.lateral ? [query.left] : [query.left, query.right];
   if (query.kind === 'SetOperation') return [query.left, query.right];
   return 'child' in query ? [query.child] : [];
@@ -36,5 +36,5 @@ export function newRoot(query: Query): QueryRoot {
 }
 
 export function resolveRoot(query: Query, env: Environment): LogicalPlan {
-  return env.resolveQuery(query, { ...env, root: newRoot(query) }).plan;
+  return env.resolveQuery(query, { ...env, root: { ...newRoot(query), hoisted: new Map() } }).plan;
 }

@@ -8,7 +8,7 @@ import { outputOf } from '../../ir/schema.js';
 import { at, groupBy, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { CTE_PRECEDENCE } from '../../support/settings/analysis.js';
-import type { CteClause, WithQuery } from '../../syntax/query.js';
+import type { CteClause, Query, WithQuery } from '../../syntax/query.js';
 import {
   type CteReader,
   type CteScope,
@@ -21,6 +21,7 @@ import {
 import { inheritCharType } from '../expressions/char-padding.js';
 import { renameColumns, subqueryAlias } from '../relations/aliases.js';
 import { isDeterministicWithCtes } from './determinism.js';
+import { inputsOf } from './placement.js';
 import { resolveRecursiveBody } from './recursion.js';
 
 /** The first reference to a CTE shares the ids of its body, and so does no other reference. */
@@ -120,7 +121,8 @@ function checkShadowing({ ctes }: WithQuery, env: Environment): void {
   throw new SqlError('AMBIGUOUS_ALIAS_IN_NESTED_CTE', message, shadowing.span);
 }
 
-export function resolveWith(query: WithQuery, env: Environment): Resolved {
+/** Defines the CTEs of one WITH, and gives the scope of its main query. */
+function defineAll(query: WithQuery, env: Environment): CteScope {
   const { ctes, recursive, span } = query;
   const precedence = env.context.settings.get(CTE_PRECEDENCE);
   const why = precedence === 'LEGACY' ? 'legacy-precedence' : env.substitution;
@@ -145,7 +147,25 @@ export function resolveWith(query: WithQuery, env: Environment): Resolved {
   });
   ctes.forEach((cte, index) => {
     const inner = { ...env, ctes: scopeOfFirst(index) };
+    if (!why && !recursive) hoist(cte.query, inner);
     readers.push(why ? substitute(cte, why, inner) : define(cte, recursive, inner));
   });
-  return env.resolveQuery(query.child, { ...env, ctes: { ...scopeOfFirst(ctes.length), mainOf: env.root } });
+  const scope = { ...scopeOfFirst(ctes.length), mainOf: env.root };
+  if (!why) hoist(query.child, { ...env, ctes: scope });
+  return scope;
+}
+
+/**
+ * A WITH inside FROM ends up among the definitions of the root, ahead of the query around it. It is resolved in that
+ * order too, which decides which reference to a CTE is the first.
+ */
+function hoist(query: Query, env: Environment): void {
+  const hoisted = env.root?.hoisted;
+  if (!hoisted) return;
+  if (query.kind === 'WithQuery') hoisted.set(query, defineAll(query, env));
+  else if (query.kind !== 'Insert') for (const input of inputsOf(query)) hoist(input, env);
+}
+
+export function resolveWith(query: WithQuery, env: Environment): Resolved {
+  return env.resolveQuery(query.child, { ...env, ctes: env.root?.hoisted?.get(query) ?? defineAll(query, env) });
 }

@@ -98,7 +98,10 @@ function invoke(
   env: Environment,
   resolve: Resolver,
 ): Expression {
-  if (fn.kind === 'custom') return fn.builder.resolve(invocation, env.context);
+  if (fn.kind === 'custom') {
+    const e = fn.builder.resolve(invocation, env.context);
+    return e.kind === 'Call' && !e.fn.deterministic ? { ...e, span: call.span } : e;
+  }
   rejectModifiers(invocation);
   if (fn.kind === 'sql') return callSqlFunction(fn, invocation, call.span, env, resolve);
   return {

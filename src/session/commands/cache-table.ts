@@ -1,4 +1,7 @@
+import { keyOf } from '../../catalog/names.js';
 import { Registry } from '../../catalog/registry.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { forEachWithSubqueries } from '../../ir/subqueries.js';
 import { cachePlan } from '../../physical/prepare.js';
 import { qualifiedName } from '../../support/names.js';
 import type { Name } from '../../syntax/expression.js';
@@ -27,9 +30,25 @@ export function cacheTable(statement: CacheTable, execution: Execution): void {
   environment.cache.firstFreeId = context.nextId();
 }
 
-/** Dropping or replacing a table or view also drops its cached rows. */
+function reads(plan: LogicalPlan, name: Name): boolean {
+  let found = false;
+  forEachWithSubqueries(plan, (node) => {
+    found ||= node.kind === 'SubqueryAlias' && keyOf(node.name) === keyOf(name);
+    return !found;
+  });
+  return found;
+}
+
+/** Drops the cached rows of a table or view, and for a permanent one also those that were computed from it. */
 export function forgetCached(name: Name, execution: Execution): void {
-  execution.environment.cache.entries.delete(cacheKey(name, execution));
+  const { entries } = execution.environment.cache;
+  const key = cacheKey(name, execution);
+  entries.delete(key);
+  if (key.length < 3) return;
+  for (const other of entries.names()) {
+    const entry = entries.get(other);
+    if (entry && reads(entry.plan, key)) entries.delete(other);
+  }
 }
 
 export function uncacheTable({ name, ifExists }: UncacheTable, execution: Execution): void {
