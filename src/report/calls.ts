@@ -1,4 +1,4 @@
-// Projections and filters carry no origin, so the calls in a CTE are found again in the plan by their seeds and ids.
+// Projections and filters carry no origin, so the calls in a CTE are found again in the plan by their seeds, spans and ids.
 import type { Call, Expression, PythonUdf } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import { expressionHas, isDeterministic } from '../ir/patterns.js';
@@ -6,7 +6,7 @@ import type { LogicalPlan } from '../ir/plan.js';
 import { expressionsOf } from '../ir/plan-tree.js';
 import { forEachWithSubqueries } from '../ir/subqueries.js';
 import { groupBy } from '../support/collections.js';
-import { valueKey } from '../types/value.js';
+import { isDrawnSeed } from '../support/context.js';
 import { ancestorsOf, expressionsIn, type Run } from './executed.js';
 
 export type TrackedCall = Call | PythonUdf;
@@ -27,10 +27,10 @@ export const callName = (call: TrackedCall): string =>
 /** The same for every copy of a call, whatever ids its arguments have. */
 export function callKey(call: TrackedCall): string {
   if (call.kind === 'PythonUdf') return `${call.resultId}`;
-  const constants = call.args
-    .flatMap((arg) => expressionTree.collect(arg, (e) => e.kind === 'Literal'))
-    .map(({ value }) => value);
-  return `${call.fn.name} ${valueKey([...Object.values(call.options ?? {}), ...constants])}`;
+  // A drawn seed also survives the replacement of one function by another.
+  const seed = call.options?.seed;
+  if (typeof seed === 'bigint' && isDrawnSeed(seed)) return `seed ${seed}`;
+  return call.span ? `${call.span.start} ${call.span.source.name}` : call.fn.name;
 }
 
 /** The non-deterministic calls and UDFs in a plan and its subqueries, but not those in `skipped` subtrees. */

@@ -34,6 +34,10 @@ const isOtherBody =
   (node: LogicalPlan): boolean =>
     node !== body && scene.bodies.has(node);
 
+function isFedBy(run: Run, ctes: readonly CteDeclaration[]): boolean {
+  return feedersOf(run.operator).some((operator) => ctes.some(({ id }) => belongsTo(operator, id)));
+}
+
 /** For each call written in a CTE, the separate streams of rows that evaluate it. A view's CTE has a body for each use. */
 function callRuns(ctes: readonly CteDeclaration[], scene: Scene): { call: TrackedCall; runs: number }[] {
   const calls = ctes
@@ -41,9 +45,7 @@ function callRuns(ctes: readonly CteDeclaration[], scene: Scene): { call: Tracke
     .flatMap((body) => [...trackedCalls(body, isOtherBody(body, scene)).entries()]);
   return [...groupBy(calls, ([position]) => position).values()].flatMap((same) => {
     const found = new Set(same.flatMap(([, call]) => scene.evaluations.get(callKey(call)) ?? []));
-    const ours = [...found].filter((run) =>
-      feedersOf(run.operator).some((operator) => ctes.some(({ id }) => belongsTo(operator, id))),
-    );
+    const ours = [...found].filter((run) => isFedBy(run, ctes));
     return same.slice(0, 1).map(([, call]) => ({ call, runs: outermost(ours).length }));
   });
 }
@@ -124,9 +126,7 @@ function inconsistentRows(uses: readonly CteDeclaration[], scene: Scene): string
   const limits = runs.filter(
     ({ operator }) => operator.kind === 'GlobalLimitExec' || operator.kind === 'CollectLimitExec',
   );
-  const ours = limits.filter((run) =>
-    feedersOf(run.operator).some((operator) => uses.some(({ id }) => belongsTo(operator, id))),
-  );
+  const ours = limits.filter((run) => isFedBy(run, uses));
   const above = new Set(ours.flatMap((run) => [...ancestorsOf(run)]));
   const separate = ours.filter((run) => !above.has(run)).length;
   return separate > 1
@@ -139,12 +139,11 @@ function filterAppliedTwice(cte: CteDeclaration, scene: Scene): string | undefin
   if (scene.evaluations.size === 0 || scene.measurement.decisions.get(cte.id)?.decision !== 'materialized')
     return undefined;
   const written = groupBy(trackedCalls(scene.analyzed).filter(isRandom), callKey);
-  const twice = [...written].filter(([key, calls]) => {
+  const twice = [...written].filter(([key]) => {
     const runs = scene.evaluations.get(key) ?? [];
     const top = new Set(outermost(runs));
-    return (
-      calls.length === 1 &&
-      runs.some((run) => !top.has(run) && [...ancestorsOf(run)].some(({ operator }) => belongsTo(operator, cte.id)))
+    return runs.some(
+      (run) => !top.has(run) && [...ancestorsOf(run)].some(({ operator }) => belongsTo(operator, cte.id)),
     );
   });
   const names = [...new Set(twice.flatMap(([, calls]) => calls.map(callName)))];

@@ -105,6 +105,28 @@ describe('findings', () => {
     ).toEqual([]);
   });
 
+  test.each([
+    [
+      'MATERIALIZED (SELECT * FROM refunds) SELECT * FROM c WHERE rand(1) < 0.5 UNION ALL SELECT * FROM c WHERE rand(1) >= 0.5',
+      ['c filter-applied-twice'],
+    ],
+    ['NOT MATERIALIZED (SELECT rand(1) AS r FROM refunds) SELECT r FROM c UNION ALL SELECT rand(1) FROM c', []],
+    [
+      'NOT MATERIALIZED (SELECT monotonically_increasing_id() AS k FROM refunds) SELECT monotonically_increasing_id() FROM c a JOIN c b ON a.k = b.k + 1',
+      ['c inconsistent-rows'],
+    ],
+    [
+      'NOT MATERIALIZED (SELECT uniform(0, 9) AS r FROM refunds) SELECT r FROM c UNION ALL SELECT -r FROM c',
+      ['c inconsistent-rows'],
+    ],
+    [
+      '(SELECT * FROM refunds WHERE EXISTS (SELECT 1 FROM outlets LIMIT 1)) (SELECT refund_id FROM c LIMIT 1) UNION ALL (SELECT shopper_id FROM c LIMIT 2)',
+      [],
+    ],
+  ])('what is random is told from its look-alikes: WITH c AS %s', (sql, rules) => {
+    expect(rulesOf(`WITH c AS ${sql}`)).toEqual(rules);
+  });
+
   test('a random filter is blamed only on the CTE that it entered', () => {
     expect(
       rulesOf(`WITH i AS MATERIALIZED (SELECT paid_back FROM refunds),
