@@ -24,6 +24,8 @@ export interface ScanBuckets {
   readonly count: number;
   /** The buckets that the filters leave, if they rule any out. */
   readonly selected?: readonly number[] | undefined;
+  /** The columns by which each bucket is trusted to be sorted. */
+  readonly sortedBy?: readonly string[] | undefined;
   readonly coalescedTo?: number | undefined;
 }
 export interface FileScanExec extends Leaf {

@@ -6,6 +6,7 @@ import { at, distinctBy, zip } from '../../support/collections.js';
 import { memoize } from '../../tree/memo.js';
 import {
   type BroadcastNestedLoopJoinExec,
+  type FileScanExec,
   type PhysicalPlan,
   type ShuffledHashJoinExec,
   type SortMergeJoinExec,
@@ -47,6 +48,14 @@ function projected(ordering: Ordering, columns: readonly NamedExpression[]): Ord
   return keys;
 }
 
+function bucketOrdering({ buckets, output }: FileScanExec): Ordering {
+  if (buckets?.use !== 'read' || buckets.coalescedTo) return [];
+  const columns = (buckets.sortedBy ?? []).map((name) => output.find((column) => column.name === name));
+  const unread = columns.indexOf(undefined);
+  const prefix = unread < 0 ? columns : columns.slice(0, unread);
+  return toOrdering(prefix.flatMap((column) => (column ? ascending(column) : [])));
+}
+
 function keyOrdering(keys: readonly Expression[], side: PhysicalPlan): Ordering {
   const required = keys.map(ascending);
   return isSortedBy(side, required) ? outputOrdering(side).slice(0, keys.length) : toOrdering(required);
@@ -75,6 +84,8 @@ export function isSimpleNestedLoop(join: BroadcastNestedLoopJoinExec): boolean {
 
 export const outputOrdering: (plan: PhysicalPlan) => Ordering = memoize((plan: PhysicalPlan): Ordering => {
   switch (plan.kind) {
+    case 'FileScanExec':
+      return bucketOrdering(plan);
     case 'SortExec':
       return toOrdering(plan.order);
     case 'RangeExec': {

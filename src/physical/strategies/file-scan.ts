@@ -20,6 +20,7 @@ import {
   ORC_VECTORIZED,
   PARQUET_NESTED_VECTORIZED,
   PARQUET_VECTORIZED,
+  SORTED_BUCKETS,
   WHOLE_STAGE_CODEGEN,
 } from '../../support/settings/physical.js';
 import type { Settings } from '../../support/settings/setting.js';
@@ -59,7 +60,8 @@ function bucketsOf(
   const selected =
     columns.length === 1 && column && condition ? selectedBuckets(condition, column, count, context) : undefined;
   if (!context.settings.get(BUCKETING)) return { use: 'offBySetting', count, selected };
-  return { use: read.length === columns.length ? 'read' : 'columnsNotRead', count, selected };
+  const sortedBy = context.settings.get(SORTED_BUCKETS) ? table.bucketing.sortColumns : undefined;
+  return { use: read.length === columns.length ? 'read' : 'columnsNotRead', count, selected, sortedBy };
 }
 
 /** The filters that a scan can use, with columns spelled as the table spells them. */

@@ -60,6 +60,11 @@ export const AUTO_BUCKETED_SCAN = booleanSetting(
   'true',
   'Reads by bucket only where that saves a shuffle.',
 );
+export const SORTED_BUCKETS = booleanSetting(
+  'spark.sql.legacy.bucketedTableScan.outputOrdering',
+  'false',
+  'Trusts the SORTED BY of a bucketed table, which is taken to have one file in each bucket.',
+);
 export const COALESCE_BUCKETS = booleanSetting(
   'spark.sql.bucketing.coalesceBucketsInJoin.enabled',
   'false',
