@@ -6,16 +6,14 @@ import { isOrderable } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { withoutAliases } from './naming.js';
 import type { Resolver, Scope } from './scope.js';
-import { expandStar } from './star.js';
+import { expandItem } from './star.js';
 
 /** Resolves a list in which a star stands for several values. */
 export function resolveList(items: readonly Expr[], scope: Scope, resolve: Resolver): Expression[] {
-  return items.flatMap((item) =>
-    item.kind === 'Star' && !scope.refusesStars ? expandStar(item, scope) : resolve(item, scope),
-  );
+  return items.flatMap((item) => (scope.refusesStars ? undefined : expandItem(item, scope)) ?? resolve(item, scope));
 }
 
-export function sortOrder(key: Expression, { ascending, nullsFirst, span }: SortItem): SortOrder {
+export function sortOrder(key: Expression, { ascending, nullsFirst, span }: Omit<SortItem, 'child'>): SortOrder {
   if (!isOrderable(typeOf(key))) {
     const message = `Values of type ${typeSql(typeOf(key))} have no order to sort by.`;
     throw new SqlError('DATATYPE_MISMATCH.INVALID_ORDERING_TYPE', message, span);

@@ -6,10 +6,11 @@ import { at, groupBy } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
-import type { Column, Star } from '../../syntax/expression.js';
+import type { Column, Expr, Star } from '../../syntax/expression.js';
 import { typeSql } from '../../types/type-text.js';
 import { Columns, unresolvedColumn } from '../columns.js';
 import type { Environment } from '../environment.js';
+import { columnsMatching } from './column-patterns.js';
 import { aliasOf } from './naming.js';
 import type { Scope } from './scope.js';
 
@@ -80,7 +81,7 @@ function applyExcept(listed: readonly NamedExpression[], star: Star, env: Enviro
   });
 }
 
-export function expandStar(star: Star, { columns, env }: Scope): readonly Expression[] {
+function expandStar(star: Star, { columns, env }: Scope): readonly Expression[] {
   const listed = listStar(star, columns, env) ?? env.outer?.expand?.(star);
   if (!listed) {
     const target = qualifiedName(star.target);
@@ -93,4 +94,9 @@ export function expandStar(star: Star, { columns, env }: Scope): readonly Expres
     isNamed(e) ? e : aliasOf(e, e.kind === 'OuterReference' ? e.attribute.name : '', env),
   );
   return applyExcept(named, star, env);
+}
+
+/** The columns of a star or of a pattern; undefined for anything else. */
+export function expandItem(item: Expr, scope: Scope): readonly Expression[] | undefined {
+  return item.kind === 'Star' ? expandStar(item, scope) : columnsMatching(item, scope);
 }

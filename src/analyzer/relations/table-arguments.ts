@@ -33,7 +33,10 @@ export function resolveTableArgument(table: TableExpr, env: Environment): TableA
   const { query, singlePartition, span } = table;
   const plan = resolveRoot(query, { ...env, outer: undefined });
   const scope = scopeOver({ plan }, { ...env, outer: undefined });
-  const partitionBy = table.partitionBy.map((key) => resolveExpression(key, scope));
+  // The rows are also sorted by these keys.
+  const partitionBy = table.partitionBy.map(
+    (key) => sortOrder(resolveExpression(key, scope), { ascending: true, nullsFirst: true, span: key.span }).child,
+  );
   const orderBy = table.orderBy.map((item) => sortOrder(resolveExpression(item.child, scope), item));
   for (const key of [...partitionBy, ...orderBy]) checkPlainExpression(key, 'a TABLE argument', span);
   return { plan, singlePartition, partitionBy, orderBy, select: [], span };

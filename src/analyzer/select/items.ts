@@ -16,7 +16,7 @@ import { aggregatesIn, findKind, GENERATORS, isGenerator } from '../expressions/
 import { aliasOf, autoNamed, quoted } from '../expressions/naming.js';
 import { resolveWithAliases } from '../expressions/resolve.js';
 import type { Scope } from '../expressions/scope.js';
-import { expandStar } from '../expressions/star.js';
+import { expandItem } from '../expressions/star.js';
 
 export interface SelectList {
   readonly items: readonly NamedExpression[];
@@ -70,8 +70,9 @@ class SelectListBuilder implements SelectList {
 
   add(item: Expr): void {
     const { env } = this.scope;
-    if (item.kind === 'Star') {
-      for (const column of expandStar(item, this.scope)) this.push(autoNamed(column, env), item.span);
+    const expanded = expandItem(item, this.scope);
+    if (expanded) {
+      for (const column of expanded) this.push(autoNamed(column, env), item.span);
       checkLimit('columns', this.items.length, () => item.span);
       return;
     }

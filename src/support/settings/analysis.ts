@@ -39,3 +39,8 @@ export const PARTITION_OVERWRITE_MODE = choiceSetting(
   'STATIC',
   'With DYNAMIC, INSERT OVERWRITE may read the partitioned table that it writes.',
 );
+export const QUOTED_REGEX_COLUMN_NAMES = booleanSetting(
+  'spark.sql.parser.quotedRegexColumnNames',
+  'false',
+  'A name in backticks in a select list is a regular expression that picks columns.',
+);
