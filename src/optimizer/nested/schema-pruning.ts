@@ -112,21 +112,25 @@ function overNarrowed(root: Expression, columns: ReadonlyMap<number, Attribute>)
   return walk(root);
 }
 
-const isColumnar = (leaf: LogicalPlan): leaf is Relation =>
-  leaf.kind === 'Relation' && (leaf.table.format === 'parquet' || leaf.table.format === 'orc');
+/** Only Parquet and ORC can skip fields, but `_metadata`, which follows the table's columns, is not read from the file. */
+function canNarrow({ table }: Relation, position: number): boolean {
+  return table.format === 'parquet' || table.format === 'orc' || position >= table.columns.length;
+}
 
-/** A Parquet or ORC scan reads only the struct fields that the projections and filters above it use. */
+/** A scan reads only the struct fields that the projections and filters above it use. */
 export const schemaPruning: Rule = {
   name: 'SchemaPruning',
   order: 'topDown',
   needs: ['GetStructField', 'GetArrayStructFields'],
   rewrite(plan, context) {
     const { projects, filters, stayUpFilters, leaf } = scanOperation(plan);
-    if (!isColumnar(leaf) || !context.settings.get(NESTED_SCHEMA_PRUNING)) return plan;
+    if (leaf.kind !== 'Relation' || !context.settings.get(NESTED_SCHEMA_PRUNING)) return plan;
     const lowest = andAll(filters);
     const conditions = lowest ? [lowest, ...stayUpFilters] : stayUpFilters;
     const reads = groupBy([...projects, ...conditions].flatMap(readsOf), ({ id }) => id);
-    const output = leaf.output.map((column) => narrowedColumn(column, reads.get(column.id)));
+    const output = leaf.output.map((column, position) =>
+      canNarrow(leaf, position) ? narrowedColumn(column, reads.get(column.id)) : column,
+    );
     if (zip(output, leaf.output).every(([a, b]) => a === b)) return plan;
     const columns = new Map(output.map((column) => [column.id, column]));
     const input = conditions.reduce<LogicalPlan>((child, e) => filter(overNarrowed(e, columns), child), {

@@ -22,7 +22,9 @@ function partitionedSource(key: Expression, plan: LogicalPlan): Relation | undef
   const source = traceToLeaf(key, plan);
   if (source?.leaf.kind !== 'Relation') return undefined;
   const { output, table } = source.leaf;
-  const partitionColumns = AttributeSet.from(output.slice(output.length - table.partitionColumns.length));
+  const partitionColumns = AttributeSet.from(
+    output.slice(table.columns.length - table.partitionColumns.length, table.columns.length),
+  );
   return referencesOf(source.key).subsetOf(partitionColumns) ? source.leaf : undefined;
 }
 
