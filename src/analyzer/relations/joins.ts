@@ -13,7 +13,7 @@ import { didYouMean } from '../../support/suggest.js';
 import type { JoinQuery } from '../../syntax/query.js';
 import { checkJoinCondition } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
-import { isDeterministicWithCtes } from '../ctes/determinism.js';
+import { isDeterministicWithCtes, rejectRandomSubqueries } from '../ctes/determinism.js';
 import { type Environment, foldName, type Resolved } from '../environment.js';
 import { narrowed, withHiddenColumns } from '../expose.js';
 import { aliasOf } from '../expressions/naming.js';
@@ -36,6 +36,7 @@ function resolveCondition(
     inlineSqlCalls(resolveExpression(on, { env, columns, refusesStars: true }), env),
   );
   checkJoinCondition(condition, lateral, on.span);
+  rejectRandomSubqueries(condition, 'a join condition', env);
   return condition;
 }
 

@@ -1,4 +1,5 @@
 // A sort, shuffle or grouping may evaluate a key more than once, so Spark computes random keys in a projection below.
+
 import { newAlias, project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import type { Alias, Expression } from '../../ir/expression.js';
@@ -7,6 +8,7 @@ import { isDeterministic } from '../../ir/patterns.js';
 import type { Aggregate, LogicalPlan, RepartitionByExpression, Sort } from '../../ir/plan.js';
 import { expressionsOf, mapExpressions, mapPlanChildren } from '../../ir/plan-tree.js';
 import { outputOf, toAttribute } from '../../ir/schema.js';
+import { rejectRandomSubqueries } from '../ctes/determinism.js';
 import type { Environment } from '../environment.js';
 
 function isRandomCall(e: Expression): boolean {
@@ -18,6 +20,7 @@ export function pullOutNondeterministic(
   env: Environment,
 ): LogicalPlan {
   const keys = plan.kind === 'Aggregate' ? plan.grouping : expressionsOf(plan);
+  if (plan.kind !== 'Aggregate') for (const key of keys) rejectRandomSubqueries(key, 'a sort or shuffle key', env);
   if (keys.every(isDeterministic)) return plan;
   const columns = new Map<number, Alias>();
   for (const key of keys) {
