@@ -126,7 +126,7 @@ export function planFileScan(plan: LogicalPlan, context: Context): PhysicalPlan 
 
   const needed = referencesOfAll([...conditions, ...projects]);
   const data = dataColumns.filter((column) => needed.has(column));
-  const metadata = hidden && needed.has(hidden) ? fileMetadata(hidden, context) : undefined;
+  const metadata = hidden && fileMetadata(hidden, context);
   const read = [...data, ...(metadata?.generated ?? [])];
   const output = [...read, ...partitionColumns, ...(metadata?.constant ?? [])];
   const scan: FileScanExec = {
