@@ -12,6 +12,10 @@ export function isMisaligned({ output }: CTERelationRef, definition: CTERelation
   return output.length !== columns.length && zip(output, columns).some(([own, column]) => own.name !== column.name);
 }
 
+export function mixesTypes({ output }: CTERelationRef, definition: CTERelationDef): boolean {
+  return zip(output, outputOf(definition)).some(([own, column]) => !sameType(own.type, column.type));
+}
+
 function isIllTyped(e: Expression): boolean {
   const operands = expressionTree.children(e);
   const differFrom = (type: DataType): boolean => operands.some((operand) => !sameType(typeOf(operand), type));

@@ -14,7 +14,7 @@ import { at } from '../../support/collections.js';
 import { internalError } from '../../support/errors.js';
 import type { Rule } from '../rule.js';
 import { physicalOperation } from '../scan-operation.js';
-import { checkPushedFilter, isMisaligned } from './misaligned-columns.js';
+import { checkPushedFilter, isMisaligned, mixesTypes } from './misaligned-columns.js';
 
 /** What the references to one definition ask of it, in terms of its own columns. */
 interface Demand {
@@ -24,6 +24,8 @@ interface Demand {
   /** For each reference, its filter; undefined once a reference has none. */
   predicates: Expression[] | undefined;
   columns: AttributeSet;
+  /** Some reference takes a column for one of another type. */
+  retypes?: boolean;
 }
 type Demands = Map<number, Demand>;
 
@@ -54,6 +56,7 @@ function addDemand(
       .map((e) => substitute(e, own))
       .filter((e) => canEvaluate(e, demand.definition)),
   );
+  demand.retypes ||= mixesTypes(reference, demand.definition);
   if (predicate) demand.predicates?.push(predicate);
   else demand.predicates = undefined;
   const read = mentionsOf([...projects, ...filters]);
@@ -95,11 +98,11 @@ function prunedColumns(body: LogicalPlan, columns: AttributeSet): Attribute[] | 
   return columns.size < output.size && columns.subsetOf(output) ? columns.sorted() : undefined;
 }
 
-function pushInto(definition: CTERelationDef, { predicates = [], columns }: Demand): CTERelationDef {
+function pushInto(definition: CTERelationDef, { predicates = [], columns, retypes }: Demand): CTERelationDef {
   const pushed = definition.pushed ?? { original: definition.child, predicates: [] };
   const isNew = (predicate: Expression): boolean => !pushed.predicates.some((old) => semanticEquals(old, predicate));
   const condition = predicates.some(isNew) ? orAll(predicates) : undefined;
-  if (condition) checkPushedFilter(condition, definition);
+  if (condition && retypes) checkPushedFilter(condition, definition);
   const body = condition ? pushed.original : definition.child;
   const kept = prunedColumns(body, columns);
   const pruned = kept ? project(kept, body) : body;
