@@ -24,6 +24,7 @@ import * as pipe from './build/pipes.js';
 import * as predicate from './build/predicates.js';
 import * as query from './build/queries.js';
 import * as relation from './build/relations.js';
+import * as script from './build/scripts.js';
 import { compose, stack } from './build/steps.js';
 import * as type from './build/types.js';
 import * as windowing from './build/windows.js';
@@ -78,20 +79,41 @@ SetOperator = "UNION " / "INTERSECT " / "EXCEPT " / "MINUS "
 Quantifier = @("DISTINCT " / "ALL ") OperandAhead
 
 QueryPrimary
-  = select:SelectClause from:FromClause? clauses:SelectClauses { return query.select(select, from, clauses, windows); }
+  = select:AnySelectClause from:FromClause? clauses:SelectClauses { return query.select(select, from, clauses, windows); }
   / "( " @Query ") "
   / from:FromClause bodies:FromBody* { return query.fromFirst(from, bodies); }
   / "TABLE " @TableName
   / Values
   / NoQuery
 
-FromBody = insert:InsertClause? select:SelectClause clauses:SelectClauses last:Organization
+FromBody = insert:InsertClause? select:AnySelectClause clauses:SelectClauses last:Organization
   { return query.fromBody(insert, select, clauses, last, windows); }
 
-SelectClause = "SELECT " hints:HintComment* quantifier:Quantifier? items:NamedExpressions ScriptTransform?
+SelectClause = "SELECT " hints:HintComment* quantifier:Quantifier? items:SelectItem|1.., ", "|
   { return { hints: hints.flat(), distinct: quantifier === "DISTINCT ", items, span: span() }; }
 
-ScriptTransform = ("USING ' " / "ROW FORMAT ") { command.notPlanned('TRANSFORM with a script', span()); }
+SelectItem = item:NamedExpression { return query.selectItem(item, tokens.at(range().end - 1).code === '`', parseOptions); }
+
+AnySelectClause = ScriptAhead @ScriptClause / !ScriptAhead @SelectClause
+
+// `transform(…)` is also a function.
+ScriptAhead = &("SELECT TRANSFORM " &{ return /^(USING|ROW|RECORDWRITER)$/.test(tokens.afterGroup(offset())); } "( " / "MAP " / "REDUCE ")
+
+ScriptClause
+  = items:("SELECT TRANSFORM ( " @ScriptInputs ") " / Word @ScriptInputs) inputFormat:ScriptFormat
+    "USING " command:String columns:("AS " @("( " @ScriptColumns ") " / ScriptColumns))? outputFormat:ScriptFormat
+    { return script.clause({ items, command, columns, inputFormat, outputFormat }, span()); }
+
+ScriptInputs = (Quantifier { script.quantified(span()); })? @Expressions
+
+ScriptColumns = (name:DeclaredName dataType:(!ScriptColumnsEnd @Type)? { return script.column(name, dataType); })|1.., ", "|
+
+ScriptColumnsEnd = ClauseAhead / "RECORDREADER "
+
+ScriptFormat
+  = ("ROW FORMAT SERDE " { script.serde(span()); })? delimiters:("ROW " "FORMAT " "DELIMITED " @Delimiter*)?
+    (("RECORDWRITER " / "RECORDREADER ") { script.recordClass(span()); })?
+    { return script.format(delimiters ?? [], span()); }
 
 HintComment = "/*+ " @Hint|1.., ", "?| "*/ "
 
@@ -313,7 +335,7 @@ Aliases
   / IdentifierList
 
 // A word that starts a clause is still an alias where nothing follows that could be the clause.
-ClauseAhead = &{ return words.startsClause(ahead(0), ahead(1), ahead(2)); }
+ClauseAhead = &{ return words.startsClause(ahead(0), ahead(1), ahead(2)); } / &("MAP " / "REDUCE ") &{ return input.includes("USING ' ", offset()); }
 
 ItemEnd = ", " / ") " / "|> " / End
 
@@ -375,7 +397,7 @@ PathIndex
 
 Primary
   = &[A-Z0-9_`] @(&{ return words.SPECIAL_WORDS.has(ahead(0)); } @Special / !SpecialAhead @Reference)
-  / value:SignedNumber { return literal.number(value, span()); }
+  / value:SignedNumber { return literal.number(value, parseOptions, span()); }
   / value:Strings { return literal.string(value, span()); }
   / QueryAhead "( " body:Query ") " { return expr.subquery('ScalarQuery', body, span()); }
   / !QueryAhead "( " @Parenthesized
@@ -446,11 +468,12 @@ UnbracketedKey = ", " !NamedArgumentAhead !"TABLE ( " { call.unbracketedKeys(spa
 SpecialAhead
   = &{ return words.SPECIAL_WORDS.has(ahead(0)); }
     ( "CASE " ("WHEN " / "( ") / "CAST ( " / "TRY_CAST ( " / "STRUCT ( " / "EXISTS " QueryAhead
-    / ("EXTRACT " / "SUBSTRING " / "SUBSTR " / "TRIM ") HoldsFrom / "POSITION " HoldsIn / "OVERLAY " HoldsPlacing
+    / ("EXTRACT " / "TRIM ") HoldsFrom / ("SUBSTRING " / "SUBSTR ") HoldsRange / "POSITION " HoldsIn / "OVERLAY " HoldsPlacing
     / UnitFunction
     )
 
 HoldsFrom = &{ return tokens.separates(offset(), 'FROM') > 0; }
+HoldsRange = HoldsFrom / &{ return tokens.separates(offset(), 'FOR') > 0; }
 HoldsIn = &{ return tokens.separates(offset(), 'IN') > 0 && tokens.separates(offset(), ',') === 0; }
 HoldsPlacing = &{ return tokens.separates(offset(), 'PLACING') > 0; }
 
@@ -467,7 +490,7 @@ Special
   / Interval
   / "GETARGUMENT ( " name:String (", " String)? ") " { extension('getArgument'); return expr.parameter(name, span()); }
   / "EXTRACT " HoldsFrom "( " field:WordAsString "FROM " source:Value ") " { return call.plain(['extract'], [field, source], span()); }
-  / ("SUBSTRING " / "SUBSTR ") HoldsFrom "( " value:Value ("FROM " / ", ") start:Value length:(("FOR " / ", ") @Value)? ") "
+  / ("SUBSTRING " / "SUBSTR ") HoldsRange "( " value:Value ("FROM " / ", ") start:Value length:(("FOR " / ", ") @Value)? ") "
     { return call.plain(['substring'], [value, start, length], span()); }
   / "TRIM " HoldsFrom "( " side:("BOTH " / "LEADING " / "TRAILING ")? characters:(!"FROM " @Value)? "FROM " value:Value ") "
     { return call.trim(side, characters, value, span()); }
@@ -517,15 +540,15 @@ FrameEdge
 // ---------------------------------------------------------------------------------------------------------- Types
 
 Type
-  = name:Word &[,)>] { return type.named(name, [], span()); }
+  = name:Word &[,)>] { return type.named(name, [], parseOptions, span()); }
   / "ARRAY < " element:Type "> " { return arrayType(element); }
   / "MAP < " key:Type ", " value:Type "> " { return mapType(key, value); }
   / "STRUCT " fields:("<> " { return []; } / "< " @Field|.., ", "| "> ") { return type.struct(fields); }
   / "INTERVAL " start:IntervalField end:("TO " @IntervalField)? { return interval.typeOf(start, end, span()); }
-  / "TIMESTAMP WITHOUT TIME ZONE " { return type.named('timestamp_ntz', [], span()); }
+  / "TIMESTAMP WITHOUT TIME ZONE " { return type.named('timestamp_ntz', [], parseOptions, span()); }
   / "STRING COLLATE " name:Name { return type.collated(name, span()); }
-  / name:Identifier !"< " sizes:("( " @Integer|1.., ", "| ") ")? "WITHOUT TIME ZONE "? { return type.named(name, sizes ?? [], span()); }
-  / name:Identifier !{ return type.isNestedName(name); } { return type.named(name, [], span()); }
+  / name:Identifier !"< " sizes:("( " @Integer|1.., ", "| ") ")? "WITHOUT TIME ZONE "? { return type.named(name, sizes ?? [], parseOptions, span()); }
+  / name:Identifier !{ return type.isNestedName(name); } { return type.named(name, [], parseOptions, span()); }
   / NoType
 
 Field = name:DeclaredName ": "? dataType:Type traits:(![,)>] @ColumnTrait)* { return column.definition(name, dataType, traits, span()); }
@@ -583,7 +606,9 @@ RowFormat
   = "ROW FORMAT SERDE " @String SerdeProperties?
   / "ROW " "FORMAT " "DELIMITED " Delimiter* { return 'textfile'; }
 
-Delimiter = (("FIELDS " / "COLLECTION ITEMS " / "MAP KEYS " / "LINES ") "TERMINATED " "BY " / "ESCAPED " "BY " / "NULL DEFINED AS ") String
+Delimiter
+  = word:(@("FIELDS " / @"COLLECTION " "ITEMS " / @"MAP " "KEYS " / "LINES ") "TERMINATED " "BY " / @"ESCAPED " "BY " / @"NULL " "DEFINED " "AS ")
+    value:String { return [word, value]; }
 
 SerdeProperties = "WITH SERDEPROPERTIES " Properties
 

@@ -1,5 +1,6 @@
 // The top of the recursion: sends each kind of clause to the file that resolves it.
 
+import { newAttribute } from '../ir/build.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { outputOf } from '../ir/schema.js';
 import { checkLimit } from '../parser/limits.js';
@@ -113,6 +114,11 @@ function resolveClause(query: Query, env: Environment): Resolved {
       return { plan: applyPivot(query, resolve(query.child), env) };
     case 'Unpivot':
       return { plan: applyUnpivot(query, resolve(query.child), env) };
+    case 'Transform': {
+      const { script, columns, span } = query;
+      const output = columns.map(({ name, type }) => newAttribute(name, type, true, env.context));
+      return { plan: { kind: 'ScriptTransformation', script, output, child: resolve(query.child).plan, span } };
+    }
     case 'TableSample': {
       const { fraction, seed = env.context.nextSeed() } = query;
       return over(query.child, ({ plan }) => ({ kind: 'Sample', fraction, seed, child: plan }));

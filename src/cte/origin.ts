@@ -27,6 +27,7 @@ const ANCHOR_KINDS: ReadonlySet<string> = new Set<AnchorPlan['kind']>([
   'Distinct',
   'Window',
   'Generate',
+  'ScriptTransformation',
   'Repartition',
   'RepartitionByExpression',
   'RebalancePartitions',

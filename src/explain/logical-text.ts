@@ -7,6 +7,7 @@ import type { FileFormat } from '../ir/table.js';
 import { bytesText, roundedCount } from '../support/bytes.js';
 import { isDrawnSeed } from '../support/context.js';
 import { qualifiedName, quoteName } from '../support/names.js';
+import type { Script } from '../syntax/query.js';
 import { DOUBLE } from '../types/data-type.js';
 import { valueText } from '../types/value-text.js';
 import { expressionArgument } from './expression-argument.js';
@@ -61,6 +62,13 @@ export function insertArguments(plan: Omit<InsertIntoFiles, 'child' | 'kind'>, p
 
 export function joinTypeText(join: Pick<Join, 'joinType' | 'exists'>, printer: Printer): string {
   return join.exists ? `ExistenceJoin(${printer.print(join.exists)})` : join.joinType;
+}
+
+export function scriptArguments(script: Script, columns: string, schemaClass: string): string {
+  const formats = [script.inputFormat, script.outputFormat].map(
+    (pairs) => `List(${pairs.map((pair) => `(${pair})`).join(', ')})`,
+  );
+  return `${script.command}, ${columns}, ${schemaClass}(${formats},None,None,List(),List(),None,None,${script.schemaless})`;
 }
 
 export function sampleArguments(fraction: number, seed: bigint, printer: Printer): string {
@@ -124,6 +132,8 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
     case 'Intersect':
     case 'Except':
       return plan.all ? 'All true' : 'false';
+    case 'ScriptTransformation':
+      return scriptArguments(plan.script, listText(plan.output, printer), 'ScriptInputOutputSchema');
     case 'Sample':
       return sampleArguments(plan.fraction, plan.seed, printer);
     case 'Repartition':

@@ -21,6 +21,7 @@ import {
   listText,
   logicalNodeText,
   sampleArguments,
+  scriptArguments,
 } from './logical-text.js';
 import { scanProperties } from './scan-text.js';
 
@@ -167,6 +168,8 @@ export function operatorArguments(plan: PhysicalPlan, printer: Printer): string 
       return argumentsText(plan.limit, plan.offset);
     case 'TakeOrderedAndProjectExec':
       return takeOrderedArguments(plan, printer);
+    case 'SparkScriptTransformationExec':
+      return scriptArguments(plan.script, listText(plan.output, printer), 'ScriptTransformationIOSchema');
     case 'SampleExec':
       return sampleArguments(plan.fraction, plan.seed, printer);
     case 'CoalesceExec':

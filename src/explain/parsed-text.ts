@@ -2,7 +2,7 @@ import type { Expr } from '../syntax/expression.js';
 import type { GroupingSets, Insert, JoinQuery, Query, SetOperation, Unpivot } from '../syntax/query.js';
 import { isGroupingSets, mapQuery, visitExpr } from '../syntax/walk.js';
 import { doubleText } from '../types/floating-text.js';
-import { argumentsText } from './logical-text.js';
+import { argumentsText, scriptArguments } from './logical-text.js';
 import { ParsedPrinter } from './parsed-expression.js';
 import { linesText, treeLines } from './tree-text.js';
 
@@ -113,6 +113,13 @@ class ParsedTree {
         return make(`Unresolved${query.kind} ${print.text(query.condition)}`, query.child);
       case 'SelectDistinct':
         return over('Distinct', this.of(query.child));
+      case 'Transform': {
+        const columns = bracketed(query.columns.map(({ name }) => name + print.id()));
+        return make(
+          `ScriptTransformation ${scriptArguments(query.script, columns, 'ScriptInputOutputSchema')}`,
+          query.child,
+        );
+      }
       case 'JoinQuery': {
         if (!query.lateral) return make(`Join ${this.joinArguments(query)}`, query.left, query.right);
         const join = make(`LateralJoin lateral-subquery${print.id()} [], ${this.joinArguments(query)}`, query.left);

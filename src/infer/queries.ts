@@ -152,6 +152,9 @@ export function shapeOf(query: Query, setting: Setting): Shape {
       const name = nameOf(query.column);
       return [...without(scope.input, [name]), slot(name, termOf(query.value, scope))];
     }
+    case 'Transform':
+      shapeOf(query.child, setting);
+      return query.columns.map(({ name, type }) => slot(name, Term.of(type)));
     case 'JoinQuery':
       return joinShape(query, setting);
     case 'LateralView': {

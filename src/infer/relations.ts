@@ -1,5 +1,6 @@
 import type { ViewDefinition } from '../catalog/entries.js';
 import { keyOf } from '../catalog/names.js';
+import { nameWithin } from '../catalog/view-names.js';
 import { builtInFunction } from '../functions/registry.js';
 import type { Table } from '../ir/table.js';
 import { at, zip } from '../support/collections.js';
@@ -36,15 +37,15 @@ function viewShape(view: ViewDefinition, setting: Setting): Shape {
   if (!bodies.has(view)) {
     // A view that reads itself finds this, and is refused later.
     bodies.set(view, []);
-    const inside = { ...setting, database: view.database, cte: () => undefined, outer: [] };
+    const inside = { ...setting, view, cte: () => undefined, outer: [] };
     bodies.set(view, renamed(setting.shapeOf(view.query, inside), view.columns, setting));
   }
   return requalified(bodies.get(view) ?? [], view.name);
 }
 
-function openTable(name: Name, earlier: Table | undefined, { evidence, catalog, database }: Setting): OpenTable {
+function openTable(name: Name, earlier: Table | undefined, { evidence, catalog, view }: Setting): OpenTable {
   const byPath = isPathName(name);
-  const fullName = byPath ? name : catalog.storedName(name, database);
+  const fullName = byPath ? name : catalog.storedName(name, view?.database);
   const known = evidence.tables.get(keyOf(fullName));
   if (known) return known;
   const table = { name: at(name, -1), row: new Term(), fullName, byPath, earlier, partitionColumns: [] };
@@ -55,7 +56,7 @@ function openTable(name: Name, earlier: Table | undefined, { evidence, catalog, 
 
 /** The columns of a table or view, and the table itself if it is being guessed. */
 export function storedRelation(name: Name, setting: Setting): { shape: Shape; guessed?: OpenTable } {
-  const relation = setting.catalog.relation(name, setting.database);
+  const relation = setting.catalog.relation(nameWithin(setting.view, name), setting.view?.database);
   if (relation?.kind === 'view') return { shape: viewShape(relation.view, setting) };
   const source = relation && setting.evidence.bodies.get(relation.table);
   if (relation && source) return { shape: requalified(source, relation.table.name) };

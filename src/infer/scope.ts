@@ -1,3 +1,4 @@
+import type { ViewDefinition } from '../catalog/entries.js';
 import { keyOf } from '../catalog/names.js';
 import type { SessionCatalog } from '../catalog/session-catalog.js';
 import { at } from '../support/collections.js';
@@ -12,8 +13,8 @@ import { Term } from './term.js';
 export interface Setting {
   readonly evidence: Evidence;
   readonly catalog: SessionCatalog;
-  /** That of the view being read, if any. */
-  readonly database?: string | undefined;
+  /** The view being read, if any. */
+  readonly view?: ViewDefinition | undefined;
   readonly cte: (key: string) => Shape | undefined;
   /** The inputs of enclosing queries, nearest first. */
   readonly outer: readonly Shape[];

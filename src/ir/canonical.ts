@@ -198,6 +198,8 @@ function planDetail(plan: LogicalPlan): string {
     case 'Intersect':
     case 'Except':
       return `${plan.all}`;
+    case 'ScriptTransformation':
+      return JSON.stringify([plan.script, plan.output.map(({ type }) => type)]);
     case 'Sample':
       return `${plan.fraction} ${plan.seed}`;
     case 'Repartition':

@@ -163,6 +163,7 @@ export function mapExpressions(plan: LogicalPlan, change: Rewrite): LogicalPlan 
     case 'Intersect':
     case 'Except':
     case 'Sample':
+    case 'ScriptTransformation':
     case 'Repartition':
     case 'ResolvedHint':
     case 'SubqueryAlias':

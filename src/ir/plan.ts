@@ -1,5 +1,5 @@
 import type { Span } from '../support/source.js';
-import type { CteOption } from '../syntax/query.js';
+import type { CteOption, Script } from '../syntax/query.js';
 import type { Value } from '../types/value.js';
 import type { Attribute, Expression, LateralSubquery, NamedExpression, SortOrder } from './expression.js';
 import type { Table } from './table.js';
@@ -165,6 +165,11 @@ export interface Intersect extends SetOperation {
 export interface Except extends SetOperation {
   readonly kind: 'Except';
 }
+export interface ScriptTransformation extends Unary, Anchor {
+  readonly kind: 'ScriptTransformation';
+  readonly script: Script;
+  readonly output: readonly Attribute[];
+}
 export interface Sample extends Unary {
   readonly kind: 'Sample';
   readonly fraction: number;
@@ -302,6 +307,7 @@ export type LogicalPlan =
   | Intersect
   | Except
   | Sample
+  | ScriptTransformation
   | Repartition
   | RepartitionByExpression
   | RebalancePartitions

@@ -132,6 +132,7 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
     case 'Range':
     case 'InMemoryRelation':
     case 'UnionLoopRef':
+    case 'ScriptTransformation':
     case 'Expand':
       return { ...plan, output: renewEach(plan.output, context) };
     case 'CTERelationRef':

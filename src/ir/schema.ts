@@ -238,6 +238,7 @@ export const outputOf: (plan: LogicalPlan) => readonly Attribute[] = memoize((pl
     case 'InMemoryRelation':
     case 'CTERelationRef':
     case 'UnionLoopRef':
+    case 'ScriptTransformation':
     case 'Expand':
       return plan.output;
     case 'OneRowRelation':

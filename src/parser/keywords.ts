@@ -40,8 +40,6 @@ export function startsClause(word: string, second: string, third: string): boole
       return second === '(' || third === 'NULLS';
     case 'INSERT':
       return second === 'INTO' || second === 'OVERWRITE';
-    case 'USING':
-      return second === "'";
     case 'ROW':
       return second === 'FORMAT';
     default:

@@ -43,7 +43,7 @@ export function splitStatements(source: Source): Span[] {
 
 function run<Rule extends keyof Results>(startRule: Rule, span: Span, parseOptions: ParseOptions): Results[Rule] {
   const doubleQuotesName = isOn(DOUBLE_QUOTED_IDENTIFIERS, parseOptions) && isOn(ANSI, parseOptions);
-  const tokens = new Tokens(expandVariables(span, parseOptions.substitute), doubleQuotesName);
+  const tokens = new Tokens(expandVariables(span, parseOptions), doubleQuotesName);
   checkTokens(tokens);
   const attempt = (quietly: boolean): Results[Rule] => {
     const windows = new NamedWindows();

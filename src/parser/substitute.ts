@@ -1,9 +1,10 @@
 import { at } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
+import { SUBSTITUTE_VARIABLES } from '../support/settings/parser.js';
 import { type Span, spanText } from '../support/source.js';
 import { tokenize, VARIABLE } from './lexer.js';
 import { checkLimit } from './limits.js';
-import type { ParseOptions } from './options.js';
+import { isOn, type ParseOptions } from './options.js';
 
 /** A statement's text with its variables filled in. */
 export interface Expansion {
@@ -35,7 +36,7 @@ function oldOffset(replacements: readonly Replacement[], offset: number, edge: '
 }
 
 /** Replaces each `${name}`, also inside quotes, but not in comments and `$$` bodies. */
-export function expandVariables(span: Span, substitute: ParseOptions['substitute']): Expansion {
+export function expandVariables(span: Span, options: ParseOptions): Expansion {
   const original = spanText(span);
   const within = (start: number, end: number): Span => ({
     source: span.source,
@@ -43,7 +44,7 @@ export function expandVariables(span: Span, substitute: ParseOptions['substitute
     end: span.start + end,
   });
   checkLimit('characters', original.length, () => within(0, 0));
-  if (!original.includes('${')) return { text: original, origin: within };
+  if (!original.includes('${') || !isOn(SUBSTITUTE_VARIABLES, options)) return { text: original, origin: within };
 
   const replacements: Replacement[] = [];
   let [text, copied] = ['', 0];
@@ -51,7 +52,7 @@ export function expandVariables(span: Span, substitute: ParseOptions['substitute
     if (token.code !== VARIABLE && token.code !== "'" && token.code !== '`') continue;
     for (const { 0: reference, 1: name = '', index } of token.text.matchAll(REFERENCE)) {
       const [from, to] = [token.start + index, token.start + index + reference.length];
-      const value = substitute?.(name, token.code === "'");
+      const value = options.substitute?.(name, token.code === "'");
       if (value === undefined) {
         throw new SqlError('UNSET_VARIABLE', `${reference} has no value. Pass --var ${name}=VALUE.`, within(from, to));
       }

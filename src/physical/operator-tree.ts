@@ -125,6 +125,7 @@ export function mapOperatorExpressions(plan: PhysicalPlan, change: Rewrite): Phy
     case 'GlobalLimitExec':
     case 'LocalLimitExec':
     case 'SampleExec':
+    case 'SparkScriptTransformationExec':
     case 'UnionExec':
     case 'CoalesceExec':
     case 'DataWritingCommandExec':

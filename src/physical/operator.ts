@@ -1,6 +1,7 @@
 import type { AggregateCall, Attribute, Expression, NamedExpression, SortOrder } from '../ir/expression.js';
 import type { Anchor, InMemoryRelation, InsertIntoFiles, JoinType, LogicalPlan, Range, UnionLoop } from '../ir/plan.js';
 import type { Table } from '../ir/table.js';
+import type { Script } from '../syntax/query.js';
 import type { Value } from '../types/value.js';
 import type { BroadcastMode, Distribution, ShufflePartitioning } from './partitioning.js';
 
@@ -140,6 +141,11 @@ export interface TakeOrderedAndProjectExec extends Unary {
   readonly offset: number;
   readonly order: readonly SortOrder[];
   readonly projectList: readonly NamedExpression[];
+}
+export interface SparkScriptTransformationExec extends Unary {
+  readonly kind: 'SparkScriptTransformationExec';
+  readonly script: Script;
+  readonly output: readonly Attribute[];
 }
 export interface SampleExec extends Unary {
   readonly kind: 'SampleExec';
@@ -305,6 +311,7 @@ export type PhysicalPlan =
   | LimitExec
   | TakeOrderedAndProjectExec
   | SampleExec
+  | SparkScriptTransformationExec
   | UnionExec
   | CoalesceExec
   | BatchEvalPythonExec

@@ -1,3 +1,4 @@
+import type { Field } from '../types/data-type.js';
 import type { Column, Expr, FunctionCall, Located, Name, SortItem } from './expression.js';
 
 // A query is a stack of clauses in the order in which Spark applies them, so that pipe syntax needs no nodes of its own.
@@ -70,6 +71,21 @@ export interface Condition extends Clause {
 }
 export interface SelectDistinct extends Clause {
   readonly kind: 'SelectDistinct';
+}
+/** The command of SELECT TRANSFORM, and how rows are passed to it and read back. */
+export interface Script {
+  readonly command: string;
+  /** The delimiters of each ROW FORMAT, under the keys that plans print. */
+  readonly inputFormat: readonly (readonly [key: string, text: string])[];
+  readonly outputFormat: readonly (readonly [key: string, text: string])[];
+  /** No AS clause was given, so the columns are `key` and `value`. */
+  readonly schemaless: boolean;
+}
+/** Stands above the SELECT of the script's input. */
+export interface Transform extends Clause {
+  readonly kind: 'Transform';
+  readonly script: Script;
+  readonly columns: readonly Field[];
 }
 export interface JoinQuery extends Located {
   readonly kind: 'JoinQuery';
@@ -224,6 +240,7 @@ export type Query =
   | GroupBy
   | Condition
   | SelectDistinct
+  | Transform
   | JoinQuery
   | LateralView
   | Pivot

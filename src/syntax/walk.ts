@@ -125,6 +125,7 @@ export function mapQuery(q: Query, { query = unchanged, expr = unchanged }: Synt
       return update(q, { args: exprs(q.args) });
     case 'AliasedQuery':
     case 'SelectDistinct':
+    case 'Transform':
     case 'Unpivot':
     case 'TableSample':
     case 'LimitAll':

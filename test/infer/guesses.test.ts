@@ -65,6 +65,8 @@ describe('which table has a column', () => {
     ['INSERT', 'INSERT INTO t PARTITION (p) SELECT x, y || y, z FROM a', 'a(x, y, z) t(col2, p, x)'],
     ['INSERT BY NAME', 'INSERT INTO t BY NAME SELECT x FROM a', 'a(x) t(x)'],
     ['MERGE', 'MERGE INTO t USING s ON t.k = s.k WHEN MATCHED AND s.v IS NULL THEN UPDATE SET *', 't(k, v) s(k, v)'],
+    ['through a view of the same name', 'CREATE TEMP VIEW a AS SELECT * FROM a; SELECT x FROM a', 'a(x)'],
+    ['through TRANSFORM', "SELECT y FROM (SELECT TRANSFORM(x) USING 'cat' AS y FROM a)", 'a(x)'],
     ['through a view', 'CREATE TEMP VIEW v AS SELECT * FROM a; SELECT x FROM v', 'a(x)'],
     ['through a created table', 'CREATE TABLE t AS SELECT * FROM a; SELECT x FROM t', 'a(x)'],
     [

@@ -36,14 +36,12 @@ test.each([
   expect({ message: error.message, offset: error.span.start }).toEqual({ message, offset: marked.indexOf('‸') });
 });
 
-test.each([
-  'BEGIN SELECT 1; SELECT 2; END',
-  "EXECUTE IMMEDIATE 'SELECT 1'",
-  "SELECT TRANSFORM(a) USING 'cat' FROM t",
-  'SELECT * FROM STREAM t',
-])('valid SQL that cannot be planned is no syntax error: %s', (sql) => {
-  expect(parseError(sql).condition).toBe('NOT_IMPLEMENTED');
-});
+test.each(['BEGIN SELECT 1; SELECT 2; END', "EXECUTE IMMEDIATE 'SELECT 1'", 'SELECT * FROM STREAM t'])(
+  'valid SQL that cannot be planned is no syntax error: %s',
+  (sql) => {
+    expect(parseError(sql).condition).toBe('NOT_IMPLEMENTED');
+  },
+);
 
 test('any run of tokens parses or gets a coded error with a place', () => {
   const tokens =

@@ -19,6 +19,7 @@ const CLAUSE_NAMES: Partial<Record<LogicalPlan['kind'], string>> = {
   Generate: 'a generator',
   LateralJoin: 'a lateral join',
   Expand: 'grouping sets or UNPIVOT',
+  ScriptTransformation: 'TRANSFORM',
   Sample: 'TABLESAMPLE',
   Join: 'the side of a join that is not preserved',
   UnionLoop: 'a recursive CTE',

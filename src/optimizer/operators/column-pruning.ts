@@ -79,6 +79,7 @@ const READS_ALL: ReadonlySet<LogicalPlan['kind']> = new Set([
   'Distinct',
   'Union',
   'UnionLoop',
+  'ScriptTransformation',
   'WithCTE',
 ]);
 

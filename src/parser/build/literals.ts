@@ -1,5 +1,5 @@
 import { SqlError } from '../../support/errors.js';
-import { ESCAPED_STRING_LITERALS } from '../../support/settings/parser.js';
+import { DECIMAL_EXPONENTS, ESCAPED_STRING_LITERALS } from '../../support/settings/parser.js';
 import type { Span } from '../../support/source.js';
 import type { Constant, Expr } from '../../syntax/expression.js';
 import {
@@ -59,12 +59,13 @@ function exactDecimal(digits: string, span: Span): Constant {
 }
 
 /** `text` is a number token, with any minus sign and type suffix. */
-export function number(text: string, span: Span): Constant {
+export function number(text: string, options: ParseOptions, span: Span): Constant {
   const [, digits = text, suffix = ''] = /^(.*?)(BD|[DFLSY])?$/.exec(text.toUpperCase()) ?? [];
   if (suffix === 'BD') return exactDecimal(digits, span);
   if (suffix === 'F') return floating(digits, FLOAT, span);
-  if (suffix === 'D' || digits.includes('E')) return floating(digits, DOUBLE, span);
-  if (digits.includes('.')) return exactDecimal(digits, span);
+  if (suffix === 'D' || (digits.includes('E') && !isOn(DECIMAL_EXPONENTS, options)))
+    return floating(digits, DOUBLE, span);
+  if (/[.E]/.test(digits)) return exactDecimal(digits, span);
   const value = BigInt(digits);
   const type = INTEGER_SUFFIXES.get(suffix) ?? (fitsInteger(value, INT) ? INT : LONG);
   if (fitsInteger(value, type)) return { kind: 'Constant', value: wrapInteger(value, type), type, span };

@@ -1,4 +1,5 @@
 import { atSpan, SqlError } from '../../support/errors.js';
+import { TIMESTAMP_TYPE } from '../../support/settings/coercion.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Name } from '../../syntax/expression.js';
@@ -11,6 +12,7 @@ import {
   type SimpleKind,
   structType,
 } from '../../types/data-type.js';
+import type { ParseOptions } from '../options.js';
 import { invalid } from './errors.js';
 
 const PLAIN_TYPES = new Map<string, SimpleKind | 'string'>([
@@ -69,9 +71,11 @@ export function isNestedName(word: string): boolean {
 }
 
 /** A type that is one word, with any numbers in parentheses after it. */
-export function named(word: string, sizes: readonly number[], span: Span): DataType {
+export function named(word: string, sizes: readonly number[], options: ParseOptions, span: Span): DataType {
   const name = word.toLowerCase();
-  const kind = PLAIN_TYPES.get(name);
+  const kind = PLAIN_TYPES.get(
+    name === 'timestamp' ? (options.settings?.get(TIMESTAMP_TYPE).toLowerCase() ?? name) : name,
+  );
   if (kind && sizes.length === 0) return { kind };
   if (['decimal', 'dec', 'numeric'].includes(name) && sizes.length <= 2)
     return decimal(sizes[0] ?? 10, sizes[1] ?? 0, span);

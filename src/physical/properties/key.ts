@@ -99,6 +99,8 @@ function detail(plan: PhysicalPlan): string {
     case 'LocalLimitExec':
     case 'TakeOrderedAndProjectExec':
       return `${plan.limit} ${plan.offset}`;
+    case 'SparkScriptTransformationExec':
+      return JSON.stringify([plan.script, plan.output.map(({ type }) => type)]);
     case 'SampleExec':
       return `${plan.fraction} ${plan.seed}`;
     case 'CoalesceExec':

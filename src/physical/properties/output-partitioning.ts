@@ -151,6 +151,7 @@ function compute(plan: PhysicalPlan, of: PartitioningOf, settings: Settings): Pa
     case 'LocalLimitExec':
     case 'GlobalLimitExec':
     case 'SampleExec':
+    case 'SparkScriptTransformationExec':
     case 'UpdatingSessionsExec':
     case 'ColumnarToRowExec':
     case 'RowToColumnarExec':

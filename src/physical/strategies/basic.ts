@@ -58,6 +58,8 @@ export function planBasicOperator(plan: LogicalPlan, planner: Planner): Physical
       return { ...plan, kind: 'SortExec', child: planner.plan(plan.child) };
     case 'Expand':
       return { ...plan, kind: 'ExpandExec', child: planner.plan(plan.child) };
+    case 'ScriptTransformation':
+      return { ...plan, kind: 'SparkScriptTransformationExec', child: planner.plan(plan.child) };
     case 'Sample':
       return { ...plan, kind: 'SampleExec', child: planner.plan(plan.child) };
     case 'Window':

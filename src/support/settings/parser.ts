@@ -20,3 +20,18 @@ export const LEGACY_SET_PRECEDENCE = booleanSetting(
   'false',
   'Binds INTERSECT no tighter than UNION and EXCEPT.',
 );
+export const QUOTED_REGEX_NAMES = booleanSetting(
+  'spark.sql.parser.quotedRegexColumnNames',
+  'false',
+  'Reads a name in backticks, alone in a select list, as a regular expression over the columns.',
+);
+export const DECIMAL_EXPONENTS = booleanSetting(
+  'spark.sql.legacy.exponentLiteralAsDecimal.enabled',
+  'false',
+  'Reads 1e2 as a decimal and not a double.',
+);
+export const SUBSTITUTE_VARIABLES = booleanSetting(
+  'spark.sql.variable.substitute',
+  'true',
+  'Replaces variables in the text of a statement.',
+);
