@@ -27,7 +27,7 @@ function equatedWithConstants(condition: Expression): ExpressionSet {
 
 const holdsPruning = (e: Expression): boolean => expressionHas(e, 'DynamicPruningSubquery');
 
-/** Drops pruning filters that did not sink to a scan, and those whose key already equals a constant. */
+/** Drops pruning filters that did not sink to a scan, and those whose key is, or equals, a constant. */
 export const cleanupDynamicPruningFilters: Rule = {
   name: 'CleanupDynamicPruningFilters',
   order: 'topDown',
@@ -35,7 +35,8 @@ export const cleanupDynamicPruningFilters: Rule = {
   rewrite(plan) {
     if (plan.kind !== 'Filter' || !holdsPruning(plan.condition)) return plan;
     const fixed = reachesScan(plan) ? equatedWithConstants(plan.condition) : undefined;
-    const isUseless = ({ pruningKey }: DynamicPruningSubquery): boolean => !fixed || fixed.has(pruningKey);
+    const isUseless = ({ pruningKey }: DynamicPruningSubquery): boolean =>
+      !fixed || isFoldable(pruningKey) || fixed.has(pruningKey);
     const drop = (e: Expression): Expression => (e.kind === 'DynamicPruningSubquery' && isUseless(e) ? TRUE : e);
     const condition = expressionTree.transformDown(plan.condition, drop, holdsPruning);
     return condition === plan.condition ? plan : { ...plan, condition };
