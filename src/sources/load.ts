@@ -14,7 +14,7 @@ import { isParquetFile, parquetFileTable, parquetFolderTables } from './parquet-
 import { isPartitionFolder } from './partitions.js';
 import { structFields } from './struct-json.js';
 import { tableNameOf } from './table-name.js';
-import { readSource } from './text-file.js';
+import { MAX_TEXT_BYTES, readSource } from './text-file.js';
 
 export interface LoadedSchema {
   /** Statements still to be run, in order. */
@@ -27,7 +27,10 @@ const JSON_FILE = /\.json$/i;
 
 /** Undefined for JSON that is about something else. */
 function jsonTables(path: string): Table[] | undefined {
-  const json = Json.read(path);
+  const { text } = readSource(path, MAX_TEXT_BYTES);
+  // Data with one record per line is not valid JSON, but neither is it a damaged schema.
+  if (!/"(fields|nodes|sources)"\s*:/.test(text)) return undefined;
+  const json = Json.parse(text, path);
   if (isDbtCatalog(json)) return dbtCatalogTables(json);
   if (!json.optional('fields')) return undefined;
   const columns = structFields(json);

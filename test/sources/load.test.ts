@@ -40,7 +40,11 @@ test('StructType JSON carries collations, VARCHAR and user-defined types', async
     { name: 'b', type: 'string', metadata: { __CHAR_VARCHAR_TYPE_STRING: 'varchar(5)' } },
     { name: '__proto__', type: { type: 'udt', sqlType: 'double' } },
   ];
-  const tables = await tablesIn({ 'shop.t.schema.json': { type: 'struct', fields }, 'package.json': {} });
+  const tables = await tablesIn({
+    'shop.t.schema.json': { type: 'struct', fields },
+    'package.json': {},
+    'events.json': '{}\n{}',
+  });
   expect(namesOf(tables)).toEqual(['shop.t']);
   expect(columnsOf(tables[0])).toBe('a array<string collate UTF8_LCASE>, b varchar(5), __proto__ double');
 });
@@ -114,7 +118,7 @@ describe('a Delta log', () => {
 });
 
 test.each([
-  ['t.json', '{'],
+  ['t.json', '{"fields": ['],
   ['t.json', 'null'],
   ['t.json', { fields: 3 }],
   ['t.json', { fields: [{ name: 1 }] }],
