@@ -80,11 +80,12 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
   if (golden !== undefined || update || regressionsOnly)
     throw usageError('--golden, --update and --regressions-only belong to `cte-explain check`.');
   const inputs = await gatherInputs(options, terminal);
-  if (inputs.inputs.length === 0) throw usageError(`There is no *.sql file in ${inputs.folders.join(', ')}.`);
   const workspace = await Workspace.open(options, inputs, terminal);
   const printer = new Printer(options.flags, terminal, workspace.inputs.length > 1);
   printer.add(workspace.schemaFailures);
   if (workspace.schemaFailures.length > 0) return 2;
+  if (workspace.inputs.length === 0)
+    throw usageError(`There is no *.sql file in ${inputs.folders.join(', ')}, those of the schema aside.`);
   let [failed, found] = [false, false];
   for (const input of workspace.inputs) {
     const results = workspace.explain(input, explainOptions(options));

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { findDbtProject } from '../sources/dbt.js';
+import { dbtCatalogAbove, findDbtProject } from '../sources/dbt.js';
 import { isFolder } from '../sources/files.js';
 import { sqlFilesUnder } from '../sources/sql-files.js';
 import { decodeSource, readSource } from '../sources/text-file.js';
@@ -38,11 +38,12 @@ const only = (input: Input): Inputs => ({ inputs: [input], folders: [], catalogs
 
 function expand(path: string): Inputs {
   try {
-    if (!isFolder(path)) return only(fileInput(path, false));
+    const catalogs = [dbtCatalogAbove(path) ?? []].flat();
+    if (!isFolder(path)) return { ...only(fileInput(path, false)), catalogs };
     const dbt = findDbtProject(path);
     const files = (dbt?.models ?? sqlFilesUnder(path)).map((file) => fileInput(file, true));
     const inputs = [...files, ...(dbt?.embeddedModels ?? []).map(textInput)];
-    return { inputs, folders: [path], catalogs: dbt?.catalog ? [dbt.catalog] : [] };
+    return { inputs, folders: [path], catalogs: dbt?.catalog ? [dbt.catalog] : catalogs };
   } catch (error) {
     if (!(error instanceof SqlError)) throw error;
     const read = (): Source => {
@@ -59,7 +60,7 @@ function merged(all: readonly Inputs[]): Inputs {
       (input) => resolve(input.name),
     ),
     folders: all.flatMap((one) => one.folders),
-    catalogs: all.flatMap((one) => one.catalogs),
+    catalogs: [...new Set(all.flatMap((one) => one.catalogs))],
   };
 }
 

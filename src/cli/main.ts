@@ -42,6 +42,8 @@ function runInWorker(argv: readonly string[], input: Uint8Array | undefined): Pr
       resourceLimits: { stackSizeMb: DEEP_STACK_MB },
     });
     worker.once('message', resolve);
+    // An extension may end the worker before it answers.
+    worker.once('exit', () => resolve({ status: 2, output: [] }));
     worker.once('error', (error) =>
       resolve({ status: 2, output: [['stderr', `error[LIMIT_EXCEEDED.MEMORY]: ${messageOf(error)}\n`]] }),
     );

@@ -8,6 +8,7 @@ import { explainCommand } from './explain-command.js';
 import { type Flags, type Options, resolveOptions } from './options.js';
 import { schemaCommand } from './schema-command.js';
 import { NeedsDeepStack, type Status, type Terminal } from './terminal.js';
+import { usageError } from './values.js';
 
 const repeated = (value: string, earlier: readonly string[] = []): string[] => [...earlier, value];
 

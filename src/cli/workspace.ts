@@ -37,6 +37,35 @@ async function buildSession(options: Options, hasSchema: boolean): Promise<Sessi
   return builder.build();
 }
 
+async function loadSchemas(
+  session: Session,
+  paths: readonly string[],
+): Promise<{ schemaFiles: ReadonlySet<string>; failures: Result[] }> {
+  const schemaFiles = new Set<string>();
+  const failures: Result[] = [];
+  const { catalogManager: place } = session;
+  const home = { currentCatalog: place.currentCatalog, currentDatabase: place.currentDatabase };
+  let used = home;
+  for (const path of paths) {
+    const { tables, ddl } = await loadSchemaPath(path).catch((error: unknown) => {
+      failures.push({ version: 1, file: path, error: errorResult(error) });
+      return { tables: [], ddl: [] };
+    });
+    for (const table of tables) session.catalog.addTable(table);
+    for (const { name, text } of ddl) {
+      schemaFiles.add(resolve(name));
+      for (const failure of session.loadSchema(text, name)) failures.push(failure);
+      // A USE holds for the rest of its own schema file, and the last one also for the queries.
+      const { currentCatalog, currentDatabase } = place;
+      if (currentCatalog !== home.currentCatalog || currentDatabase !== home.currentDatabase)
+        used = { currentCatalog, currentDatabase };
+      Object.assign(place, home);
+    }
+  }
+  Object.assign(place, used);
+  return { schemaFiles, failures };
+}
+
 /** The session that the options and the schema describe, and the files to run in it. */
 export class Workspace {
   private started = 0;
@@ -53,19 +82,7 @@ export class Workspace {
   static async open(options: Options, { inputs, catalogs }: Inputs, terminal: Terminal): Promise<Workspace> {
     const paths = options.schema.length > 0 ? options.schema : catalogs;
     const session = await buildSession(options, paths.length > 0);
-    const schemaFiles = new Set<string>();
-    const failures: Result[] = [];
-    for (const path of paths) {
-      const { tables, ddl } = await loadSchemaPath(path).catch((error: unknown) => {
-        failures.push({ version: 1, file: path, error: errorResult(error) });
-        return { tables: [], ddl: [] };
-      });
-      for (const table of tables) session.catalog.addTable(table);
-      for (const { name, text } of ddl) {
-        schemaFiles.add(resolve(name));
-        for (const failure of session.loadSchema(text, name)) failures.push(failure);
-      }
-    }
+    const { schemaFiles, failures } = await loadSchemas(session, paths);
     const queries = inputs.filter((input) => !input.found || !schemaFiles.has(resolve(input.name)));
     return new Workspace(session, queries, withinStack(failures, terminal), terminal);
   }

@@ -1,9 +1,8 @@
 import type { CteDeclaration } from '../cte/decision.js';
-import { expressionTree } from '../ir/expression-tree.js';
+import { escapingReference } from '../cte/outer-reference.js';
 import { planHas } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
-import { expressionsOf, planTree } from '../ir/plan-tree.js';
-import { forEachWithSubqueries, transformDownWithSubqueries } from '../ir/subqueries.js';
+import { transformDownWithSubqueries } from '../ir/subqueries.js';
 import { SqlError } from '../support/errors.js';
 import { counted, listed, times } from '../support/text.js';
 import { type CteFinding, findingsOf, placeOf } from './findings.js';
@@ -35,22 +34,10 @@ const HARMS: readonly { readonly rule: FindingRule; readonly without: string; re
   },
 ];
 
-/** Whether a CTE reads an outer query, itself or through another CTE; MATERIALIZED is then an error. */
-function isCorrelated(cte: CteDeclaration, ctes: readonly CteDeclaration[], seen = new Set<number>()): boolean {
-  seen.add(cte.id);
-  let found = false;
-  for (const body of cte.bodies) {
-    found ||=
-      planHas(body, 'OuterReference') &&
-      planTree.some(body, (node) =>
-        expressionsOf(node).some((e) => expressionTree.some(e, ({ kind }) => kind === 'OuterReference')),
-      );
-    forEachWithSubqueries(body, (node) => {
-      const read = node.kind === 'CTERelationRef' && !seen.has(node.cteId) && ctes.find(({ id }) => id === node.cteId);
-      found ||= !!read && isCorrelated(read, ctes, seen);
-    });
-  }
-  return found;
+/** MATERIALIZED is an error on a CTE that reads an outer query. */
+function isCorrelated(cte: CteDeclaration, ctes: readonly CteDeclaration[]): boolean {
+  const bodies = new Map(ctes.map(({ id, bodies: [body] }) => [id, body]));
+  return cte.bodies.some((body) => escapingReference(body, (id) => bodies.get(id)));
 }
 
 function withOption(trial: Trial, cte: CteDeclaration, option: WhatIf['option']): LogicalPlan {

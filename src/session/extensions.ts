@@ -64,7 +64,10 @@ export class Extensions {
 
   injectFunction(name: string, builder: FunctionBuilder): void {
     const resolve = this.guard(`function ${name}`, builder.resolve.bind(builder));
-    this.injected.functions.push({ kind: 'custom', name: [name], builder: { ...builder, resolve } });
+    const lambdas = builder.lambdaParameters && {
+      lambdaParameters: this.guard(`function ${name}`, builder.lambdaParameters.bind(builder)),
+    };
+    this.injected.functions.push({ kind: 'custom', name: [name], builder: { resolve, ...lambdas } });
   }
 
   injectTableFunction(name: string, spec: TableFunctionSpec): void {
@@ -116,10 +119,10 @@ export class Extensions {
     this.injected.adaptiveRules.push(this.guardPhysicalRule(rule));
   }
 
-  injectListener({ onSuccess, onFailure }: Listener): void {
+  injectListener(listener: Listener): void {
     this.injected.listeners.push({
-      ...(onSuccess && { onSuccess: this.guard('listener', onSuccess) }),
-      ...(onFailure && { onFailure: this.guard('listener', onFailure) }),
+      onSuccess: this.guard('listener', (result) => listener.onSuccess?.(result)),
+      onFailure: this.guard('listener', (result) => listener.onFailure?.(result)),
     });
   }
 

@@ -16,7 +16,7 @@ export function columnsOf(ddl: string): Field[] {
 export function tableFunction(name: string, spec: TableFunctionSpec): PythonTableFunction {
   const given = 'columns' in spec ? spec.columns : [];
   const columns = typeof given === 'string' ? columnsOf(given) : given;
-  const analyze = 'analyze' in spec ? spec.analyze : () => ({ columns });
+  const analyze = 'analyze' in spec ? spec.analyze.bind(spec) : () => ({ columns });
   return { kind: 'pythonTable', name: [name], deterministic: spec.deterministic ?? false, analyze };
 }
 

@@ -61,6 +61,17 @@ test('an unreadable schema stops everything, with a line of JSON', () => {
   ]);
 });
 
+test('a USE in one schema file does not reach the next, but the last holds for the queries', () => {
+  const cwd = folderWith({
+    'ddl/a.sql': 'USE sales; CREATE TABLE orders (id INT) USING parquet',
+    'ddl/b.sql': 'CREATE TABLE days (id INT) USING parquet',
+  });
+  const { stdout } = run(['--format', 'json', '-s', 'ddl', '-e', 'SELECT * FROM orders JOIN default.days USING (id)'], {
+    cwd,
+  });
+  expect(jsonLines(stdout)[0].scans).toEqual({ 'spark_catalog.default.days': 1, 'spark_catalog.sales.orders': 1 });
+});
+
 test('--fail-on exits 1 for the findings that it names', () => {
   expect(run(['--fail-on', 'unused,recomputed', EXAMPLE])).toMatchObject({
     status: 1,

@@ -80,6 +80,14 @@ test('it is not offered for a CTE that reads an outer query', () => {
   });
 });
 
+test('correlation within the CTE itself is no obstacle', () => {
+  const { ctes } = explained(`WITH m AS (
+      SELECT cause, count(*) AS n FROM refunds r
+      WHERE EXISTS (WITH own AS (SELECT 1 FROM purchases p WHERE p.purchase_id = r.purchase_id) SELECT * FROM own) GROUP BY cause)
+    SELECT n FROM m WHERE cause = 'a' UNION ALL SELECT n FROM m WHERE cause = 'b'`);
+  expect(ctes.find(({ name }) => name === 'm').whatIf).toMatchObject({ computed: 1, recommended: true });
+});
+
 test('among many CTEs only the costliest are planned again, and the report says so', () => {
   const numbers = Array.from({ length: 40 }, (_, index) => index);
   const ctes = numbers.map(
