@@ -89,10 +89,8 @@ QueryPrimary
 FromBody = insert:InsertClause? select:AnySelectClause clauses:SelectClauses last:Organization
   { return query.fromBody(insert, select, clauses, last, windows); }
 
-SelectClause = "SELECT " hints:HintComment* quantifier:Quantifier? items:SelectItem|1.., ", "|
+SelectClause = "SELECT " hints:HintComment* quantifier:Quantifier? items:NamedExpressions
   { return { hints: hints.flat(), distinct: quantifier === "DISTINCT ", items, span: span() }; }
-
-SelectItem = item:NamedExpression { return query.selectItem(item, tokens.at(range().end - 1).code === '`', parseOptions); }
 
 AnySelectClause = ScriptAhead @ScriptClause / !ScriptAhead @SelectClause
 

@@ -32,8 +32,6 @@ export interface Star extends Located {
   readonly kind: 'Star';
   readonly target: Name;
   readonly except: readonly Column[];
-  /** A Java regular expression that selects among the columns, written as a quoted name. */
-  readonly pattern?: string | undefined;
 }
 /** `x AS a`, or with several names a generator's `AS (a, b)`. */
 export interface Aliased extends Located {

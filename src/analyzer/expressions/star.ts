@@ -1,4 +1,3 @@
-import { javaMatches } from '../../functions/builtin/java-regex.js';
 import { namedStruct } from '../../functions/known.js';
 import type { Expression } from '../../ir/expression.js';
 import { isNamed, type NamedExpression } from '../../ir/expression.js';
@@ -6,7 +5,6 @@ import { toAttribute, typeOf } from '../../ir/schema.js';
 import { at, groupBy } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
-import { CASE_SENSITIVE } from '../../support/settings/general.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Column, Expr, Star } from '../../syntax/expression.js';
 import { typeSql } from '../../types/type-text.js';
@@ -90,10 +88,6 @@ function expandStar(star: Star, { columns, env }: Scope): readonly Expression[] 
     const relations = columns.output.flatMap(({ qualifier }) => qualifier.slice(-1));
     const message = `No relation or struct is named \`${target}\`.${didYouMean(target, relations)}`;
     throw new SqlError('CANNOT_RESOLVE_STAR_EXPAND', message, star.span);
-  }
-  if (star.pattern !== undefined) {
-    const whole = `${env.context.settings.get(CASE_SENSITIVE) ? '' : '(?i)'}^(?:${star.pattern})$`;
-    return listed.filter((e) => isNamed(e) && javaMatches(e.name, whole).length > 0);
   }
   if (star.except.length === 0) return listed;
   const named = listed.map((e) =>

@@ -1,5 +1,5 @@
 import { SqlError } from '../../support/errors.js';
-import { LEGACY_SET_PRECEDENCE, QUOTED_REGEX_NAMES } from '../../support/settings/parser.js';
+import { LEGACY_SET_PRECEDENCE } from '../../support/settings/parser.js';
 import type { Span } from '../../support/source.js';
 import type { Expr, Located } from '../../syntax/expression.js';
 import type { Condition, CteClause, GroupBy, Query, SetOperation } from '../../syntax/query.js';
@@ -52,13 +52,6 @@ export function condition(kind: Condition['kind'], test: Expr, span: Span): Quer
 
 export function hint(name: string, parameters: readonly Expr[], span: Span): QueryStep {
   return (child) => ({ kind: 'Hinted', name, parameters, child, span });
-}
-
-export function selectItem(item: Expr, endsQuoted: boolean, options: ParseOptions): Expr {
-  if (item.kind !== 'Column' || !endsQuoted || !isOn(QUOTED_REGEX_NAMES, options)) return item;
-  // Hive's idiom for all columns but some, `(a|b)?+.+`, has a possessive quantifier, which a lookahead can imitate.
-  const pattern = item.name.at(-1)?.replace(/^(\([^()]*\)\?)\+/, '(?=($1))\\1');
-  return { kind: 'Star', target: item.name.slice(0, -1), except: [], pattern, span: item.span };
 }
 
 /** DISTINCT and hints, which stand above the rest of their SELECT. */

@@ -20,11 +20,6 @@ export const LEGACY_SET_PRECEDENCE = booleanSetting(
   'false',
   'Binds INTERSECT no tighter than UNION and EXCEPT.',
 );
-export const QUOTED_REGEX_NAMES = booleanSetting(
-  'spark.sql.parser.quotedRegexColumnNames',
-  'false',
-  'Reads a name in backticks, alone in a select list, as a regular expression over the columns.',
-);
 export const DECIMAL_EXPONENTS = booleanSetting(
   'spark.sql.legacy.exponentLiteralAsDecimal.enabled',
   'false',
