@@ -5,7 +5,7 @@ import { expressionTree } from '../../ir/expression-tree.js';
 import { expressionHas, isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf } from '../../ir/plan-tree.js';
-import { isFoldable } from '../../ir/properties.js';
+import { isFoldable, referencesOf } from '../../ir/properties.js';
 import type { Rule } from '../rule.js';
 
 /** The planner hands the filters of such a plan to its file scan. */
@@ -36,7 +36,7 @@ export const cleanupDynamicPruningFilters: Rule = {
     if (plan.kind !== 'Filter' || !holdsPruning(plan.condition)) return plan;
     const fixed = reachesScan(plan) ? equatedWithConstants(plan.condition) : undefined;
     const isUseless = ({ pruningKey }: DynamicPruningSubquery): boolean =>
-      !fixed || isFoldable(pruningKey) || fixed.has(pruningKey);
+      !fixed || referencesOf(pruningKey).size === 0 || fixed.has(pruningKey);
     const drop = (e: Expression): Expression => (e.kind === 'DynamicPruningSubquery' && isUseless(e) ? TRUE : e);
     const condition = expressionTree.transformDown(plan.condition, drop, holdsPruning);
     return condition === plan.condition ? plan : { ...plan, condition };

@@ -1,0 +1,5 @@
+-- A materialized CTE is the argument of two table functions.
+CREATE FUNCTION tf(t TABLE) RETURNS TABLE(o INT) LANGUAGE PYTHON AS $$ pass $$;
+WITH a AS MATERIALIZED (SELECT * FROM refunds)
+SELECT * FROM tf(TABLE(a))
+UNION ALL SELECT * FROM tf(TABLE(SELECT cause FROM a) WITH SINGLE PARTITION);
