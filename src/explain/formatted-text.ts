@@ -23,23 +23,26 @@ interface Section {
   readonly fresh: readonly Numbered[];
 }
 
-/** Numbers children first, then a node, then the plans that it holds. A physical plan shown twice keeps its numbers. */
+/** Numbers children first, then a node, then the plans that it holds. A plan shown twice keeps its numbers. */
 class Numbering {
   private count = 0;
   private readonly known = new Map<ShownNode, Numbered>();
 
   section(plan: PhysicalPlan): Section {
     const fresh: Numbered[] = [];
-    const visit = (node: ShownNode): Numbered => {
-      const earlier = this.known.get(node);
+    const visit = (node: ShownNode, inLogicalSubquery: boolean): Numbered => {
+      // Spark copies a logical plan before it plans it, which parts its equal operators, but not those of subqueries.
+      const isShared = inLogicalSubquery || isPhysical(node);
+      const earlier = isShared ? this.known.get(node) : undefined;
       if (earlier) return earlier;
-      const children = shownChildren(node).map(visit);
-      const numbered = { node, number: ++this.count, children, held: heldPlans(node).map(visit) };
-      if (isPhysical(node)) this.known.set(node, numbered);
+      const children = shownChildren(node).map((child) => visit(child, inLogicalSubquery));
+      const number = ++this.count;
+      const numbered = { node, number, children, held: heldPlans(node).map((held) => visit(held, !isPhysical(node))) };
+      if (isShared) this.known.set(node, numbered);
       fresh.push(numbered);
       return numbered;
     };
-    return { root: visit(plan), fresh: fresh.sort((a, b) => a.number - b.number) };
+    return { root: visit(plan, false), fresh: fresh.sort((a, b) => a.number - b.number) };
   }
 
   of(plan: PhysicalPlan): number | undefined {
