@@ -65,9 +65,9 @@ export function countSites(plan: LogicalPlan): number {
 export function stampOperator(plan: LogicalPlan, next: () => Origin): LogicalPlan {
   const stamp = <T extends Anchor>(node: T): T => ({ ...node, origin: (node.origin ?? []).concat(next()) });
   const stampSubquery = (e: Expression): Expression => (isSubquery(e) ? stamp(e) : e);
-  return mapExpressions(isAnchor(plan) ? stamp(plan) : plan, (e) =>
-    expressionTree.transformDown(e, stampSubquery, hasSubquery),
-  );
+  const stamped = isAnchor(plan) ? stamp(plan) : plan;
+  if (subqueriesOf(plan).length === 0) return stamped;
+  return mapExpressions(stamped, (e) => expressionTree.transformDown(e, stampSubquery, hasSubquery));
 }
 
 /** Marks a body as a copy of a CTE, for substitution during analysis. */

@@ -1,5 +1,5 @@
 // Changing the ids that operators produce, and keeping the operators above them in step.
-import { mapSame, zip } from '../support/collections.js';
+import { mapSame } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { typeEquals } from '../types/data-type.js';
 import { type Attribute, type Expression, holdsPlan, type NamedExpression } from './expression.js';
@@ -8,7 +8,7 @@ import { expressionHas, planHas } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
 import { mapExpressions, mapList, mapPlanChildren } from './plan-tree.js';
 import { outputOf, outputSet } from './schema.js';
-import { hasSubquery } from './subqueries.js';
+import { hasSubquery, subqueriesOf } from './subqueries.js';
 
 /** What became of attributes, by their old ids. */
 type Changes = Map<number, Attribute>;
@@ -16,10 +16,12 @@ type PlanRewrite = (plan: LogicalPlan) => LogicalPlan;
 
 function noteChanges(before: LogicalPlan, after: LogicalPlan, changes: Changes): Changes {
   if (before === after) return changes;
-  for (const [old, next] of zip(outputOf(before), outputOf(after))) {
+  const columns = outputOf(after);
+  outputOf(before).forEach((old, position) => {
+    const next = columns[position] ?? old;
     const same = old.id === next.id && old.nullable === next.nullable && typeEquals(old.type, next.type);
     if (!same && !changes.has(old.id)) changes.set(old.id, next);
-  }
+  });
   return changes;
 }
 
@@ -78,6 +80,7 @@ export function replaceChildren(plan: LogicalPlan, replace: PlanRewrite): Logica
 
 /** Like `replaceChildren`, for the plans of the operator's subqueries. */
 export function replaceSubqueryPlans(plan: LogicalPlan, replace: PlanRewrite): LogicalPlan {
+  if (subqueriesOf(plan).length === 0) return plan;
   const rewrite: Rewrite = (e) => {
     if (!holdsPlan(e)) return e;
     const next = replace(e.plan);

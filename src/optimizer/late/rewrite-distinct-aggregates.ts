@@ -147,6 +147,7 @@ export const rewriteDistinctAggregates: Rule = {
   rewrite(plan, context) {
     if (plan.kind !== 'Aggregate') return plan;
     const [distinct, ordinary] = partition(aggregateCallsOf(plan), (call) => call.distinct);
+    if (distinct.length === 0) return plan;
     const groups = [
       ...groupBy(distinct, (call) => distinctArguments(call).items.map(expressionKey).sort().join()).values(),
     ];

@@ -11,7 +11,7 @@ import { isFoldable } from '../../ir/properties.js';
 import { at, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { PUSH_VARIANT_INTO_SCAN } from '../../support/settings/subqueries.js';
-import { BOOLEAN, type DataType, structType, VARIANT } from '../../types/data-type.js';
+import { BOOLEAN, containsType, type DataType, structType, VARIANT } from '../../types/data-type.js';
 import { typeText } from '../../types/type-text.js';
 import { anyOperator } from '../any-operator.js';
 
@@ -128,7 +128,7 @@ const readsVariants = anyOperator(
   (plan) =>
     plan.kind === 'Relation' &&
     plan.table.format === 'parquet' &&
-    plan.output.some(({ type }) => variantPlaces(type, '').length > 0),
+    plan.output.some(({ type }) => containsType(type, ({ kind }) => kind === 'variant')),
 );
 
 export const pushVariantIntoScan: Rule = {
