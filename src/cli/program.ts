@@ -78,7 +78,13 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .description('compare the plans of SQL files with their golden files')
     .argument('[path...]', 'SQL files or folders (default: "paths" in the config file)');
   for (const option of checkOptions()) check.addOption(option);
-  withSessionOptions(check).addOption(format('text', 'json')).addOption(failOn()).action(runs(checkCommand));
+  withSessionOptions(check)
+    .addOption(format('text', 'json'))
+    .addOption(failOn())
+    .hook('preAction', () => {
+      if (program.opts<Flags>().execute !== undefined) throw usageError('`check` compares files, so it takes no -e.');
+    })
+    .action(runs(checkCommand));
   const schema = program
     .command('schema')
     .description('print the catalog, loaded or guessed from SQL files, as DDL')
