@@ -1,7 +1,13 @@
 // Catalog entries as the DDL that declares them.
+
+import { CatalogManager } from '../catalog/catalog-manager.js';
 import type { DeclaredTableFunction, ScalarFunction, ViewDefinition } from '../catalog/entries.js';
-import { DEFAULT_CATALOG, DEFAULT_DATABASE } from '../catalog/names.js';
+import { Metastore } from '../catalog/metastore.js';
+import { DEFAULT_DATABASE } from '../catalog/names.js';
+import { Registry } from '../catalog/registry.js';
+import { SessionCatalog } from '../catalog/session-catalog.js';
 import type { Table } from '../ir/table.js';
+import { tokenize } from '../parser/lexer.js';
 import { splitStatements } from '../parser/parse.js';
 import { SIZE_PROPERTY } from '../session/commands/create-table.js';
 import { qualifiedName, quoteIfNeeded } from '../support/names.js';
@@ -18,9 +24,9 @@ function nameList(names: readonly string[]): string {
   return `(${names.map(quoteIfNeeded).join(', ')})`;
 }
 
+/** The DDL is read by a new session, whatever database the schema left this one in. */
 function shortName(name: Name): string {
-  if (name.length < 3 || name[0] !== DEFAULT_CATALOG) return qualifiedName(name);
-  return qualifiedName(name.slice(name[1] === DEFAULT_DATABASE ? 2 : 1));
+  return new SessionCatalog(new Metastore(), new CatalogManager(), new Registry(), new Registry()).shortName(name);
 }
 
 function fieldText({ name, type }: Field): string {
@@ -46,12 +52,12 @@ export function tableDdl(table: Table, name = table.name): string {
 
 const statements = new WeakMap<Source, readonly Span[]>();
 
-/** Views and SQL functions are printed as they were written: by the statement in which their body lies. */
+/** The bodies of views and SQL functions are printed as they were written, from the statement in which they lie. */
 function statementAround({ source, start }: Span): string {
   const spans = statements.get(source) ?? splitStatements(source);
   statements.set(source, spans);
   const whole = spans.findLast((span) => span.start <= start);
-  return whole ? `${spanText(whole).replace(/^alter/i, 'CREATE')};\n` : '';
+  return whole ? `${spanText(whole)};\n` : '';
 }
 
 function inDatabase(database: string | undefined, ddl: string): string {
@@ -59,8 +65,27 @@ function inDatabase(database: string | undefined, ddl: string): string {
   return `USE ${quoteIfNeeded(database)};\n${ddl}USE ${DEFAULT_DATABASE};\n`;
 }
 
-export function viewDdl({ query, database }: ViewDefinition): string {
-  return inDatabase(database, statementAround(query.span));
+/** What follows the head of a statement that defines a view. ALTER VIEW and CACHE TABLE may leave out the AS. */
+function viewBody(statement: string): string {
+  const tokens = [...tokenize(statement)];
+  let depth = 0;
+  const first = tokens.find(({ code }, index) => {
+    const isOutermost = depth === 0;
+    depth += Number(code === '(') - Number(code === ')');
+    const opensQuery = /^(SELECT|FROM|VALUES|WITH)$/.test(code) && tokens[index + 1]?.code !== 'SCHEMA';
+    return isOutermost && index > 2 && (opensQuery || tokens[index - 1]?.code === 'AS');
+  });
+  return statement.slice(first?.start);
+}
+
+/** The head is made afresh, since the view may have been renamed. */
+export function viewDdl({ name, temporary, columns, query, database }: ViewDefinition): string {
+  const scope = !temporary ? '' : name.length > 1 ? 'GLOBAL TEMPORARY ' : 'TEMPORARY ';
+  const shown = shortName(temporary ? name.slice(-1) : name);
+  // After USE, a short name would land in the database that the query is read in.
+  const written = temporary || database === DEFAULT_DATABASE ? shown : qualifiedName(name);
+  const head = `CREATE ${scope}VIEW ${written}${columns.length > 0 ? ` ${nameList(columns)}` : ''} AS`;
+  return inDatabase(database, `${head} ${viewBody(statementAround(query.span))}`);
 }
 
 /** Undefined for a function that only an extension can define. A Python function's parameters change no plan. */

@@ -49,6 +49,20 @@ test('views, functions, options and buckets are printed too', () => {
   expect(plans('-e', sql, '--schema', printed(...schema))).toBe(plans('-e', sql, ...schema));
 });
 
+test('a view is printed under its present name, with its present query', () => {
+  const folder = folderWith({
+    'schema.sql': `CREATE TABLE t (a INT, b INT) USING parquet;
+      CREATE VIEW old (x COMMENT 'y') WITH SCHEMA BINDING AS SELECT a AS z FROM t;
+      ALTER VIEW old RENAME TO fresh;
+      CREATE VIEW w AS SELECT a FROM t;
+      ALTER VIEW w SELECT b AS c FROM t;
+      CREATE GLOBAL TEMP VIEW g AS (TABLE t)`,
+  });
+  const schema = ['--schema', join(folder, 'schema.sql')];
+  const sql = 'SELECT x, c, a FROM fresh, w, global_temp.g';
+  expect(plans('-e', sql, '--schema', printed(...schema))).toBe(plans('-e', sql, ...schema));
+});
+
 test('a statement that fails is reported, and the others still count', () => {
   const { status, stdout, stderr } = run(['schema', '--no-config', '-e', 'SELECT a b c; SELECT x FROM t']);
   expect(status).toBe(2);
