@@ -36,7 +36,7 @@ export function expression(random, type, scope, depth) {
   const generic = type === 'boolean' ? scalarType(random, scope) : type;
   const forms = SCALARS.includes(type) && random.chance(0.3) ? GENERIC_FORMS : FORMS[type];
   const usable = forms.filter((form) => fits(form, scope, generic) && (depth > 0 || !form.includes('{boolean}')));
-  if (usable.length === 0) return random.pick(LITERALS[type]);
+  if (usable.length === 0) return random.pick(values.length > 0 ? values.map((value) => value.sql) : LITERALS[type]);
   return fill(random, random.pick(usable), scope, generic, depth - 1);
 }
 

@@ -125,7 +125,7 @@ function join(context, left) {
     const namesakes = left.scope.filter((other) => other.name === column.name);
     return right.aliases.length === 1 && column.key && namesakes.length === 1 && namesakes[0].type === column.type;
   });
-  if (shared && random.chance(0.15)) {
+  if (shared && random.chance(0.25)) {
     const others = [...left.scope, ...(filters ? [] : right.scope)].filter((column) => column.name !== shared.name);
     // The merged column belongs to neither side, and a later table may have one of the same name.
     const scope = [...others, { ...shared, sql: shared.name, qualified: undefined }];

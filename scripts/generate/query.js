@@ -92,20 +92,20 @@ function definition(context, recursive) {
   return `${name}${list} AS ${option}${parenthesized(body.sql)}`;
 }
 
-function withClause(context, top) {
-  if (!context.affords(top ? 0.8 : 0.06)) return '';
+export function withClause(context, top) {
   const recursive = top && context.random.chance(0.04);
   const definitions = [definition(context, recursive)];
   while (definitions.length < 5 && context.affords(top ? 0.5 : 0.2)) definitions.push(definition(context, false));
   return `WITH ${recursive ? 'RECURSIVE ' : ''}${definitions.join(',\n')}\n`;
 }
 
-/** `request` is as for `select`, and `request.top` marks the outermost query. */
+/** `request` is as for `select`, `request.top` marks a whole statement's query, and `request.isMain` one whose rows are shown. */
 export function query(context, request) {
   const visible = context.ctes;
-  const prefix = withClause(context, request.top);
-  const first = select(context, request);
-  const body = request.oneRow ? first : withSetOperations(context, first, request);
+  const prefix = context.affords(request.top ? 0.8 : 0.06) ? withClause(context, request.top) : '';
+  const isLast = request.isMain && context.random.chance(0.6);
+  const first = select(context, { ...request, isLast });
+  const body = request.oneRow || isLast ? first : withSetOperations(context, first, request);
   const sql = withOrderAndLimit(context, body, request.top ? 0.35 : request.outer || request.oneRow ? 0.02 : 0.1);
   context.ctes = visible;
   return { sql: prefix + sql, columns: body.columns };

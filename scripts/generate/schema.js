@@ -17,6 +17,17 @@ const SQL_TYPES = {
   map: 'MAP<STRING, STRING>',
 };
 
+/** Rarer types, each with the type in whose place it can stand. */
+const STAND_INS = {
+  TINYINT: 'short',
+  FLOAT: 'double',
+  'DECIMAL(38,18)': 'decimal',
+  'DECIMAL(5,0)': 'decimal',
+  'CHAR(8)': 'string',
+  'VARCHAR(20)': 'string',
+  TIMESTAMP_NTZ: 'timestamp',
+};
+
 const [KB, MB, GB] = [2 ** 10, 2 ** 20, 2 ** 30];
 
 function table(name, size, layout, columns) {
@@ -24,11 +35,12 @@ function table(name, size, layout, columns) {
     name,
     size,
     layout,
-    columns: Object.entries(columns).map(([column, type]) => ({
+    columns: Object.entries(columns).map(([column, declared]) => ({
       name: column,
-      type,
+      type: STAND_INS[declared] ?? declared,
+      sqlType: SQL_TYPES[declared] ?? declared,
       // Columns with the same key are likely to be joined.
-      key: /_id$|^day$/.test(column) ? column : undefined,
+      key: /_id$|^day$|^city$/.test(column) ? column : undefined,
     })),
   };
 }
@@ -96,12 +108,23 @@ export const TABLES = [
     day: 'date',
   }),
   table('promos', 1 * MB, 'csv', { code: 'string', zone_id: 'int', rate: 'double', day: 'date' }),
+  table('cars', 5 * MB, 'parquet PARTITIONED BY (city)', {
+    driver_id: 'int',
+    seats: 'TINYINT',
+    litres: 'FLOAT',
+    price: 'DECIMAL(38,18)',
+    weight: 'DECIMAL(5,0)',
+    plate: 'CHAR(8)',
+    model: 'VARCHAR(20)',
+    serviced: 'TIMESTAMP_NTZ',
+    city: 'string',
+  }),
   table('tickets', 30 * MB, 'json', { trip_id: 'long', topic: 'string', minutes: 'int', origin: 'place' }),
 ];
 
 export function schemaSql() {
   const statements = TABLES.map(({ name, size, layout, columns }) => {
-    const list = columns.map((column) => `  ${column.name} ${SQL_TYPES[column.type]}`).join(',\n');
+    const list = columns.map((column) => `  ${column.name} ${column.sqlType}`).join(',\n');
     const properties = size ? `\nTBLPROPERTIES ('spark.sql.statistics.totalSize' = '${size}')` : '';
     return `CREATE TABLE ${name} (\n${list}\n) USING ${layout}${properties};\n`;
   });

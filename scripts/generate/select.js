@@ -1,7 +1,7 @@
 // One SELECT block.
 import { aggregateCall, grouping, windowCalls } from './aggregates.js';
 import { expression, fill, fits, isScalar, predicate, scalarValue } from './expressions.js';
-import { NONDETERMINISTIC } from './forms.js';
+import { FORMS, NONDETERMINISTIC } from './forms.js';
 import { fromClause, hint, relatingCondition } from './from.js';
 import { scalarSubquery, subqueryPredicate } from './subqueries.js';
 
@@ -38,6 +38,10 @@ function plainValues(context, scope, outer) {
   const keys = scope.filter((column) => column.key);
   const values = [...random.sample(keys, random.between(0, 2)), ...random.sample(scope, random.between(1, 3))];
   values.push(...random.several(0, 2, () => scalarValue(random, scope, 0.9)));
+  const nested = random.pick(['place', 'stops', 'map', 'words', 'numbers']);
+  if (random.chance(0.15) && FORMS[nested].some((form) => fits(form, scope))) {
+    values.push({ type: nested, sql: expression(random, nested, scope, 1) });
+  }
   if (random.chance(0.05)) values.push({ type: 'boolean', sql: `(${predicate(random, scope)})` });
   if (random.chance(0.12)) values.push(scalarValue(random, []));
   if (outer && random.chance(0.2)) values.push(scalarValue(random, [...scope, ...outer], 1));
@@ -63,6 +67,10 @@ function aggregation(context, input, { types, oneRow, outer }) {
   const values = [...keys.filter((_, index) => index === 0 || random.chance(0.9)), ...calls, ...extras];
   if (random.chance(0.2)) values.push(scalarValue(random, scope, 1));
   const clauses = clause ? [clause] : [];
+  if (clause && !hasSets && !types && keys.every((key) => values.includes(key)) && random.chance(0.25)) {
+    const positions = keys.map((_, index) => index + 1).join(', ');
+    clauses[0] = `GROUP BY ${positions}`;
+  }
   if (random.chance(oneRow ? 0.03 : 0.22)) {
     // HAVING can name a grouping key, but not the columns inside a computed one, nor always one of grouping sets.
     const tested = [...keys.filter((key) => key.name && !hasSets), ...calls, aggregateCall(random, input)];
@@ -150,6 +158,8 @@ export function select(context, request) {
     columns.push(...listOnlyColumns(context, columns, scope, isPlain));
   const distinct = columns.every(isScalar) && random.chance(0.1);
   const list = columns.map((column) => column.sql);
+  // Nothing refers to the outermost query's further columns, so Spark can be left to name them.
+  if (request.isLast && random.chance(0.3)) list.push(scalarValue(random, body.scope, 0.8).sql);
   const sql = block((distinct ? 'DISTINCT ' : '') + list.join(list.join().length > 100 ? ',\n  ' : ', '));
   return { sql, columns, hidden: distinct || body.hasSets ? [] : (body.sortable ?? from.scope).filter(isScalar) };
 }

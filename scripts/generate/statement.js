@@ -1,4 +1,6 @@
 // A whole file: settings, functions and views, then a query or a write.
+
+import { comparison } from './comparison.js';
 import { Context } from './context.js';
 import { query } from './query.js';
 
@@ -10,6 +12,9 @@ const SETTINGS = [
   'spark.sql.ansi.enabled = false',
   'spark.sql.shuffle.partitions = 8',
   'spark.sql.exchange.reuse = false',
+  'spark.sql.optimizer.dynamicPartitionPruning.reuseBroadcastOnly = false',
+  'spark.sql.codegen.wholeStage = false',
+  'spark.sql.constraintPropagation.enabled = false',
 ];
 
 const FUNCTIONS = [
@@ -37,7 +42,22 @@ function view(context) {
 function mainStatement(context) {
   const insert = (target, types) => () => `INSERT ${target}\n${query(context, { top: true, types }).sql}`;
   const make = context.random.weighted([
-    [60, () => query(context, { top: true }).sql],
+    [50, () => query(context, { top: true, isMain: true }).sql],
+    [12, () => comparison(context)],
+    [1, () => `CREATE TABLE summary USING parquet AS\n${query(context, { top: true }).sql}`],
+    [
+      1,
+      insert("OVERWRITE cars PARTITION (city = 'Oslo')", [
+        'int',
+        'short',
+        'double',
+        'decimal',
+        'int',
+        'string',
+        'string',
+        'timestamp',
+      ]),
+    ],
     [1, insert('INTO zones', ['int', 'long', 'string', 'decimal'])],
     [1, insert('INTO wallets', ['long', 'decimal', 'string', 'int'])],
     [1, insert('INTO trips', ['long', 'long', 'int', 'int', 'decimal', 'double', 'string', 'timestamp', 'date'])],
