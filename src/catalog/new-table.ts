@@ -23,7 +23,7 @@ export interface TableDescription {
   readonly caseSensitive?: boolean | undefined;
 }
 
-const FORMATS: readonly FileFormat[] = ['parquet', 'orc', 'csv', 'json', 'text'];
+const FORMATS: readonly FileFormat[] = ['parquet', 'orc', 'csv', 'json', 'text', 'xml'];
 
 function defaultLocation([, database, table]: readonly string[]): string {
   return `file:/warehouse/${database === DEFAULT_DATABASE ? '' : `${database}.db/`}${table}`;

@@ -29,6 +29,7 @@ export const FORMAT_NAMES: Readonly<Record<FileFormat, string>> = {
   csv: 'CSV',
   json: 'JSON',
   text: 'Text',
+  xml: 'XML',
 };
 
 export function commandName(plan: InsertIntoFiles): string {

@@ -1,7 +1,7 @@
 import type { Expr } from '../syntax/expression.js';
 import type { Field } from '../types/data-type.js';
 
-export type FileFormat = 'parquet' | 'orc' | 'csv' | 'json' | 'text';
+export type FileFormat = 'parquet' | 'orc' | 'csv' | 'json' | 'text' | 'xml';
 
 /** A column as declared: its type may be CHAR or VARCHAR. */
 export interface TableColumn extends Field {

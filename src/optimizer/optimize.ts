@@ -26,5 +26,5 @@ export function optimize(plan: LogicalPlan, context: Context, hooks: OptimizerHo
     recordSparkFailure: (cteId, failure) => hooks.onSparkFailure?.(cteId, failure),
   };
   const runner = new Runner(optimizerContext, hooks.onRule);
-  return runner.run(useCachedData(plan, hooks.cache ?? []), enabled);
+  return runner.run(useCachedData(plan, hooks.cache ?? [], context), enabled);
 }

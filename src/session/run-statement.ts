@@ -1,8 +1,8 @@
 import { stringLiteral } from '../ir/build.js';
 import type { Query } from '../syntax/query.js';
-import type { Statement } from '../syntax/statement.js';
+import type { Alter, CreateFileView, CreateTable, CreateView, Drop, Statement } from '../syntax/statement.js';
 import { alter } from './commands/alter.js';
-import { cacheTable, forgetCached, uncacheTable } from './commands/cache-table.js';
+import { cacheTable, uncacheTable, uncaching } from './commands/cache-table.js';
 import { createFunction } from './commands/create-function.js';
 import { createFileView, createTable } from './commands/create-table.js';
 import { createView } from './commands/create-view.js';
@@ -17,11 +17,8 @@ export function queryOf(statement: Statement): Query | undefined {
   return 'query' in statement ? statement.query : undefined;
 }
 
-/** Makes the change to the session that a statement stands for. */
-export function runStatement(statement: Statement, execution: Execution): void {
+function change(statement: Statement, execution: Execution): void {
   const { parts, placeholders } = execution.environment;
-  if (statement.kind === 'Drop' || ('replace' in statement && statement.replace && 'name' in statement))
-    forgetCached(statement.name, execution);
   switch (statement.kind) {
     case 'CreateTable':
       createTable(statement, execution);
@@ -75,4 +72,27 @@ export function runStatement(statement: Statement, execution: Execution): void {
     case 'Skipped':
       return;
   }
+}
+
+/** Whether the statement drops or redefines a table or view, whose cached rows then go too. */
+function discardsRows(statement: Statement): statement is Drop | Alter | CreateTable | CreateView | CreateFileView {
+  switch (statement.kind) {
+    case 'Drop':
+      return statement.object === 'table' || statement.object === 'view';
+    case 'Alter':
+      return !['rename', 'setProperties', 'unsetProperties'].includes(statement.alteration.kind);
+    case 'CreateTable':
+    case 'CreateView':
+    case 'CreateFileView':
+      return statement.replace;
+    default:
+      return false;
+  }
+}
+
+/** Makes the change to the session that a statement stands for. */
+export function runStatement(statement: Statement, execution: Execution): void {
+  const uncache = discardsRows(statement) ? uncaching(statement, execution) : undefined;
+  change(statement, execution);
+  uncache?.();
 }

@@ -64,3 +64,21 @@ test('a view may read a parameter', () => {
   const session = Session.builder().variable('day', '7').build();
   expect(explain('CREATE TEMP VIEW v AS SELECT :day AS d; SELECT * FROM v', session).explain).toContain('7 AS d');
 });
+
+test.each([
+  ['SELECT rand() AS r', 'SELECT * FROM c', 'draws a new random seed'],
+  ['WITH w AS (SELECT 1) SELECT * FROM w', 'WITH z AS (SELECT 2) SELECT * FROM z, c', 'numbered differently'],
+])('a missed cache of %s is explained', (cached, query, reason) => {
+  const { assumptions } = explain(`CACHE TABLE c AS ${cached}; ${query}`);
+  expect(assumptions).toContainEqual({ message: expect.stringContaining(reason) });
+});
+
+test('a cached query over guessed tables is found by its name', () => {
+  const sql = 'CACHE TABLE c AS SELECT a, max(b) m FROM t GROUP BY a; SELECT m, t.k FROM c JOIN t USING (a)';
+  expect(explain(sql, Session.builder().infer().build()).explain).toContain('Scan In-memory table c');
+});
+
+test('a temporary view over files has no table name', () => {
+  const { explain: text } = explain("CREATE TEMP VIEW v (a INT) USING csv OPTIONS (path '/data'); SELECT v.a FROM v");
+  expect(text).toMatch(/FileScan csv \[a#\d+\]/);
+});

@@ -13,6 +13,7 @@ import { READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { TableName } from '../../syntax/query.js';
+import { memoize } from '../../tree/memo.js';
 import { asNullable, type DataType } from '../../types/data-type.js';
 import { resolveRoot } from '../ctes/placement.js';
 import { bodyEnvironment, type Environment, foldName, noteTemporary } from '../environment.js';
@@ -26,7 +27,10 @@ const FILE_FORMATS = new Set(['parquet', 'orc', 'csv', 'json', 'text', 'delta'])
 /** A temporary view over files is a table that is stored under a name of one part. */
 function isTemporary(relation: CatalogRelation, name: readonly string[], env: Environment): boolean {
   if (relation.kind === 'view') return relation.view.temporary;
-  return name.length === 1 && env.catalog.relation([env.catalog.currentDatabase, ...name]) !== relation;
+  return (
+    name.length === 1 &&
+    env.catalog.relation([env.view?.definition.database ?? env.catalog.currentDatabase, ...name]) !== relation
+  );
 }
 
 export function findRelation({ name, span }: TableName, env: Environment): CatalogRelation {
@@ -79,11 +83,11 @@ function readTable(table: Table, span: Span, env: Environment): LogicalPlan {
   const relation: Relation = { kind: 'Relation', table, output, span };
   offerMetadata(relation, span, env.context);
   const columns = zip(output, table.columns).map(([column, { type }]) => readColumn(column, type, env));
-  const plan = columns.some(({ kind }) => kind === 'Alias') ? project(columns, relation) : relation;
-  if (table.name.length > 0) return subqueryAlias(table.name, plan);
-  env.context.assume(`The files at ${table.location} are not read, so their columns and size are assumed.`);
-  return plan;
+  return columns.some(({ kind }) => kind === 'Alias') ? project(columns, relation) : relation;
 }
+
+/** The files behind a temporary view are in no catalog, so their relation has no name. */
+const unnamed = memoize((table: Table): Table => ({ ...table, name: [] }));
 
 function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPlan {
   const name = qualifiedName(view.name);
@@ -108,5 +112,12 @@ export function resolveTableName(query: TableName, env: Environment): LogicalPla
   if (relation.kind === 'view' && timeTravel) throw noHistory(query);
   if (relation.kind === 'view') return readView(relation.view, span, env);
   if (timeTravel) env.context.assume(`An earlier version of ${qualifiedName(name)} is planned like the current one.`);
-  return readTable(relation.table, span, env);
+  const { table } = relation;
+  if (table.name.length === 0) {
+    env.context.assume(`The files at ${table.location} are not read, so their columns and size are assumed.`);
+    return readTable(table, span, env);
+  }
+  if (!isTemporary(relation, nameWithin(env.view?.definition, name), env))
+    return subqueryAlias(table.name, readTable(table, span, env));
+  return subqueryAlias(name, { kind: 'View', name, child: readTable(unnamed(table), span, env) });
 }

@@ -66,7 +66,9 @@ function finishSqlCalls(draft: Aggregate, env: Environment): LogicalPlan {
     return project(...projectSqlCalls(items, finishSqlCalls(below, env), env));
   }
   const [aggregates, child] = projectSqlCalls(plan.aggregates, plan.child, env);
-  return pullOutNondeterministic({ ...plan, aggregates, child }, env);
+  const finished = pullOutNondeterministic({ ...plan, aggregates, child }, env);
+  // Spark adds the projection even when no call is left for it, and decorrelation sees the difference.
+  return child === draft.child ? finished : project(outputOf(finished), finished);
 }
 
 export function finishAggregate(

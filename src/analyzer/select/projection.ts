@@ -22,7 +22,7 @@ function projectItems(
   return project(...projectSqlCalls(split.inputs, input, env));
 }
 
-/** The aliases that other items read, in layers that each depend on earlier ones only, in order of first use. */
+/** The aliases that other items read, in layers that each depend on earlier ones only. */
 function aliasLayers(items: readonly NamedExpression[], lateralIds: ReadonlySet<number>): NamedExpression[][] {
   const defined = new Map<number, { readonly alias: NamedExpression; readonly layer: number }>();
   const used = new Set<{ readonly alias: NamedExpression; readonly layer: number }>();
@@ -34,7 +34,8 @@ function aliasLayers(items: readonly NamedExpression[], lateralIds: ReadonlySet<
     }
     if (alias.kind === 'Alias' && lateralIds.has(alias.id)) defined.set(alias.id, { alias, layer });
   }
-  const layers = [...groupBy(used, ({ layer }) => layer)].sort(([a], [b]) => a - b);
+  const read = [...defined.values()].filter((entry) => used.has(entry));
+  const layers = [...groupBy(read, ({ layer }) => layer)].sort(([a], [b]) => a - b);
   return layers.map(([, entries]) => entries.map(({ alias }) => alias));
 }
 

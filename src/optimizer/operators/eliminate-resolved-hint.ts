@@ -5,7 +5,7 @@ import { mapExpressions, planTree } from '../../ir/plan-tree.js';
 import { rewriteDown } from '../pruned-walks.js';
 
 /** The outermost hint that a join's input carries. */
-function hintOf(plan: LogicalPlan): JoinStrategy | undefined {
+export function hintOf(plan: LogicalPlan): JoinStrategy | undefined {
   if (plan.kind === 'ResolvedHint') return plan.strategy;
   if (plan.kind === 'Intersect' || plan.kind === 'Except') return hintOf(plan.left);
   return 'child' in plan && plan.kind !== 'WithCTE' ? hintOf(plan.child) : undefined;

@@ -54,8 +54,21 @@ function checkBuckets({ bucketing, partitionColumns }: Table): void {
   );
 }
 
+/** Partition columns are kept in the names of folders, whatever the format. */
+function checkStoredTypes({ format, columns, partitionColumns }: Table): void {
+  const unfit = columns.find(({ name, type }) => {
+    if (partitionColumns.includes(name)) return false;
+    if (format === 'text') return !['string', 'char', 'varchar'].includes(type.kind);
+    return format === 'csv' && (isNested(type) || type.kind === 'variant');
+  });
+  if (!unfit) return;
+  const message = `A ${format} file cannot hold \`${unfit.name}\`, which is ${typeSql(unfit.type)}.`;
+  throw new SqlError('UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE', message);
+}
+
 export function checkTable(statement: CreateTable, table: Table, context: CommandContext): void {
   checkPartitioning(statement, table, context);
   checkBuckets(table);
+  checkStoredTypes(table);
   for (const column of table.columns) checkDefault(column, context);
 }
