@@ -20,9 +20,10 @@ function simplifyCount(e: AggregateCall, context: Context): Expression {
 
 function simplifyCoalesce(e: Call): Expression {
   const candidates = e.args.filter((arg) => !isNullLiteral(arg));
+  if (candidates.length <= 1) return candidates[0] ?? nullLiteral(e.type);
+  // Cutting the list down to one argument leaves the call, which the next round unwraps.
   const certain = candidates.findIndex((arg) => !isNullable(arg));
   const reachable = certain < 0 ? candidates : candidates.slice(0, certain + 1);
-  if (reachable.length <= 1) return reachable[0] ?? nullLiteral(e.type);
   return reachable.length === e.args.length ? e : coalesce(reachable);
 }
 
