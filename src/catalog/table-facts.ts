@@ -15,11 +15,11 @@ export function isAbout(fact: TableFact, name: readonly string[]): boolean {
 
 /** The table with the facts about it applied, later ones winning. */
 export function withFacts(table: Table, facts: readonly TableFact[]): Table {
-  return facts
-    .filter((fact) => isAbout(fact, table.name))
-    .reduce(
-      (sofar, { sizeInBytes = sofar.sizeInBytes, partitionColumns = sofar.partitionColumns }) =>
-        newTable({ ...sofar, sizeInBytes, partitionColumns }),
-      table,
-    );
+  const relevant = facts.filter((fact) => isAbout(fact, table.name));
+  if (relevant.length === 0) return table;
+  return newTable({
+    ...table,
+    sizeInBytes: relevant.findLast((fact) => fact.sizeInBytes !== undefined)?.sizeInBytes ?? table.sizeInBytes,
+    partitionColumns: relevant.findLast((fact) => fact.partitionColumns)?.partitionColumns ?? table.partitionColumns,
+  });
 }

@@ -72,7 +72,13 @@ class Printer {
 function explainOptions({ flags, failOn }: Options): ExplainOptions {
   const { mode = 'simple', only, trace = false } = flags;
   if (isGraph(flags)) return { stable: true, whatIf: false };
-  return { mode, trace, report: only !== 'plan' || failOn.length > 0, whatIf: only !== 'plan' };
+  return {
+    mode,
+    trace,
+    report: only !== 'plan' || failOn.length > 0,
+    whatIf: only !== 'plan',
+    tree: flags.format === 'json',
+  };
 }
 
 export async function explainCommand(options: Options, terminal: Terminal): Promise<Status> {

@@ -34,6 +34,7 @@ export interface ReportInput extends Planned {
   readonly shownPlan: PhysicalPlan;
   readonly context: Context;
   readonly text: TextOptions;
+  readonly withTree: boolean;
   /** Absent when no what-if is wanted. */
   readonly replan?: Trial['replan'] | undefined;
 }
@@ -132,18 +133,18 @@ function withWhatIfs(
   return Array.from(results, ([cte, result]) => (chosen.has(cte) ? { ...result, whatIf: whatIf(trial, cte) } : result));
 }
 
-function planWithOrigins({ ctes, shownPlan, text }: ReportInput): Pick<Report, 'plan' | 'margin'> {
+function planWithOrigins({ ctes, shownPlan, text, withTree }: ReportInput): Pick<Report, 'plan' | 'margin'> {
   const byId = new Map(ctes.map((cte) => [cte.id, cte]));
   const members = membershipOf(shownPlan);
   const ctesOf = (operator: Operator): CteDeclaration[] =>
     (members.get(operator) ?? []).flatMap((id) => byId.get(id) ?? []);
-  const plan = planNodes(shownPlan, ctesOf, createPrinter('plan', text));
-  if (ctes.length === 0) return { plan };
+  const tree = withTree ? { plan: planNodes(shownPlan, ctesOf, createPrinter('plan', text)) } : {};
+  if (ctes.length === 0) return tree;
   // A literal may hold line breaks.
   const lines = physicalLines(shownPlan, text).flatMap((line) =>
     line.text.split('\n').map(() => ctesOf(line.node)[0]?.name ?? null),
   );
-  return { plan, margin: [null, ...lines] };
+  return { ...tree, margin: [null, ...lines] };
 }
 
 export function buildReport(input: ReportInput): Report {

@@ -39,6 +39,8 @@ export interface WhatIf {
   readonly costs: readonly string[];
   readonly recommended: boolean;
   readonly message: string;
+  /** With MATERIALIZED: how to get the same on a Spark that lacks the keyword. */
+  readonly workaround?: string;
 }
 
 export interface OperatorRuns {

@@ -110,6 +110,15 @@ function judge(
   return { option, computed: after.computed, reads: after.reads, scans, shuffles, gains, costs, recommended, message };
 }
 
+/** Spark does not serve a random or recursive query from its cache. */
+function workaroundFor(cte: CteDeclaration, { decisions }: Measurement): string {
+  const way =
+    decisions.get(cte.id)?.deterministic && !cte.recursive
+      ? "run CACHE TABLE name AS <the CTE's query> first, or write it"
+      : 'write a random or recursive CTE';
+  return `Spark up to 4.1 has no MATERIALIZED. There, ${way} to a staging table.`;
+}
+
 /** Plans the statement again with MATERIALIZED added to a CTE, or taken from it. */
 export function whatIf(trial: Trial, cte: CteDeclaration): WhatIf {
   const option = cte.option === 'MATERIALIZED' ? 'none' : 'MATERIALIZED';
@@ -117,7 +126,8 @@ export function whatIf(trial: Trial, cte: CteDeclaration): WhatIf {
     return refusal(option, 'not allowed, because the CTE reads a column of an outer query');
   const analyzed = withOption(trial, cte, option);
   try {
-    return judge(trial, cte, option, analyzed, measure(trial.replan(analyzed)));
+    const verdict = judge(trial, cte, option, analyzed, measure(trial.replan(analyzed)));
+    return option === 'none' ? verdict : { ...verdict, workaround: workaroundFor(cte, trial.measurement) };
   } catch (error) {
     if (error instanceof SqlError) return refusal(option, `it cannot be planned (${error.condition})`);
     throw error;

@@ -26,6 +26,8 @@ export interface ExplainOptions {
   readonly report?: boolean;
   /** False leaves what-ifs out of the report, each of which plans the statement again. */
   readonly whatIf?: boolean;
+  /** False leaves `plan`, the tree of operators, out of the report. */
+  readonly tree?: boolean;
   /** Adds the plan after each rule that changed it. */
   readonly trace?: boolean;
   /** Keeps ids, stage numbers, seeds, locations and clock values out of the plan's text, as golden files need. */

@@ -105,6 +105,7 @@ export function explainQuery(
       context,
       text,
       replan: whatIfs,
+      withTree: options.tree !== false,
     };
     const { margin, ...report }: Report = options.report === false ? {} : buildReport(input);
     const masksClock = stable && mayReadClock(spanText(span), logicalText(analyzed, text));

@@ -62,6 +62,11 @@ test('MATERIALIZED is recommended for a recomputed aggregate', () => {
   });
 });
 
+test('the way round on Spark 4.1 is a cache, unless the CTE is random', () => {
+  expect(recorded('reuse-fails-inferred-not-null').ctes[0].whatIf.workaround).toContain('CACHE TABLE');
+  expect(recorded('notmat-rand-twice').ctes[0].whatIf.workaround).toMatch(/There, write .* staging table/);
+});
+
 test('it is not recommended where every scan would lose its pruning', () => {
   const { ctes } = explained(`WITH daily AS (SELECT click_day, count(*) AS n FROM clicks GROUP BY click_day)
     SELECT n FROM daily JOIN trading_days ON click_day = cal_day WHERE fiscal_quarter = 'Q1' UNION ALL

@@ -22,9 +22,6 @@ const REASONS: Readonly<Record<CteResult['reason'], string>> = {
   'legacy-precedence': 'LEGACY ctePrecedencePolicy',
 };
 
-const KEYWORD_NOTE =
-  "Spark up to 4.1 has no MATERIALIZED. There, run CACHE TABLE name AS <the CTE's query> first, or write it to a staging table.";
-
 const sentence = (text: string): string => `${oneLine(text)}.`;
 
 /** Table names, short unless that would make two alike. */
@@ -131,10 +128,10 @@ function cteSection(result: Result, paint: ChalkInstance): string[] {
     return [heading, ...(cte.decision === 'unused' ? [] : body.map((line) => `  ${line}`))];
   });
   if (folded) lines.push(`${plain.length} CTEs inlined: 1 reference each, computed once`, `  ${brief(plain)}`);
-  const suggests = notable.some(
-    (entry) => entry.cte.whatIf?.option === 'MATERIALIZED' && details(entry, paint).length > 0,
+  const workarounds = notable.flatMap(
+    (entry) => (details(entry, paint).length > 0 && entry.cte.whatIf?.workaround) || [],
   );
-  return suggests ? [...lines, paint.dim(KEYWORD_NOTE)] : lines;
+  return [...lines, ...[...new Set(workarounds)].map((text) => paint.dim(text))];
 }
 
 function scanSection({ tables = [] }: Result): string[] {
