@@ -5,7 +5,11 @@ import { expressionTree } from '../../ir/expression-tree.js';
 import { isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, planTree } from '../../ir/plan-tree.js';
+import { referencesOf } from '../../ir/properties.js';
+import { isNullable } from '../../ir/schema.js';
+import type { Context } from '../../support/context.js';
 import { memoize } from '../../tree/memo.js';
+import { hasAggregate } from '../inlining.js';
 import { emptyRelation, knownConstraints } from '../plans.js';
 import type { Rule } from '../rule.js';
 
@@ -29,6 +33,18 @@ function comparesWithNewConstant(predicate: Expression, plan: LogicalPlan): bool
   return !planTree.some(plan, (operator) => ownConstants(operator).has(key));
 }
 
+/** Nothing is known of an aggregate function's result that may be null, whatever holds of its input. */
+function readsAggregateResult(predicate: Expression, plan: LogicalPlan): boolean {
+  if (plan.kind !== 'Aggregate') return false;
+  const read = referencesOf(predicate);
+  return plan.aggregates.some((column) => read.has(column) && hasAggregate(column) && isNullable(column));
+}
+
+function alreadyHolds(predicate: Expression, plan: LogicalPlan, context: Context): boolean {
+  if (!isDeterministic(predicate) || readsAggregateResult(predicate, plan)) return false;
+  return !comparesWithNewConstant(predicate, plan) && knownConstraints(plan, context).has(predicate);
+}
+
 /** Resolves constant filters, and drops conjuncts that already hold of the input. */
 export const pruneFilters: Rule = {
   name: 'PruneFilters',
@@ -39,9 +55,7 @@ export const pruneFilters: Rule = {
     const { condition, child } = plan;
     if (condition.kind === 'Literal') return isTrue(condition) ? child : emptyRelation(child);
     const parts = conjuncts(condition);
-    const kept = parts.filter(
-      (e) => !isDeterministic(e) || comparesWithNewConstant(e, child) || !knownConstraints(child, context).has(e),
-    );
+    const kept = parts.filter((e) => !alreadyHolds(e, child, context));
     return kept.length === parts.length ? plan : filterAll(kept, child);
   },
 };
