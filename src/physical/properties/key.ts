@@ -1,9 +1,8 @@
 import { AttributeSet } from '../../ir/attribute-set.js';
 import { andAll, isTrue } from '../../ir/build.js';
 import { expressionKey, planKey, positionalKeys } from '../../ir/canonical.js';
-import type { AggregateCall, Attribute, Expression } from '../../ir/expression.js';
+import type { Attribute, Expression } from '../../ir/expression.js';
 import { toAttribute } from '../../ir/schema.js';
-import { replaceAttributes } from '../../ir/substitute.js';
 import { intern, memoize } from '../../tree/memo.js';
 import { typeText } from '../../types/type-text.js';
 import { valueKey } from '../../types/value.js';
@@ -34,12 +33,6 @@ function scanText({ table, output, partitionFilters, dataFilters, buckets }: Fil
   return JSON.stringify([table.name, table.location, table.format, [...table.options], columns, filters, buckets]);
 }
 
-/** A later phase reads buffers, so the columns that its functions name are no longer in its input. */
-function withoutArgumentIds(call: AggregateCall): Expression {
-  const readsRows = call.mode === 'Partial' || call.mode === 'Complete';
-  return readsRows ? call : replaceAttributes(call, (attribute) => ({ ...attribute, id: -1 }));
-}
-
 function aggregateText(plan: AggregateExec | MergingSessionsExec): string {
   const input = operatorOutput(plan.child);
   // Spark knows the functions' values by position only when it hashes. Otherwise their ids must agree, as in copies.
@@ -48,7 +41,10 @@ function aggregateText(plan: AggregateExec | MergingSessionsExec): string {
   const keyOf = positionalKeys(known);
   const columns = AttributeSet.from(known);
   const results = plan.results.map((e) => (e.kind === 'Attribute' && !columns.has(e) ? 'own' : keyOf(e)));
-  const functions = plan.functions.map((call) => keyOf(withoutArgumentIds(call)));
+  // A later phase goes on with the functions of the phase below, whose key covers their arguments.
+  const functions = plan.functions.map((call) =>
+    call.mode === 'Partial' || call.mode === 'Complete' ? keyOf(call) : call.mode,
+  );
   return `${plan.clusterBy?.length} ${plan.grouping.map(keyOf)}|${functions}|${results}`;
 }
 

@@ -47,7 +47,7 @@ export const operatorOutput: (plan: PhysicalPlan) => readonly Attribute[] = memo
 });
 
 export function operatorInput(plan: PhysicalPlan): readonly Attribute[] {
-  return operatorTree.children(plan).flatMap(operatorOutput);
+  return 'child' in plan ? operatorOutput(plan.child) : operatorTree.children(plan).flatMap(operatorOutput);
 }
 
 /** Whether an operator reads a column that no child gives. Spark makes such a plan when it prunes a kept CTE too far. */

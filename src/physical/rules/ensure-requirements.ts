@@ -34,7 +34,8 @@ function sorted(child: PhysicalPlan, order: readonly SortOrder[] = []): Physical
 }
 
 function meetRequirements(plan: PhysicalPlan, context: Context): PhysicalPlan {
-  const [distributions, orderings] = [requiredDistributions(plan, context), requiredOrderings(plan)];
+  const distributions = requiredDistributions(plan, context);
+  const orderings = requiredOrderings(plan);
   if (distributions.length === 0 && orderings.length === 0) return plan;
   const apart = operatorTree.children(plan).map((child, index) => distributed(child, distributions[index], context));
   const sides = apart.flatMap((child, index): Side[] => {

@@ -19,8 +19,9 @@ function arranged(pairs: readonly KeyPair[], side: 0 | 1, wanted: readonly Expre
 
 /** Puts a join's keys in the order that one side is already hashed by, so that this side needs no shuffle. */
 export function reorderJoinKeys(join: ShuffledJoinExec, settings: Settings): ShuffledJoinExec {
+  if (join.leftKeys.length < 2) return join;
   const pairs = zip(join.leftKeys, join.rightKeys);
-  if (pairs.length < 2 || !pairs.flat().every(isDeterministic)) return join;
+  if (!pairs.flat().every(isDeterministic)) return join;
   for (const [side, child] of [
     [0, join.left],
     [1, join.right],
