@@ -7,7 +7,7 @@ import type { Attribute } from '../ir/expression.js';
 import { planHas } from '../ir/patterns.js';
 import type { CTERelationRef, LogicalPlan, Project, WithCTE } from '../ir/plan.js';
 import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
-import { renewColumns, renewProduced, replaceChildren, replaceSubqueryPlans } from '../ir/renew.js';
+import { renewColumns, renewOperator } from '../ir/renew.js';
 import { outputOf, outputSet } from '../ir/schema.js';
 import { mapSubqueryPlans } from '../ir/subqueries.js';
 import { zip } from '../support/collections.js';
@@ -71,9 +71,7 @@ export function inlineCtes(root: LogicalPlan, planning: CtePlanning, context: Co
   function rebuild(plan: LogicalPlan, copy: Copy | undefined, fresh: boolean): LogicalPlan {
     const stamped = copy ? stampOperator(plan, () => originWithin(copy, sites++)) : plan;
     const inner = (part: LogicalPlan): LogicalPlan => expand(part, copy, fresh);
-    if (!fresh) return mapPlanChildren(mapSubqueryPlans(stamped, inner), inner);
-    // Subqueries go first, so that outer references in the bodies that they gain follow the children's new ids.
-    return renewProduced(replaceChildren(replaceSubqueryPlans(stamped, inner), inner), context);
+    return fresh ? renewOperator(stamped, inner, context) : mapPlanChildren(mapSubqueryPlans(stamped, inner), inner);
   }
 
   function expandReference(reference: CTERelationRef, enclosing: Copy | undefined, fresh: boolean): LogicalPlan {

@@ -77,10 +77,10 @@ export function stampOrigins(body: LogicalPlan, cte: number, reference: Span | u
 }
 
 /**
- * Marks a materialized CTE's body as the copy for one reference. In each CTE that encloses the reference, the sites
+ * Marks an operator of a materialized CTE as copied for one reference. In each CTE that encloses the reference, the sites
  * that follow the reference's own were left free for these anchors.
  */
-export function placeAtReference(body: LogicalPlan, reference: CTERelationRef): LogicalPlan {
+export function placeAtReference(plan: LogicalPlan, reference: CTERelationRef): LogicalPlan {
   const enclosing = reference.origin ?? [];
   const place = (entry: OriginEntry): Origin =>
     entry.cte === reference.cteId
@@ -89,9 +89,7 @@ export function placeAtReference(body: LogicalPlan, reference: CTERelationRef): 
           ...enclosing.map((outer) => ({ ...outer, site: outer.site + 1 + entry.site })),
         ]
       : [entry];
-  return transformDownWithSubqueries(body, (plan) =>
-    isAnchor(plan) && plan.origin ? { ...plan, origin: plan.origin.flatMap(place) } : plan,
-  );
+  return isAnchor(plan) && plan.origin ? { ...plan, origin: plan.origin.flatMap(place) } : plan;
 }
 
 /** The site of the shuffle through which a materialized CTE is shared, which is none of its body's. */

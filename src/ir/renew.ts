@@ -128,7 +128,7 @@ function renewAliases(columns: readonly NamedExpression[], context: Context): re
 }
 
 /** Gives fresh ids to the columns that this one operator produces. */
-export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan {
+function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan {
   switch (plan.kind) {
     case 'Relation':
     case 'LocalRelation':
@@ -155,8 +155,17 @@ export function renewProduced(plan: LogicalPlan, context: Context): LogicalPlan 
   }
 }
 
-/** A copy whose columns have fresh ids. As in Spark, subqueries, loops, Python results and lambda variables keep theirs. */
-export function renewIds(plan: LogicalPlan, context: Context): LogicalPlan {
-  const renew: PlanRewrite = (inner) => renewIds(inner, context);
-  return renewProduced(replaceSubqueryPlans(replaceChildren(plan, renew), renew), context);
+/** One operator with fresh ids, over the children and subquery plans that `renew` gives in place of its own. */
+export function renewOperator(plan: LogicalPlan, renew: PlanRewrite, context: Context): LogicalPlan {
+  // Subqueries go first, so that all their outer references then follow the children's new ids.
+  return renewProduced(replaceChildren(replaceSubqueryPlans(plan, renew), renew), context);
+}
+
+/**
+ * A copy whose columns have fresh ids, with `finish` applied to each operator. As in Spark, subqueries, loops, Python
+ * results and lambda variables keep their ids.
+ */
+export function renewIds(root: LogicalPlan, context: Context, finish: PlanRewrite = (plan) => plan): LogicalPlan {
+  const renew: PlanRewrite = (plan) => finish(renewOperator(plan, renew, context));
+  return renew(root);
 }

@@ -5,7 +5,7 @@ import type { CTERelationDef, CTERelationRef, LogicalPlan } from '../../ir/plan.
 import { mapPlanChildren } from '../../ir/plan-tree.js';
 import { renewIds } from '../../ir/renew.js';
 import { outputOf } from '../../ir/schema.js';
-import { mapSubqueryPlans } from '../../ir/subqueries.js';
+import { mapSubqueryPlans, transformUpWithSubqueries } from '../../ir/subqueries.js';
 import { at } from '../../support/collections.js';
 
 import { internalError, type SqlError } from '../../support/errors.js';
@@ -22,11 +22,13 @@ function shared({ child, partitionBy }: CTERelationDef, reference: CTERelationRe
 
 function copyFor(reference: CTERelationRef, definition: CTERelationDef, context: OptimizerContext): LogicalPlan {
   if (definition.underSubquery) return definition.child;
-  const body = shared({ ...definition, child: placeAtReference(definition.child, reference) }, reference);
-  if (sharesColumns(reference, body)) return body;
+  const place = (plan: LogicalPlan): LogicalPlan => placeAtReference(plan, reference);
+  const share = (child: LogicalPlan): LogicalPlan => shared({ ...definition, child }, reference);
+  const body = definition.child;
+  if (sharesColumns(reference, body)) return share(transformUpWithSubqueries(body, place));
   // Spark gives a pruning subquery's plan new ids but not its keys, and then rejects its own plan.
   if (planHas(body, 'DynamicPruningSubquery')) context.recordSparkFailure(definition.id, 'dynamic-pruning');
-  return renamedTo(reference.output, renewIds(body, context));
+  return renamedTo(reference.output, share(renewIds(body, context, place)));
 }
 
 /** MergeScalarSubqueries moves merged subqueries to the root, even from below the WITH clause that they depend on. */
