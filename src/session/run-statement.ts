@@ -1,4 +1,5 @@
 import { stringLiteral } from '../ir/build.js';
+import { SHUFFLE_PARTITIONS } from '../support/settings/general.js';
 import type { Query } from '../syntax/query.js';
 import type { Alter, CreateFileView, CreateTable, CreateView, Drop, Statement } from '../syntax/statement.js';
 import { alter } from './commands/alter.js';
@@ -16,6 +17,9 @@ export function queryOf(statement: Statement): Query | undefined {
   if (statement.kind === 'Explain') return queryOf(statement.statement);
   return 'query' in statement ? statement.query : undefined;
 }
+
+/** Hive's names for the number of shuffle partitions, which only SET translates. */
+const REDUCER_COUNTS = new Set(['mapred.reduce.tasks', 'mapreduce.job.reduces']);
 
 function change(statement: Statement, execution: Execution): void {
   const { parts, placeholders } = execution.environment;
@@ -42,7 +46,7 @@ function change(statement: Statement, execution: Execution): void {
       alter(statement, execution);
       return;
     case 'SetConfig':
-      parts.conf.set(statement.key, statement.value);
+      parts.conf.set(REDUCER_COUNTS.has(statement.key) ? SHUFFLE_PARTITIONS.key : statement.key, statement.value);
       return;
     case 'ResetConfig':
       parts.conf.reset(statement.key);

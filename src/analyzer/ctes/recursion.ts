@@ -12,6 +12,7 @@ import type { CteClause, Query, SetOperation } from '../../syntax/query.js';
 import { sameType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { type CteReader, type CteScope, type Environment, foldName, type Resolved } from '../environment.js';
+import { inheritCharType } from '../expressions/char-padding.js';
 import { renameColumns } from '../relations/aliases.js';
 import { castColumns, checkSameWidth, combine } from '../relations/set-operations.js';
 import { isHost, newRoot, withDefinitions } from './placement.js';
@@ -92,7 +93,11 @@ export function resolveRecursiveBody(
     }
     checkPlaces(step, id, cte.name);
     const recursion = fitStep(query, first, step, env);
-    const outputIds = outputOf(first).map(() => env.context.nextId());
+    const outputIds = outputOf(first).map((column) => {
+      const renewed = { ...column, id: env.context.nextId() };
+      inheritCharType(column, renewed, env);
+      return renewed.id;
+    });
     return {
       kind: 'UnionLoop',
       id,

@@ -5,6 +5,7 @@ import { defineFunction, makeCall } from '../../functions/define.js';
 import { callFunction } from '../../functions/registry.js';
 import { intLiteral } from '../../ir/build.js';
 import type { Expression, NamedExpression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
 import type { FunctionDef } from '../../ir/function-def.js';
 import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
@@ -78,6 +79,19 @@ function constantLength(e: Expression, env: Environment): number | undefined {
   return typeof value === 'string' ? characterCount(value) : undefined;
 }
 
+const paddings = new WeakMap<Expression, Expression>();
+
+function padded(e: Expression, length: number, env: Environment): Expression {
+  const call = callFunction('rpad', [e, intLiteral(length)], env.context);
+  paddings.set(call, e);
+  return call;
+}
+
+/** Spark names a column before it pads the comparisons in it. */
+export function withoutPadding(root: Expression, env: Environment): Expression {
+  return env.state.charTypes.size === 0 ? root : expressionTree.transformDown(root, (e) => paddings.get(e) ?? e);
+}
+
 /** Brings the operands of a comparison or IN to one length, if they are CHAR columns and string constants. */
 export function padOperands(operands: readonly Expression[], env: Environment): readonly Expression[] {
   if (env.state.charTypes.size === 0 || !operands.some((e) => charLength(e, env) !== undefined)) return operands;
@@ -86,8 +100,6 @@ export function padOperands(operands: readonly Expression[], env: Environment): 
   const longest = lengths.reduce((a, b) => Math.max(a, b));
   const paddedOnRead = env.context.settings.get(READ_SIDE_CHAR_PADDING);
   return operands.map((e, index) =>
-    at(lengths, index) < longest || (!paddedOnRead && charTypeOf(e, env))
-      ? callFunction('rpad', [e, intLiteral(longest)], env.context)
-      : e,
+    at(lengths, index) < longest || (!paddedOnRead && charTypeOf(e, env)) ? padded(e, longest, env) : e,
   );
 }

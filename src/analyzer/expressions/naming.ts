@@ -6,14 +6,14 @@ import { expressionHas } from '../../ir/patterns.js';
 import { trimAliases } from '../../ir/substitute.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
 import type { Environment } from '../environment.js';
-import { inheritCharType } from './char-padding.js';
+import { inheritCharType, withoutPadding } from './char-padding.js';
 
 function textOptions(env: Environment): TextOptions {
   return { timeZone: env.context.settings.get(TIME_ZONE), showIds: true };
 }
 
 export function generatedName(e: Expression, env: Environment): string {
-  return columnName(e, textOptions(env));
+  return columnName(withoutPadding(e, env), textOptions(env));
 }
 
 export function sqlName(e: Expression, env: Environment): string {

@@ -9,7 +9,7 @@ import type { Table } from '../../ir/table.js';
 import { at, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
-import { READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
+import { CHAR_VARCHAR_AS_STRING, READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { TableName } from '../../syntax/query.js';
@@ -54,11 +54,14 @@ export function findRelation({ name, span }: TableName, env: Environment): Catal
 
 function readColumn(column: Attribute, declared: DataType, env: Environment): NamedExpression {
   if (declared.kind !== 'char' && declared.kind !== 'varchar') return column;
+  if (env.context.settings.get(CHAR_VARCHAR_AS_STRING)) return column;
   const padded =
     declared.kind === 'char' && env.context.settings.get(READ_SIDE_CHAR_PADDING)
       ? { ...newAlias(enforceLength('read', column, declared.length), column.name, env.context), hasMetadata: true }
       : column;
   env.state.charTypes.set(padded.id, declared);
+  // Spark adds the padding after it has resolved the references to CTEs.
+  if (padded !== column) env.state.staleIds.set(padded.id, env.state.staleIds.get(column.id) ?? column.id);
   return padded;
 }
 

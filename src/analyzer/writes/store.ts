@@ -1,4 +1,5 @@
 // Fits a value to the declared type of the column that stores it, part by part for nested types.
+
 import { newCast, storeCast } from '../../functions/core/cast.js';
 import { namedStruct } from '../../functions/known.js';
 import { callFunction } from '../../functions/registry.js';
@@ -6,6 +7,7 @@ import { ifElse, isNull, nullLiteral } from '../../ir/build.js';
 import type { Expression, LambdaVariable } from '../../ir/expression.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
+import { CHAR_VARCHAR_AS_STRING } from '../../support/settings/analysis.js';
 import { containsType, type DataType, STRING, type StructType, sameType } from '../../types/data-type.js';
 import { type Environment, sameName } from '../environment.js';
 import { enforceLength, markCharCast, withoutCharTypes } from '../expressions/char-padding.js';
@@ -75,5 +77,6 @@ export function store(value: Expression, target: StoreTarget, env: Environment):
   }
   const cast = storeCast(value, withoutCharTypes(to), target.path, context);
   if (to.kind !== 'char' && to.kind !== 'varchar') return cast;
-  return enforceLength(to.kind, cast === value ? markCharCast(newCast(value, STRING, context), env) : cast, to.length);
+  const text = cast === value ? markCharCast(newCast(value, STRING, context), env) : cast;
+  return context.settings.get(CHAR_VARCHAR_AS_STRING) ? text : enforceLength(to.kind, text, to.length);
 }

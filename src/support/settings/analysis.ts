@@ -33,6 +33,11 @@ export const READ_SIDE_CHAR_PADDING = booleanSetting(
   'true',
   'Pads CHAR columns as they are read.',
 );
+export const CHAR_VARCHAR_AS_STRING = booleanSetting(
+  'spark.sql.legacy.charVarcharAsString',
+  'false',
+  'Treats CHAR and VARCHAR columns as strings, with no padding and no check of their length.',
+);
 export const PARTITION_OVERWRITE_MODE = choiceSetting(
   'spark.sql.sources.partitionOverwriteMode',
   ['STATIC', 'DYNAMIC'],
