@@ -15,6 +15,7 @@ test.each([
   ['format_number(1, 2000000000)', 'format_number(1, 2000000000)'],
   ["replace(repeat('x', 5000), 'x', repeat('y', 5000))", 'replace(xxx'],
   ["regexp_replace(repeat('x', 5000), 'x', repeat('y', 5000))", 'regexp_replace(xxx'],
+  [`${'hex('.repeat(60)}'a'${')'.repeat(60)}`, 'hex(hex('],
   [`'${'a'.repeat(60)}!' RLIKE '^(a+)+$'`, 'RLIKE(aaa'],
 ])('%s stays in the plan, with a note', (call, text) => {
   const result = explain(`SELECT ${call} AS x`);
@@ -30,4 +31,13 @@ test('rounding to an absurd scale is prompt', () => {
   expect(explain('SELECT round(1.5D, 2000000000) AS x, round(15, -2000000000) AS y').explain).toMatch(
     /\[1\.5 AS x#\d+, 0 AS y/,
   );
+});
+
+test('a statement gives up on patterns after a few that backtrack', () => {
+  const tests = Array.from({ length: 50 }, (_, index) => `'${'a'.repeat(60)}${index}' RLIKE '^(a+)+$'`);
+  expect(assumed(explain(`SELECT ${tests.join()}`))).toContain('the patterns before it took too long');
+});
+
+test('an endless number format is refused', () => {
+  expect(explain("SELECT to_char(1, repeat('9', 900000))").error.condition).toBe('NOT_IMPLEMENTED');
 });

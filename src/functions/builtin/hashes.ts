@@ -3,7 +3,7 @@ import { zip } from '../../support/collections.js';
 import { containsType, type DataType, defaultSize, INT, LONG, STRING } from '../../types/data-type.js';
 import { wrapInteger } from '../../types/integers.js';
 import { asBytes, asInteger, asList, asNumber, type Value } from '../../types/value.js';
-import { EvaluationLimit } from '../core/budget.js';
+import { EvaluationLimit, guardSize } from '../core/budget.js';
 import type { CallValues } from '../table/call-values.js';
 import { mismatch } from '../table/errors.js';
 import { type Args, type CallScope, type ScalarRow, scalar, type Table } from '../table/row.js';
@@ -43,6 +43,8 @@ function hashAll(values: readonly Value[], types: readonly DataType[], seed: big
     if (value === null) return hash;
     if (type.kind !== 'array' && type.kind !== 'struct') return algorithm(bytesOf(value, type), hash);
     const items = asList(value);
+    // Hashing an item costs about as much as building ten.
+    guardSize(10 * items.length);
     const inner = type.kind === 'array' ? items.map(() => type.element) : type.fields.map((field) => field.type);
     return hashAll(items, inner, hash, algorithm);
   }, seed);

@@ -1,9 +1,13 @@
 // Runs Java regular expressions on JavaScript's engine, for constant folding.
-import { type Context, createContext, Script } from 'node:vm';
+
+import { createContext, Script } from 'node:vm';
 import { isRecord } from '../../support/collections.js';
+import type { Context } from '../../support/context.js';
 import { EvaluationLimit } from '../core/budget.js';
 
 const TIME_LIMIT_MS = 500;
+/** After this many in one statement, no more patterns are tried. */
+const MOST_TIMEOUTS = 3;
 
 /** The insides of a character class, for the escapes that differ between the two dialects. */
 const CLASSES = new Map([
@@ -57,35 +61,29 @@ function translate(pattern: string): RegExp {
   return new RegExp(source, `gu${flags}`);
 }
 
-let sandbox: { readonly script: Script; readonly context: Context } | undefined;
-/** The optimizer asks again in each round, and must not wait each time. */
-const tooSlow = new Set<string>();
+let sandbox: { readonly script: Script; readonly globals: Record<string, unknown> } | undefined;
+const timeouts = new WeakMap<Context, number>();
 
 /** Every match. A script's timeout is the only way to stop a pattern that backtracks without end. */
-export function javaMatches(text: string, pattern: string): RegExpExecArray[] {
-  const key = JSON.stringify([pattern, text]);
-  if (!tooSlow.has(key)) {
-    try {
-      let matches: RegExpExecArray[] = [];
-      const regex = translate(pattern);
-      sandbox ??= { script: new Script('search()'), context: createContext() };
-      sandbox.context.search = (): void => {
-        matches = [...text.matchAll(regex)];
-      };
-      sandbox.script.runInContext(sandbox.context, { timeout: TIME_LIMIT_MS });
-      return matches;
-    } catch (error) {
-      if (error instanceof SyntaxError) throw new EvaluationLimit(`the pattern '${pattern}' is not understood`);
-      if (!isRecord(error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      tooSlow.add(key);
-    }
+export function javaMatches(text: string, pattern: string, context: Context): RegExpExecArray[] {
+  const spent = timeouts.get(context) ?? 0;
+  if (spent === MOST_TIMEOUTS) throw new EvaluationLimit('the patterns before it took too long to match');
+  try {
+    const regex = translate(pattern);
+    sandbox ??= { script: new Script('search()'), globals: createContext() };
+    sandbox.globals.search = (): RegExpExecArray[] => [...text.matchAll(regex)];
+    return sandbox.script.runInContext(sandbox.globals, { timeout: TIME_LIMIT_MS });
+  } catch (error) {
+    if (error instanceof SyntaxError) throw new EvaluationLimit(`the pattern '${pattern}' is not understood`);
+    if (!isRecord(error) || error.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    timeouts.set(context, spent + 1);
+    throw new EvaluationLimit(`the pattern '${pattern}' takes too long to match`);
   }
-  throw new EvaluationLimit(`the pattern '${pattern}' takes too long to match`);
 }
 
 /** As Java's `String.split`, where a limit above zero caps the number of parts. */
-export function javaSplit(text: string, pattern: string, limit: number): string[] {
-  const separators = javaMatches(text, pattern).filter((match) => match.index > 0 || match[0] !== '');
+export function javaSplit(text: string, pattern: string, limit: number, context: Context): string[] {
+  const separators = javaMatches(text, pattern, context).filter((match) => match.index > 0 || match[0] !== '');
   const parts: string[] = [];
   let start = 0;
   for (const match of limit > 0 ? separators.slice(0, limit - 1) : separators) {

@@ -1,5 +1,5 @@
 // The number formats of `to_char` and `to_number`, such as `$9,999.99MI`.
-import { SqlError } from '../../support/errors.js';
+import { SqlError, unsupported } from '../../support/errors.js';
 import { type DecimalType, decimalType } from '../../types/data-type.js';
 import { plainDecimalText } from '../../types/decimal.js';
 import { absolute } from '../../types/integers.js';
@@ -15,6 +15,9 @@ interface NumberFormat {
   readonly type: DecimalType;
 }
 
+/** Far more than the 38 digits of a decimal need. */
+const LONGEST_FORMAT = 500;
+
 const tokensOf = (text = ''): string[] => text.match(/MI|PR|./g) ?? [];
 
 function problemOf(format: string): string | undefined {
@@ -29,6 +32,7 @@ function problemOf(format: string): string | undefined {
 }
 
 export function readNumberFormat(text: string): NumberFormat {
+  if (text.length > LONGEST_FORMAT) throw unsupported(`a number format of over ${LONGEST_FORMAT} characters`);
   const format = text.toUpperCase().replaceAll('G', ',').replaceAll('D', '.');
   const match = /^((?:MI|S)?\$?)([09,]*)(?:\.([09]*))?(PR|MI|S)?$/.exec(format);
   const problem = problemOf(format);

@@ -12,7 +12,7 @@ import { fill } from '../table/template.js';
 import { javaMatches, javaSplit } from './java-regex.js';
 import { buildMap } from './maps.js';
 
-const matchesOf = (a: CallValues): RegExpExecArray[] => javaMatches(a.text(0), a.text(1));
+const matchesOf = (a: CallValues): RegExpExecArray[] => javaMatches(a.text(0), a.text(1), a.evaluator.context);
 
 function group(match: RegExpExecArray, index: number): string {
   if (index >= 0 && index < match.length) return match[index] ?? '';
@@ -40,7 +40,7 @@ function replaceAll(a: CallValues): Value {
   if (from > 0 && from >= text.length) return text;
   const rest = text.slice(from);
   let [result, done] = [text.slice(0, from), 0];
-  for (const match of javaMatches(rest, a.text(1))) {
+  for (const match of javaMatches(rest, a.text(1), a.evaluator.context)) {
     guardSize(result.length + a.text(2).length * (1 + match[0].length));
     result += rest.slice(done, match.index) + expand(a.text(2), match);
     done = match.index + match[0].length;
@@ -50,14 +50,18 @@ function replaceAll(a: CallValues): Value {
 
 function split(a: CallValues): Value {
   const [text, pattern, limit] = [a.text(0), a.text(1), a.number(2)];
-  if (pattern !== '' || text === '') return javaSplit(text, pattern, limit);
+  if (pattern !== '' || text === '') return javaSplit(text, pattern, limit, a.evaluator.context);
   const characters = [...text];
   if (limit <= 0 || limit >= characters.length) return characters;
   return [...characters.slice(0, limit - 1), characters.slice(limit - 1).join('')];
 }
 
 function splitToMap(a: CallValues): Value {
-  const entries = javaSplit(a.text(0), a.text(1), -1).map((entry) => javaSplit(entry, a.text(2), 2));
+  // Each entry is matched on its own.
+  guardSize(a.text(0).length * 20);
+  const entries = javaSplit(a.text(0), a.text(1), -1, a.evaluator.context).map((entry) =>
+    javaSplit(entry, a.text(2), 2, a.evaluator.context),
+  );
   return buildMap(
     entries.map(([key = null, value = null]) => [key, value]),
     a,

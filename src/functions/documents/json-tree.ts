@@ -47,7 +47,7 @@ export function parseLenientJson(text: string): Json | undefined {
     inner === undefined
       ? token
       : `"${inner.replace(/\\.|"/g, (part) => (part === '"' ? '\\"' : part === "\\'" ? "'" : part))}"`;
-  return parseJson(text.replace(/"(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'/g, requote));
+  return parseJson(text.replace(/"(?:[^"\\]|\\.)*"?|'((?:[^'\\]|\\.)*)'|'.*/gs, requote));
 }
 
 export function jsonText(json: Json, numberText = (number: JsonNumber): string => number.digits): string {

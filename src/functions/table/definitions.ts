@@ -1,12 +1,15 @@
 import type { AggregateCall, Call, CallOptions, Expression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import type { AggregateDef, FunctionDef } from '../../ir/function-def.js';
+import { isFoldable } from '../../ir/properties.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { type Context, createContext } from '../../support/context.js';
 import { ANSI, TIME_ZONE } from '../../support/settings/general.js';
 import { type Setting, Settings } from '../../support/settings/setting.js';
 import { BINARY, type DataType, type Field, NULL } from '../../types/data-type.js';
+import { isList, type Value } from '../../types/value.js';
+import { EvaluationLimit, guardSize } from '../core/budget.js';
 import { CallValues } from './call-values.js';
 import type { AggregateRow, Args, CallScope, ResultType, ScalarRow, Scope } from './row.js';
 import { prints, rowText } from './template.js';
@@ -31,12 +34,23 @@ function nullability(row: ScalarRow, replacement: FunctionDef['replacement']): F
   return (call) => call.args.some(isNullable);
 }
 
+/** Constant calls that proved too costly. Folding asks again for each call around them, and in each round. */
+const refused = new WeakMap<Call, EvaluationLimit>();
+
 function evaluation({ value, valueWithNulls }: ScalarRow): FunctionDef['evaluate'] {
-  if (valueWithNulls) return (call, evaluator) => valueWithNulls(new CallValues(call, evaluator));
-  if (!value) return undefined;
+  const compute = valueWithNulls ?? (value && ((args: CallValues): Value => (args.hasNull() ? null : value(args))));
+  if (!compute) return undefined;
   return (call, evaluator) => {
-    const args = new CallValues(call, evaluator);
-    return args.hasNull() ? null : value(args);
+    const known = refused.get(call);
+    if (known) throw known;
+    try {
+      const result = compute(new CallValues(call, evaluator));
+      if (typeof result === 'string' || result instanceof Uint8Array || isList(result)) guardSize(result.length);
+      return result;
+    } catch (error) {
+      if (error instanceof EvaluationLimit && isFoldable(call)) refused.set(call, error);
+      throw error;
+    }
   };
 }
 
