@@ -3,6 +3,7 @@ import { nearNames } from '../support/suggest.js';
 import type { Expectation } from './generated.js';
 import { COMMON_KEYWORDS, needsBy } from './keywords.js';
 import { JINJA, STRAY, type Token, UNCLOSED } from './lexer.js';
+import { foreignSyntax } from './other-dialects.js';
 import type { Tokens } from './tokens.js';
 
 const CONDITION = 'PARSE_SYNTAX_ERROR';
@@ -114,7 +115,8 @@ function diagnose(tokens: Tokens, index: number, expected: readonly Expectation[
   if (needsBy(previous.code) && found.code !== 'BY') return [index, `Expected BY, but found ${shown(found)}.`];
 
   if (previous.code === 'AS' && found.code === "'") return [index, 'An alias takes backticks, not quotes.'];
-  if (previous.code === 'TOP' && found.code === '#') return [index - 1, 'Spark has no TOP; end the query with LIMIT.'];
+  const foreign = foreignSyntax(tokens, index);
+  if (foreign) return foreign;
   if (found.code === 'SELECT' && literals.includes('MATERIALIZED')) return [index, "A CTE's query needs parentheses."];
 
   const wanted = expectedText(expected);
@@ -130,6 +132,9 @@ function diagnose(tokens: Tokens, index: number, expected: readonly Expectation[
   if (here) return [index, here];
   const earlier = wanted === 'an expression' ? undefined : misspelling(previous, COMMON_KEYWORDS);
   if (earlier) return [index - 1, earlier];
+  if (found.text.startsWith('"') && ['a table', 'a name'].includes(wanted)) {
+    return [index, `Expected ${wanted}, but ${shown(found)} is a string. Names are quoted with backticks.`];
+  }
   if (wanted) return [index, `Expected ${wanted}, but found ${shown(found)}.`];
   return [index, found.code === '' ? 'The statement ends too early.' : `Unexpected ${shown(found)}.`];
 }

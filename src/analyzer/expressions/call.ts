@@ -38,6 +38,10 @@ function findFunction({ name, span }: FunctionCall, env: Environment): ScalarFun
   if (env.catalog.tableFunction(name)) {
     throw new SqlError('UNRESOLVED_ROUTINE', `\`${written}\` gives a table, so it belongs in FROM.`, span);
   }
+  if (written.toUpperCase() === 'ON') {
+    const message = 'Spark has no DISTINCT ON; number the rows with row_number() and keep the first.';
+    throw new SqlError('UNRESOLVED_ROUTINE', message, span);
+  }
   const hint = didYouMean(written, [...builtInNames(), ...env.catalog.functionNames()]);
   throw new SqlError('UNRESOLVED_ROUTINE', `No function is named \`${written}\`.${hint}`, span);
 }
