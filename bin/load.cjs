@@ -2,12 +2,15 @@
 // version of Node.
 const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
+const { setFlagsFromString } = require('node:v8');
 const { Script } = require('node:vm');
 
 const BUNDLE = join(__dirname, '../dist/cli.bundle.js');
 const CACHE = join(__dirname, '../dist/cli.cache');
 
 function load() {
+  // V8's baseline compiler costs a short run more than it saves, and a long run reaches the optimizing one anyway.
+  setFlagsFromString('--no-sparkplug');
   // The build leaves it pure ASCII, and a function of `module` and `require`.
   const code = readFileSync(BUNDLE, 'latin1');
   const script = new Script(code, {

@@ -6,9 +6,8 @@ const { CACHE, load } = require('../bin/load.cjs');
 const suite = (name) => ['--no-config', '--schema', `test/suites/${name}/schema.sql`, `test/suites/${name}`];
 
 async function warmUp() {
-  // V8 would drop the code that ran first, and would mark hot functions for compiling to machine code at their first
-  // call, which doubles a short run. The flags are restored, since a cache is valid under the same flags only.
-  setFlagsFromString('--no-flush-bytecode --no-sparkplug');
+  // V8 would drop the code that ran first. The flag is restored, since a cache is valid under the same flags only.
+  setFlagsFromString('--no-flush-bytecode');
   const { main, script } = load();
   process.stdout.write = () => true;
   process.stderr.write = () => true;
@@ -19,7 +18,7 @@ async function warmUp() {
     suite('pipelines'),
   ])
     await main(argv);
-  setFlagsFromString('--flush-bytecode --sparkplug');
+  setFlagsFromString('--flush-bytecode');
   writeFileSync(CACHE, script.createCachedData());
   process.exitCode = 0;
 }
