@@ -1,20 +1,11 @@
 import { intLiteral } from '../../ir/build.js';
-import type { CallOptions, Expression } from '../../ir/expression.js';
+import type { CallOptions } from '../../ir/expression.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at, distinctBy } from '../../support/collections.js';
-import { internalError, SqlError } from '../../support/errors.js';
+import { SqlError } from '../../support/errors.js';
 import { LEGACY_SIZE_OF_NULL } from '../../support/settings/functions.js';
 import { compareValues } from '../../types/compare.js';
-import {
-  type ArrayType,
-  arrayType,
-  BOOLEAN,
-  type DataType,
-  INT,
-  LONG,
-  NULL,
-  structType,
-} from '../../types/data-type.js';
+import { arrayType, BOOLEAN, type DataType, INT, LONG, NULL, structType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { asList, type Value, valueKey } from '../../types/value.js';
 import { guardSize } from '../core/budget.js';
@@ -26,23 +17,18 @@ import { mismatch, wrongType } from '../table/errors.js';
 import {
   type Args,
   argumentType,
+  arrayAt,
   type CallScope,
+  COMMON,
   FIRST,
   replaced,
   type ScalarRow,
   scalar,
   type Table,
 } from '../table/row.js';
-import { COMMON } from './conditional.js';
+import { varied } from '../table/varied.js';
 import { type CommonType, wideningDecimals } from './elements.js';
 import { ownName } from './structs.js';
-
-/** The type of an argument that its signature has shown to be an array. */
-export function arrayAt(args: Args, index: number): ArrayType {
-  const type = argumentType(args, index);
-  if (type.kind !== 'array') throw internalError(`An argument of type ${type.kind} was taken for an array.`);
-  return type;
-}
 
 const elementType = (args: Args): DataType => arrayAt(args, 0).element;
 const holdsNull = (args: Args): boolean => args.map(typeOf).some((type) => type.kind === 'array' && type.containsNull);
@@ -182,10 +168,9 @@ export const ARRAYS: Table = {
       return a.type(0).kind === 'map' ? a.map(0).keys.length : a.list(0).length;
     },
   }),
-  array_size: replaced('array|null', (args, scope): Expression => {
-    const size = scope.call('size', ...args);
-    return size.kind === 'Call' ? { ...size, options: { legacy: false } } : size;
-  }),
+  array_size: replaced('array|null', (args, scope) =>
+    varied(scope.call('size', ...args), { options: { legacy: false } }),
+  ),
   array_contains: scalar('array|null, any', BOOLEAN, {
     prepare(args, scope) {
       refuseNullType(args, scope);

@@ -5,7 +5,7 @@ import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { compareValues } from '../../types/compare.js';
-import { BOOLEAN, type DataType, DOUBLE, FLOAT, mergeNullability, NULL } from '../../types/data-type.js';
+import { BOOLEAN, DOUBLE, FLOAT, NULL } from '../../types/data-type.js';
 import { asString, type Value } from '../../types/value.js';
 import { castTo } from '../core/cast.js';
 import { unify } from '../core/coercion.js';
@@ -13,6 +13,7 @@ import { resolveBinary, resolveCase, resolveIf } from '../core/operators.js';
 import { comparing, pairs } from '../table/checks.js';
 import {
   type Args,
+  COMMON,
   dispatch,
   FIRST,
   replaced,
@@ -22,9 +23,6 @@ import {
   scalar,
   type Table,
 } from '../table/row.js';
-
-/** The type of arguments that differ in nested nullability only. */
-export const COMMON = (args: Args): DataType => args.map(typeOf).reduce(mergeNullability);
 
 /** Lets `body` use `definition` several times; the optimizer then decides whether to compute it only once. */
 function sharing(definition: Expression, scope: Scope, body: (shared: Expression) => Expression): Expression {

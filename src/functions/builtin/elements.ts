@@ -29,6 +29,7 @@ import {
   type Table,
 } from '../table/row.js';
 import { fill } from '../table/template.js';
+import { varied } from '../table/varied.js';
 
 export type CommonType = (a: DataType, b: DataType, context: Context) => DataType | undefined;
 
@@ -88,9 +89,8 @@ function lookUp(a: CallValues): Value {
 
 /** `element_at` that never fails: past the end it gives `missing`, or else null. */
 export function elementOrNull(container: Expression, key: Expression, scope: Scope, missing?: string): Expression {
-  const call = scope.call('element_at', container, key);
-  if (call.kind !== 'Call') return call;
-  return { ...call, options: missing === undefined ? { ansi: false } : { ansi: false, missing } };
+  const options = { ansi: false, ...(missing !== undefined && { missing }) };
+  return varied(scope.call('element_at', container, key), { options });
 }
 
 export const ELEMENTS: Table = {

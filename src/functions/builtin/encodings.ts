@@ -1,4 +1,5 @@
 // Between strings and bytes.
+
 import { FALSE, nullLiteral, stringLiteral, TRUE } from '../../ir/build.js';
 import type { CallOptions, Expression } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
@@ -12,36 +13,59 @@ import { mismatch } from '../table/errors.js';
 import { invoked, staticInvoke } from '../table/invoke.js';
 import { type Args, FIRST, replaced, type ScalarTraits, type Scope, scalar, type Table } from '../table/row.js';
 import { optionalLast } from '../table/template.js';
+import { varied } from '../table/varied.js';
 
-const CHARSETS = new Map<string, BufferEncoding>([
-  ['utf-8', 'utf8'],
-  ['us-ascii', 'ascii'],
-  ['iso-8859-1', 'latin1'],
-  ['utf-16le', 'utf16le'],
+interface Charset {
+  encode(text: string): Buffer;
+  decode(bytes: Buffer): string;
+}
+
+const native = (encoding: BufferEncoding): Charset => ({
+  encode: (text) => Buffer.from(text, encoding),
+  decode: (bytes) => bytes.toString(encoding),
+});
+
+const bigEndian = (mark: string): Charset => ({
+  encode: (text) => Buffer.from(text && mark + text, 'utf16le').swap16(),
+  decode: (bytes) =>
+    Buffer.from(bytes.subarray(0, bytes.length & ~1))
+      .swap16()
+      .toString('utf16le')
+      .slice(mark.length),
+});
+
+const CHARSETS = new Map([
+  ['utf-8', native('utf8')],
+  ['us-ascii', native('ascii')],
+  ['iso-8859-1', native('latin1')],
+  ['utf-16le', native('utf16le')],
+  ['utf-16be', bigEndian('')],
+  ['utf-16', bigEndian('\ufeff')],
 ]);
 
-function charsetOf(a: CallValues): BufferEncoding {
+function charsetOf(a: CallValues): Charset {
   const name = a.text(1).toLowerCase();
   const charset = CHARSETS.get(name);
   if (charset) return charset;
-  if (['utf-16', 'utf-16be', 'utf-32'].includes(name)) throw new EvaluationLimit(`it converts text in ${name}`);
+  if (name === 'utf-32') throw new EvaluationLimit(`it converts text in ${name}`);
   throw new SqlError('INVALID_PARAMETER_VALUE.CHARSET', `'${a.text(1)}' is not a character set that Spark supports.`);
 }
 
 /** The conversion loses nothing exactly when it can be undone. */
-function requireLossless(text: string, bytes: Buffer, charset: BufferEncoding): void {
-  if (bytes.toString(charset) === text && Buffer.from(text, charset).equals(bytes)) return;
+function requireLossless(text: string, bytes: Buffer, charset: Charset): void {
+  if (charset.decode(bytes) === text && charset.encode(text).equals(bytes)) return;
+  if (charset === CHARSETS.get('utf-16')) throw new EvaluationLimit('it reads UTF-16 with no big-endian mark');
   throw new SqlError('MALFORMED_CHARACTER_CODING', 'The text does not fit its character set.');
 }
 
 function encode(a: CallValues): Value {
-  const bytes = Buffer.from(a.text(0), charsetOf(a));
+  const bytes = charsetOf(a).encode(a.text(0));
   requireLossless(a.text(0), bytes, charsetOf(a));
   return bytes;
 }
 
 function decode(a: CallValues): Value {
-  const text = a.bytes(0).toString(charsetOf(a));
+  const text = charsetOf(a).decode(a.bytes(0));
   requireLossless(text, a.bytes(0), charsetOf(a));
   return text;
 }
@@ -53,17 +77,12 @@ function malformed(a: CallValues, format: string): null {
 
 const LENIENT: ScalarTraits = { options: (): CallOptions => ({ strict: false }), extra: '$strict' };
 
-function strictly(name: string, text: Expression, scope: Scope): Expression {
-  const call = scope.call(name, text);
-  return call.kind === 'Call' ? { ...call, options: { strict: true } } : call;
-}
-
 /** Undefined for a format that does not exist. */
 function toBinary(args: Args, scope: Scope): Expression | undefined {
   const format = args.length > 1 ? constantAt(args, 1, scope) : 'hex';
   if (typeof format !== 'string') return nullLiteral(BINARY);
   const [text, name] = [at(args, 0), format.toLowerCase()];
-  if (name === 'hex' || name === 'base64') return strictly(`un${name}`, text, scope);
+  if (name === 'hex' || name === 'base64') return varied(scope.call(`un${name}`, text), { options: { strict: true } });
   return name === 'utf-8' || name === 'utf8' ? scope.call('encode', text, stringLiteral('UTF-8')) : undefined;
 }
 

@@ -24,6 +24,7 @@ import {
   scalar,
   type Table,
 } from '../table/row.js';
+import { varied } from '../table/varied.js';
 
 function generator(
   takes: string,
@@ -39,14 +40,9 @@ function generator(
 
 /** The same generator, marked for the analyzer to keep input rows that yield nothing. */
 function outer(name: string, parameter: string): Row {
-  return dispatch(
-    'any',
-    (args, scope) => {
-      const call = scope.call(name, ...args);
-      return call.kind === 'Call' ? { ...call, options: { outer: true } } : call;
-    },
-    { names: [parameter] },
-  );
+  return dispatch('any', (args, scope) => varied(scope.call(name, ...args), { options: { outer: true } }), {
+    names: [parameter],
+  });
 }
 
 function explodedColumns(args: Args, { invocation }: CallScope): Field[] {

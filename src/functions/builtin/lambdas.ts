@@ -15,8 +15,10 @@ import { mismatch, wrongType } from '../table/errors.js';
 import {
   type Args,
   argumentType,
+  arrayAt,
   type CallScope,
   FIRST,
+  mapAt,
   type ResultType,
   replaced,
   type ScalarRow,
@@ -25,8 +27,7 @@ import {
   scalar,
   type Table,
 } from '../table/row.js';
-import { arrayAt } from './arrays.js';
-import { buildMap, checkedMapType, type Entry, entriesOf, mapAt } from './maps.js';
+import { buildMap, checkedMapType, type Entry, entriesOf } from './maps.js';
 
 function higherOrder(takes: string, gives: ResultType, traits: ScalarTraits): ScalarRow {
   return scalar(takes, gives, {

@@ -1,7 +1,7 @@
 import type { Expression } from '../../ir/expression.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { at, zip } from '../../support/collections.js';
-import { internalError, SqlError } from '../../support/errors.js';
+import { SqlError } from '../../support/errors.js';
 import { MAP_KEY_POLICY } from '../../support/settings/functions.js';
 import {
   arrayType,
@@ -19,18 +19,11 @@ import { castIfDifferent, unify, widerType } from '../core/coercion.js';
 import type { CallValues } from '../table/call-values.js';
 import { allOfKind, pairs } from '../table/checks.js';
 import { mismatch, wrongCount, wrongType } from '../table/errors.js';
-import { type Args, argumentType, type CallScope, replaced, scalar, type Table } from '../table/row.js';
-import { arrayAt, refuseNullType } from './arrays.js';
-import { COMMON } from './conditional.js';
+import { type Args, arrayAt, type CallScope, COMMON, mapAt, replaced, scalar, type Table } from '../table/row.js';
+import { refuseNullType } from './arrays.js';
 import { matchKey, wideningDecimals } from './elements.js';
 
 export type Entry = readonly [key: Value, value: Value];
-
-export function mapAt(args: Args, index: number): MapType {
-  const type = argumentType(args, index);
-  if (type.kind !== 'map') throw internalError(`An argument of type ${type.kind} was taken for a map.`);
-  return type;
-}
 
 export const entriesOf = ({ keys, values }: MapValue): Entry[] => zip(keys, values);
 

@@ -12,6 +12,7 @@ import { constantAt } from '../table/checks.js';
 import { wrongType } from '../table/errors.js';
 import { type Args, type CallScope, FIRST, type ScalarRow, type Scope, scalar, type Table } from '../table/row.js';
 import { fill } from '../table/template.js';
+import { varied } from '../table/varied.js';
 
 /** The seed is the argument at `index`. Where there is none, one is drawn, and kept as an option. */
 function drawnSeed(index: number): (args: Args, scope: CallScope) => CallOptions {
@@ -66,7 +67,7 @@ function uniformType(args: Args, scope: Scope): DataType {
 function uniform(args: Args, scope: Scope, { type, options }: Call): Expression {
   const [low, high] = [castTo(at(args, 0), DOUBLE, scope), castTo(at(args, 1), DOUBLE, scope)];
   const drawn = scope.call('rand', ...args.slice(2));
-  const fraction = drawn.kind === 'Call' && options?.seed ? { ...drawn, options: { seed: options.seed } } : drawn;
+  const fraction = options?.seed ? varied(drawn, { options: { seed: options.seed } }) : drawn;
   const offset = resolveBinary('*', resolveBinary('-', high, low, scope), fraction, scope);
   return castTo(resolveBinary('+', low, offset, scope), type, scope);
 }

@@ -18,6 +18,7 @@ import {
   scalar,
   type Table,
 } from '../table/row.js';
+import { varied } from '../table/varied.js';
 
 function roundedType(args: Args, scope: CallScope): DataType {
   const type = FIRST(args);
@@ -93,8 +94,7 @@ function byArity(whole: string, scaled: string, spelling?: string): Row {
     if (args.length > 1 && !(typeOf(at(args, 1)).kind === 'int' && typeof constantAt(args, 1, scope) === 'number')) {
       throw new SqlError('NON_FOLDABLE_ARGUMENT', `The scale of \`${scope.invocation.name}\` must be a constant INT.`);
     }
-    const call = scope.call(args.length > 1 ? scaled : whole, ...args);
-    return call.kind === 'Call' ? { ...call, spelling } : call;
+    return varied(scope.call(args.length > 1 ? scaled : whole, ...args), { spelling });
   });
 }
 

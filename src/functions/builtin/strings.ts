@@ -18,6 +18,7 @@ import { staticInvoke } from '../table/invoke.js';
 import {
   type Args,
   type CallScope,
+  COMMON,
   dispatch,
   FIRST,
   type Row,
@@ -29,7 +30,6 @@ import {
   TEXT,
 } from '../table/row.js';
 import { fill, optionalLast } from '../table/template.js';
-import { COMMON } from './conditional.js';
 import { elementOrNull } from './elements.js';
 
 /** What positions count: the characters of a string, the bytes of a binary, or the elements of an array. */

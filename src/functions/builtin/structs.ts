@@ -7,6 +7,7 @@ import { constantAt, pairs } from '../table/checks.js';
 import { mismatch, wrongCount } from '../table/errors.js';
 import { type Args, type CallScope, dispatch, scalar, type Table } from '../table/row.js';
 import { fill } from '../table/template.js';
+import { varied } from '../table/varied.js';
 
 /** The name that an expression gives to the field it becomes. */
 export function ownName(e: Expression): string | undefined {
@@ -41,7 +42,6 @@ export const STRUCTS: Table = {
   }),
   struct: dispatch('any...', (args, scope) => {
     const named = args.flatMap((arg, index) => [stringLiteral(ownName(arg) ?? `col${index + 1}`), arg]);
-    const call = scope.call('named_struct', ...named);
-    return call.kind === 'Call' ? { ...call, spelling: 'struct' } : call;
+    return varied(scope.call('named_struct', ...named), { spelling: 'struct' });
   }),
 };

@@ -36,8 +36,8 @@ import { wrongCount } from '../table/errors.js';
 import { staticInvoke } from '../table/invoke.js';
 import { type Args, type CallScope, dispatch, type Row, replaced, scalar, type Table } from '../table/row.js';
 import { fill } from '../table/template.js';
+import { varied } from '../table/varied.js';
 import { optionText } from './conversions.js';
-import { varied } from './varied.js';
 
 const INTERVAL_OVERFLOW = 'INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION';
 const NO_SECONDS = literal(0n, decimalType(18, 6));

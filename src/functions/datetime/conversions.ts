@@ -15,9 +15,9 @@ import { defaultTimestampType } from '../core/coercion.js';
 import type { CallValues } from '../table/call-values.js';
 import { type Args, dispatch, type ResultType, type Row, type Scope, scalar, type Table } from '../table/row.js';
 import { fill } from '../table/template.js';
+import { varied } from '../table/varied.js';
 import { formatTimestamp } from './format.js';
 import { parseWithPattern } from './parse.js';
-import { varied } from './varied.js';
 
 const DEFAULT_PATTERN = 'yyyy-MM-dd HH:mm:ss';
 const MOMENT = 'string|date|timestamp|timestampNtz';

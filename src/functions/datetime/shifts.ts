@@ -21,8 +21,8 @@ import { checkedInteger, overflow } from '../core/arithmetic-value.js';
 import { addDays, DATE_ADD, DATE_SUB } from '../core/datetime-arithmetic.js';
 import type { CallValues } from '../table/call-values.js';
 import { type Args, argumentType, dispatch, scalar, type Table } from '../table/row.js';
+import { varied } from '../table/varied.js';
 import { CLOCK_UNITS, DAY_NAMES, truncateDate, weekdayOf } from './calendar.js';
-import { varied } from './varied.js';
 
 const MONTHS_IN = new Map([
   ['MONTH', 1],

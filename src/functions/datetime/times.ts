@@ -21,11 +21,11 @@ import {
   scalar,
   type Table,
 } from '../table/row.js';
+import { varied } from '../table/varied.js';
 import { CLOCK_UNITS } from './calendar.js';
 import { integersThenSeconds, timeOfDay } from './constructors.js';
 import { optionText } from './conversions.js';
 import { parseWithPattern } from './parse.js';
-import { varied } from './varied.js';
 
 const TIME: DataType = { kind: 'time', precision: 6 };
 

@@ -1,9 +1,18 @@
 // The format of the built-in table. A row is plain data; the registry turns it into a definition on first use.
+
 import type { AggregateCall, Call, CallOptions, Expression, Literal } from '../../ir/expression.js';
 import type { AggregateDef, Printer } from '../../ir/function-def.js';
 import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
-import { type DataType, type Field, STRING } from '../../types/data-type.js';
+import { internalError } from '../../support/errors.js';
+import {
+  type ArrayType,
+  type DataType,
+  type Field,
+  type MapType,
+  mergeNullability,
+  STRING,
+} from '../../types/data-type.js';
 import type { Value } from '../../types/value.js';
 import type { FunctionContext, Invocation, LambdaParameter, WindowRequirement } from '../builder.js';
 import type { CallValues } from './call-values.js';
@@ -146,3 +155,19 @@ export const FIRST = (args: Args): DataType => argumentType(args, 0);
 
 /** A string in the collation of the first argument that is one. */
 export const TEXT = (args: Args): DataType => args.map(typeOf).find((type) => type.kind === 'string') ?? STRING;
+
+/** The type of arguments that differ in nested nullability only. */
+export const COMMON = (args: Args): DataType => args.map(typeOf).reduce(mergeNullability);
+
+/** The type of an argument that its signature has shown to be an array. */
+export function arrayAt(args: Args, index: number): ArrayType {
+  const type = argumentType(args, index);
+  if (type.kind !== 'array') throw internalError(`An argument of type ${type.kind} was taken for an array.`);
+  return type;
+}
+
+export function mapAt(args: Args, index: number): MapType {
+  const type = argumentType(args, index);
+  if (type.kind !== 'map') throw internalError(`An argument of type ${type.kind} was taken for a map.`);
+  return type;
+}
