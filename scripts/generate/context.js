@@ -9,6 +9,9 @@ export class Context {
   /** The functions that the file declares, as `{ type, form }`. */
   functions = [];
 
+  /** Whether any part so far is not deterministic. */
+  isRandom = false;
+
   /**
    * @param {import('./random.js').Random} random
    * @param {number} budget how many joins, subqueries and other large parts the statement may have
@@ -24,6 +27,12 @@ export class Context {
   fresh(prefix) {
     this.#counts.set(prefix, (this.#counts.get(prefix) ?? 0) + 1);
     return prefix + this.#counts.get(prefix);
+  }
+
+  /** Picks from choices that are not deterministic. */
+  pickRandom(choices) {
+    this.isRandom = true;
+    return this.random.pick(choices);
   }
 
   /** Decides whether to add a large part, and pays for it. */

@@ -109,7 +109,6 @@ export const FORMS = {
     'ceil({decimal})',
     'xxhash64({string})',
     'timestampdiff(HOUR, {timestamp}, {timestamp})',
-    'CAST({timestamp} AS BIGINT)',
     'try_add({long}, {int})',
     'coalesce({int}, {long})',
   ],

@@ -82,6 +82,8 @@ function combined(left, sql, right, scope = [...left.scope, ...right.scope]) {
 
 function lateralJoin(context, left) {
   const { sql, columns } = context.sparingly(() => context.query({ outer: left.scope }));
+  // Spark rejects a lateral subquery that is not deterministic, also by way of a CTE.
+  if (context.isRandom) return left;
   const right = aliased(context, `LATERAL ${parenthesized(sql)}`, columns);
   return combined(left, `${context.random.pick(['JOIN', 'LEFT JOIN'])} ${right.sql}`, right);
 }
@@ -131,7 +133,7 @@ function join(context, left) {
     const scope = [...others, { ...shared, sql: shared.name, qualified: undefined }];
     return { ...combined(left, `${type} ${right.sql} USING (${shared.name})`, right, scope), hasUsing: true };
   }
-  const test = context.affords(0.04) ? ` AND ${subqueryPredicate(context, random.pick([left, right]).scope)}` : '';
+  const test = context.affords(0.04) ? ` AND ${subqueryPredicate(context, random.pick([left, right]).scope, 0)}` : '';
   const sql = `${type} ${right.sql} ON ${relatingCondition(random, left.scope, right.scope)}${test}`;
   return combined(left, sql, right, filters ? left.scope : undefined);
 }

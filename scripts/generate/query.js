@@ -63,7 +63,7 @@ function recursiveBody(context, name) {
 function nondeterministicBody(context) {
   const { random } = context;
   const { sql, columns } = query(context, {});
-  const [type, call] = random.pick(NONDETERMINISTIC);
+  const [type, call] = context.pickRandom(NONDETERMINISTIC);
   const name = context.fresh('c');
   const scope = columns.map((column) => ({ ...column, sql: column.name }));
   const filter = random.maybe(0.3, ` WHERE ${predicate(random, scope)}`);

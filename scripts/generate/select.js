@@ -25,7 +25,7 @@ function conditions(context, scope, outer) {
       relatingCondition(random, outer, scope),
       ...random.several(0, random.chance(0.1) ? 1 : 0, () => predicate(random, outer)),
     );
-  else if (random.chance(0.015)) parts.push(random.pick(['rand() < 0.1', 'rand(3) < 0.5', '1 = 1', '1 = 0']));
+  else if (random.chance(0.015)) parts.push(context.pickRandom(['rand() < 0.1', 'rand(3) < 0.5', '1 = 1', '1 = 0']));
   while (context.affords(0.17)) {
     const test = subqueryPredicate(context, scope);
     parts.push(random.chance(0.15) ? `(${test} OR ${predicate(random, scope)})` : test);
@@ -46,7 +46,7 @@ function plainValues(context, scope, outer) {
   if (random.chance(0.12)) values.push(scalarValue(random, []));
   if (outer && random.chance(0.2)) values.push(scalarValue(random, [...scope, ...outer], 1));
   if (!outer && random.chance(0.07)) {
-    const [type, sql] = random.pick(NONDETERMINISTIC);
+    const [type, sql] = context.pickRandom(NONDETERMINISTIC);
     values.push({ type, sql });
   }
   while (context.affords(0.08)) values.push(scalarSubquery(context, scope));
@@ -68,7 +68,7 @@ function aggregation(context, input, { types, oneRow, outer }) {
   if (random.chance(0.2)) values.push(scalarValue(random, scope, 1));
   const clauses = clause ? [clause] : [];
   if (clause && !hasSets && !types && keys.every((key) => values.includes(key)) && random.chance(0.25)) {
-    const positions = keys.map((_, index) => index + 1).join(', ');
+    const positions = keys.map((key) => values.indexOf(key) + 1).join(', ');
     clauses[0] = `GROUP BY ${positions}`;
   }
   if (random.chance(oneRow ? 0.03 : 0.22)) {
@@ -80,7 +80,7 @@ function aggregation(context, input, { types, oneRow, outer }) {
       : predicate(random, tested);
     clauses.push(`HAVING ${test}`);
   }
-  return { values, scope, clauses, hasSets, sortable: calls };
+  return { values, scope, clauses, hasSets, calls };
 }
 
 /** Gives each value a column name: its own where that is free, most of the time. */
@@ -161,5 +161,9 @@ export function select(context, request) {
   // Nothing refers to the outermost query's further columns, so Spark can be left to name them.
   if (request.isLast && random.chance(0.3)) list.push(scalarValue(random, body.scope, 0.8).sql);
   const sql = block((distinct ? 'DISTINCT ' : '') + list.join(list.join().length > 100 ? ',\n  ' : ', '));
-  return { sql, columns, hidden: distinct || body.hasSets ? [] : (body.sortable ?? from.scope).filter(isScalar) };
+  // ORDER BY reaches an aggregate call only when nothing stands between the two.
+  const isDirect =
+    !body.hasSets && columns.length === values.length && !body.clauses.some((clause) => clause.startsWith('HAVING'));
+  const sortable = aggregates ? body.calls.filter(() => isDirect) : from.scope;
+  return { sql, columns, hidden: distinct ? [] : sortable.filter(isScalar) };
 }

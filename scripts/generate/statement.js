@@ -47,7 +47,7 @@ function mainStatement(context) {
     [1, () => `CREATE TABLE summary USING parquet AS\n${query(context, { top: true }).sql}`],
     [
       1,
-      insert("OVERWRITE cars PARTITION (city = 'Oslo')", [
+      insert("INTO cars PARTITION (city = 'Oslo')", [
         'int',
         'short',
         'double',

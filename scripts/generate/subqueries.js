@@ -14,7 +14,8 @@ export function scalarSubquery(context, scope, type = scalarType(context.random,
   return { type, sql: subquery(context, scope, correlation, { types: [type], oneRow: context.random.chance(0.85) }) };
 }
 
-export function subqueryPredicate(context, scope) {
+/** `scalarCorrelation` is the chance that a scalar subquery is correlated, which Spark does not allow in a join. */
+export function subqueryPredicate(context, scope, scalarCorrelation = 0.5) {
   const { random } = context;
   const not = random.maybe(0.3, 'NOT ');
   const exists = () => `${not}EXISTS ${subquery(context, scope, 0.9, { types: ['int'] })}`;
@@ -26,7 +27,7 @@ export function subqueryPredicate(context, scope) {
   };
   const compared = () => {
     const value = scalarValue(random, scope);
-    return `${value.sql} ${random.pick(LITERALS.comparison)} ${scalarSubquery(context, scope, value.type).sql}`;
+    return `${value.sql} ${random.pick(LITERALS.comparison)} ${scalarSubquery(context, scope, value.type, scalarCorrelation).sql}`;
   };
   return random.pick([exists, among, compared])();
 }
