@@ -5,7 +5,7 @@ import { isNullable, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { compareValues } from '../../types/compare.js';
-import { BOOLEAN, DOUBLE, FLOAT, NULL } from '../../types/data-type.js';
+import { BOOLEAN, DOUBLE, FLOAT, NULL, STRING } from '../../types/data-type.js';
 import { asString, type Value } from '../../types/value.js';
 import { castTo } from '../core/cast.js';
 import { unify } from '../core/coercion.js';
@@ -95,7 +95,9 @@ export const CONDITIONAL: Table = {
   when: dispatch('any, any, any...', (args, scope) => caseOf(args, (test) => test, scope)),
   decode: replaced('any, any, any...', (args, scope) => {
     if (args.length === 2) return scope.call('StringDecode', ...args);
-    return caseOf(args.slice(1), (test) => resolveBinary('<=>', at(args, 0), test, scope), scope);
+    // With no default, Spark supplies a NULL of type STRING, which takes part in coercion.
+    const cases = args.length % 2 === 0 ? args.slice(1) : [...args.slice(1), nullLiteral(STRING)];
+    return caseOf(cases, (test) => resolveBinary('<=>', at(args, 0), test, scope), scope);
   }),
   isnull: dispatch('any', (args) => isNull(at(args, 0))),
   isnotnull: dispatch('any', (args) => isNotNull(at(args, 0))),
