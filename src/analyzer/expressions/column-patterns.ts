@@ -25,7 +25,7 @@ export function columnsMatching(e: Expr, { columns, env }: Scope): readonly Attr
   const pattern = `${settings.get(CASE_SENSITIVE) ? '' : '(?i)'}\\A(?:${withoutPossessive(written)})\\z`;
   const candidates = e.name.length > 1 ? columns.qualifiedBy(e.name.slice(0, -1)) : columns.output;
   try {
-    return candidates.filter(({ name }) => javaMatches(name, pattern).length > 0);
+    return candidates.filter(({ name }) => javaMatches(name, pattern, env.context).length > 0);
   } catch (error) {
     throw error instanceof EvaluationLimit ? unsupported(`the column pattern \`${written}\``, e.span) : error;
   }

@@ -6,6 +6,7 @@ import { resolveLike, resolveQuantifiedLike } from '../../functions/like.js';
 import { callFunction } from '../../functions/registry.js';
 import { isNotNull, isNull, literal, newAlias, stringLiteral } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
+import { mapExpressionChildren } from '../../ir/expression-tree.js';
 import { at } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
 import type { Binary, BinaryOperator, Expr, Like, Parameter, PathExtract, Row } from '../../syntax/expression.js';
@@ -94,7 +95,8 @@ function resolveNode(e: Expr, scope: Scope): Expression {
       return (e.negated ? isNotNull : isNull)(resolve(e.child));
     case 'InList': {
       const operands = padOperands([resolve(e.value), ...resolveList(e.list, scope, resolveWithAliases)], env);
-      return resolveIn(at(operands, 0), operands.slice(1), context);
+      const test = resolveIn(at(operands, 0), operands.slice(1), context);
+      return mapExpressionChildren(test, (operand) => markCharCast(operand, env));
     }
     case 'Like':
       return like(e, scope);
