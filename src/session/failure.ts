@@ -15,6 +15,9 @@ export function messageOf(error: unknown): string {
 function coded(error: unknown): SqlError {
   if (error instanceof SqlError) return error;
   if (isStackOverflow(error)) return new SqlError(STACK_OVERFLOW, 'The statement nests too deeply to be planned.');
+  if (error instanceof RangeError && error.message.includes('string length')) {
+    return new SqlError('LIMIT_EXCEEDED.OUTPUT_SIZE', "The plan's text would be over 500 million characters.");
+  }
   return new SqlError('INTERNAL_ERROR', `This is a bug in cte-explain, not in the SQL: ${messageOf(error)}`);
 }
 
