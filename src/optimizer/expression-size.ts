@@ -2,6 +2,7 @@ import type { Expression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import { SqlError } from '../support/errors.js';
 import { memoize } from '../tree/memo.js';
+import { valueKey } from '../types/value.js';
 
 const MAX_NODES = 500_000;
 
@@ -17,4 +18,18 @@ export function withinSizeLimit(e: Expression, cause: string): Expression {
     'LIMIT_EXCEEDED.EXPRESSION_SIZE',
     `${cause} makes an expression of over ${MAX_NODES} nodes. Spark builds the same one, and is likely to run out of time or memory.`,
   );
+}
+
+const MAX_COPIED_BULK = 2000;
+
+/** Roughly the length of a constant expression's text. */
+const bulk: (e: Expression) => number = memoize((e: Expression): number =>
+  e.kind === 'Literal'
+    ? valueKey(e.value).length
+    : expressionTree.children(e).reduce((sum, child) => sum + bulk(child), 1),
+);
+
+/** A larger constant is folded before it is copied, since a chain of copies would double it without end. */
+export function isSmallConstant(e: Expression): boolean {
+  return bulk(e) <= MAX_COPIED_BULK;
 }

@@ -8,6 +8,7 @@ import { isFoldable, mentionsOf } from '../ir/properties.js';
 import { aliasesOf, inlineAliases } from '../ir/substitute.js';
 import { at, groupBy } from '../support/collections.js';
 import { equals } from '../tree/equality.js';
+import { isSmallConstant } from './expression-size.js';
 import { extractFromConstructor } from './expressions/simplify-extract-value-ops.js';
 
 /** The value that `e` takes a field, an element or an entry of. */
@@ -18,7 +19,8 @@ function containerOf(e: Expression): Expression | undefined {
 
 /** Whether Spark is willing to evaluate `e` more than once. */
 export function isCheap(e: Expression): boolean {
-  if (e.kind === 'Attribute' || e.kind === 'OuterReference' || isFoldable(e)) return true;
+  if (e.kind === 'Attribute' || e.kind === 'OuterReference' || e.kind === 'Literal') return true;
+  if (isFoldable(e)) return isSmallConstant(e);
   const isThin = e.kind === 'Alias' || e.kind === 'PythonUdf' || containerOf(e) !== undefined;
   return isThin && expressionTree.children(e).every(isCheap);
 }

@@ -71,6 +71,17 @@ describe('growth', () => {
     );
   });
 
+  test('so is a function that repeats its argument, nested forty deep', () => {
+    const nested = range(40).reduce((inner) => `right(${inner}, 5)`, 'town');
+    expect(failure(`SELECT ${nested} AS x FROM outlets`).condition).toBe('LIMIT_EXCEEDED.EXPRESSION_SIZE');
+  });
+
+  test('a constant that doubles fifty times folds', () => {
+    const steps = range(50).map((index) => `c${index + 1} AS (SELECT x + x AS x FROM c${index})`);
+    const { explain } = explained(`WITH c0 AS (SELECT 1L AS x), ${steps.join(', ')} SELECT * FROM c50`);
+    expect(explain).toContain(`[${2 ** 50} AS x#`);
+  });
+
   test('a constraint over forty renamed columns survives without its 2^40 spellings', () => {
     const columns = (prefix) => range(40).map((index) => `${prefix}${index}`);
     const test = (prefix) =>

@@ -1,5 +1,7 @@
 import { specialDatetime } from '../../functions/core/typed-text.js';
 import type { Expression } from '../../ir/expression.js';
+import { mapExpressionChildren } from '../../ir/expression-tree.js';
+import { expressionHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions, planTree } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
@@ -9,6 +11,7 @@ import { mapSubqueryPlans } from '../../ir/subqueries.js';
 import type { Context } from '../../support/context.js';
 import { isTimestamp } from '../../types/data-type.js';
 import { valueIfAny } from '../constants.js';
+import { withinSizeLimit } from '../expression-size.js';
 import { rewriteDown } from '../pruned-walks.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 import { applyRule } from '../runner.js';
@@ -24,6 +27,19 @@ function replaceCall(e: Expression, context: Context): Expression {
   return e.kind === 'AggregateCall' && e.fn.replacement ? replaceCall(e.fn.replacement(e, context), context) : e;
 }
 
+/** A replacement may use an argument several times. Each is visited once, so that nested calls are measured cheaply. */
+function replaceCalls(root: Expression, context: Context): Expression {
+  if (!expressionHas(root, 'Replaceable')) return root;
+  const replaced = new Map<Expression, Expression>();
+  const walk = (e: Expression): Expression => {
+    if (!expressionHas(e, 'Replaceable')) return e;
+    const result = replaced.get(e) ?? mapExpressionChildren(replaceCall(e, context), walk);
+    replaced.set(e, result);
+    return result;
+  };
+  return withinSizeLimit(walk(root), 'Expanding nested functions that repeat their argument');
+}
+
 /** Casting `today`, `now` or `epoch` gives a value only where the text is a constant. */
 function replaceSpecialDatetime(e: Expression, context: Context): Expression {
   if (e.kind !== 'Cast' || (e.type.kind !== 'date' && !isTimestamp(e.type))) return e;
@@ -34,7 +50,7 @@ function replaceSpecialDatetime(e: Expression, context: Context): Expression {
 function finishOperator(plan: LogicalPlan, context: OptimizerContext): LogicalPlan {
   if (plan.kind === 'SubqueryAlias' || plan.kind === 'View') return plan.child;
   const finished = mapExpressions(plan, (root) => {
-    const replaced = rewriteDown(root, 'Replaceable', (e) => replaceCall(e, context));
+    const replaced = replaceCalls(root, context);
     return rewriteDown(replaced, 'Cast', (e) => replaceSpecialDatetime(e, context));
   });
   if (finished.kind === 'Join') return rewriteCollationJoin(finished, context);

@@ -4,6 +4,7 @@ import { mapExpressions } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
 import { aliasesOf, inlineAliases, trimAliases } from '../../ir/substitute.js';
 import { memoize } from '../../tree/memo.js';
+import { isCheap } from '../inlining.js';
 import type { Rule } from '../rule.js';
 
 /** The columns that are constants, by id. */
@@ -20,7 +21,7 @@ function merged(a: Constants, b: Constants): Constants {
 function selectedBy(columns: readonly NamedExpression[], below: Constants): Constants {
   return aliasesOf(
     columns.flatMap((column) => {
-      if (column.kind === 'Alias') return isFoldable(column.child) ? [column] : [];
+      if (column.kind === 'Alias') return isFoldable(column.child) && isCheap(column.child) ? [column] : [];
       return below.get(column.id) ?? [];
     }),
   );
