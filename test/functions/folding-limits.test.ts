@@ -41,3 +41,9 @@ test('a statement gives up on patterns after a few that backtrack', () => {
 test('an endless number format is refused', () => {
   expect(explain("SELECT to_char(1, repeat('9', 900000))").error.condition).toBe('NOT_IMPLEMENTED');
 });
+
+test('a struct that doubles through a chain of CTEs is refused', () => {
+  const steps = Array.from({ length: 40 }, (_, i) => `c${i + 1} AS (SELECT struct(x AS a, x AS b) AS x FROM c${i})`);
+  const result = explain(`WITH c0 AS (SELECT 1 AS x), ${steps.join()} SELECT x FROM c40`);
+  expect(result.error.condition).toBe('LIMIT_EXCEEDED.TYPE_SIZE');
+});

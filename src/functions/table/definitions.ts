@@ -13,6 +13,7 @@ import { EvaluationLimit, guardSize } from '../core/budget.js';
 import { CallValues } from './call-values.js';
 import type { AggregateRow, Args, CallScope, ResultType, ScalarRow, Scope } from './row.js';
 import { prints, rowText } from './template.js';
+import { withinTypeLimit } from './type-size.js';
 
 type ScopeOf = (context: Context) => Scope;
 
@@ -121,7 +122,7 @@ function spellingOf(row: ScalarRow | AggregateRow, { invocation }: CallScope): s
 
 export function scalarCall(fn: FunctionDef, row: ScalarRow, args: Args, scope: CallScope): Call {
   const options = optionsOf(row, args, scope);
-  const type = row.gives ? resultType(row.gives, args, scope) : NULL;
+  const type = row.gives ? withinTypeLimit(resultType(row.gives, args, scope)) : NULL;
   const call: Call = { kind: 'Call', fn, args, type, options, spelling: spellingOf(row, scope) };
   // Building the replacement also checks the arguments that only it constrains.
   return row.gives || !row.replace ? call : { ...call, type: typeOf(row.replace(args, scope, call)) };
