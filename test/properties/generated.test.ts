@@ -99,7 +99,7 @@ test.each([
   ['logical', (plan) => planKey(plan)],
   ['physical', (plan, physicalOf) => operatorKey(physicalOf(plan))],
 ])('the canonical key of a %s plan survives fresh ids', (_, keyOf) => {
-  let survives;
+  let survives = false;
   const planner = (standard) => ({
     plan(optimized, context, hooks) {
       const physicalOf = (plan) => standard().plan(plan, context, hooks).staticPlan;
