@@ -14,11 +14,14 @@ import { Workspace } from './workspace.js';
 
 const isGraph = ({ format }: Flags): boolean => format === 'dot' || format === 'mermaid';
 
-function resultText(result: Result, { only }: Flags, terminal: Terminal): string {
+/** A pipe gets Spark's very bytes; a terminal must not act on those that came from the SQL. */
+const isRaw = ({ only }: Flags, terminal: Terminal): boolean => only === 'plan' && !terminal.isInteractive;
+
+function resultText(result: Result, flags: Flags, terminal: Terminal): string {
+  const { only } = flags;
   const paint = palette(terminal.colour.out);
   const trace = inert((result.trace ?? []).map((step) => `--- ${step.rule}\n${step.plan}`).join(''));
-  // A pipe gets Spark's very bytes; a terminal must not act on those that came from the SQL.
-  if (only === 'plan') return trace + (terminal.isInteractive ? inert(result.explain ?? '') : (result.explain ?? ''));
+  if (only === 'plan') return trace + (isRaw(flags, terminal) ? (result.explain ?? '') : inert(result.explain ?? ''));
   const plan = only === 'report' || !result.explain ? [] : [markedPlan(result, paint)];
   const report = result.error && !result.ctes ? [] : reportSections(result, paint);
   return trace + [...plan, ...report].join('\n');
@@ -69,8 +72,9 @@ class Printer {
   }
 }
 
-function explainOptions({ flags, failOn }: Options): ExplainOptions {
+function explainOptions({ flags, failOn }: Options, terminal: Terminal): ExplainOptions {
   const { mode = 'simple', only, trace = false } = flags;
+  const isJson = flags.format === 'json';
   if (isGraph(flags)) return { stable: true, whatIf: false };
   return {
     mode,
@@ -94,7 +98,7 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
     throw usageError(`There is no *.sql file in ${inputs.folders.join(', ')}, those of the schema aside.`);
   let [failed, found] = [false, false];
   for (const input of workspace.inputs) {
-    const results = workspace.explain(input, explainOptions(options));
+    const results = workspace.explain(input, explainOptions(options, terminal));
     printer.add(results);
     const findings = results
       .flatMap((result) => result.findings ?? [])

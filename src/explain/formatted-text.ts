@@ -3,7 +3,6 @@ import type { Printer } from '../ir/function-def.js';
 import { isJoin, isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { operatorTree } from '../physical/operator-tree.js';
 import { type SubqueryUse, subqueryUses } from '../physical/subquery.js';
-import { oneLine } from '../support/text.js';
 import { logicalDetails, operatorDetails } from './formatted-details.js';
 import { joinTypeText } from './logical-text.js';
 import { operatorName } from './operator-text.js';
@@ -96,7 +95,7 @@ function outlineText({ node, number }: Numbered, printer: Printer): string {
   const type = isJoin(node) ? ` ${joinTypeText(node, printer)}` : '';
   const side = 'buildSide' in node ? ` ${node.buildSide}` : '';
   const batches = node.kind === 'InMemoryTableScanExec' && node.batched ? ' (columnarIn=false, columnarOut=true)' : '';
-  return oneLine(`${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${number})${batches}`);
+  return printer.line(`${node.stage ? '* ' : ''}${nameOf(node)}${type}${side} (${number})${batches}`);
 }
 
 function detailsText(
@@ -108,7 +107,7 @@ function detailsText(
   const reuse = node.kind === 'ReusedExchangeExec' ? ` [Reuses operator id: ${numbering.of(node.target)}]` : '';
   const heading = `(${number}) ${nameOf(node)}${stage ? ` [codegen id : ${stage}]` : ''}${reuse}`;
   const details = isPhysical(node) ? operatorDetails(node, printer) : logicalDetails(node, printer);
-  return `${[heading, ...details].map(oneLine).join('\n')}\n\n`;
+  return `${[heading, ...details].map(printer.line).join('\n')}\n\n`;
 }
 
 /** Subqueries are not drawn, but each keeps its place among the plans that its host holds. */
@@ -137,7 +136,7 @@ export function formattedText(root: PhysicalPlan, options: TextOptions): string 
   const main = numbering.section(root);
   const subqueries = hostedSubqueries(root, numbering).map(({ host, use, section }, index) => {
     const heading = `Subquery:${index + 1} Hosting operator id = ${numbering.of(host)} Hosting Expression = ${printer.print(use)}`;
-    return `${oneLine(heading)}\n${section ? sectionText(section, numbering, printer) : '\n'}`;
+    return `${printer.line(heading)}\n${section ? sectionText(section, numbering, printer) : '\n'}`;
   });
   const divider = subqueries.length > 0 ? '===== Subqueries =====\n\n' : '';
   return sectionText(main, numbering, printer) + divider + subqueries.join('');

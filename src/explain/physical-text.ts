@@ -10,7 +10,6 @@ import { cachedPlanOf } from '../physical/cached-plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { operatorExpressions, operatorTree } from '../physical/operator-tree.js';
 import { mayHoldSubquery, subqueryUses } from '../physical/subquery.js';
-import { oneLine } from '../support/text.js';
 import { logicalNodeText } from './logical-text.js';
 import { operatorText } from './operator-text.js';
 import { linesText, type TreeLine, treeLines } from './tree-text.js';
@@ -48,9 +47,10 @@ export function innerChildren(node: ShownNode): readonly ShownNode[] {
 /** One line. Without ids, stages are marked but not numbered. */
 export function nodeText(node: ShownNode, printer: Printer, verbose = false): string {
   // Spark marks an operator that reads a column which no child gives.
-  if (!isPhysical(node)) return oneLine(`${missingInput(node).size > 0 ? '!' : ''}${logicalNodeText(node, printer)}`);
+  if (!isPhysical(node))
+    return printer.line(`${missingInput(node).size > 0 ? '!' : ''}${logicalNodeText(node, printer)}`);
   const stage = node.stage ? (printer.showIds ? `*(${node.stage}) ` : '* ') : '';
-  return oneLine(stage + operatorText(node, printer, verbose));
+  return printer.line(stage + operatorText(node, printer, verbose));
 }
 
 /** One record for each line of the plan. */

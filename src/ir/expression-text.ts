@@ -1,4 +1,5 @@
 import { qualifiedName, quoteIfNeeded } from '../support/names.js';
+import { oneLine } from '../support/text.js';
 import { type DataType, isNested, isNumeric } from '../types/data-type.js';
 import { typeSql, typeText } from '../types/type-text.js';
 import { valueSql, valueText } from '../types/value-text.js';
@@ -20,6 +21,8 @@ import { fieldOf, typeOf } from './schema.js';
 export interface TextOptions {
   readonly timeZone: string;
   readonly showIds: boolean;
+  /** Spells out control characters, line breaks included, where Spark prints them raw. */
+  readonly escape?: boolean;
 }
 
 const DEFAULTS: TextOptions = { timeZone: 'UTC', showIds: true };
@@ -280,9 +283,16 @@ function textInSql(e: Expression, printer: Printer): string {
   }
 }
 
-export function createPrinter(form: TextForm, { timeZone, showIds }: TextOptions = DEFAULTS): Printer {
+export function createPrinter(form: TextForm, options: TextOptions = DEFAULTS): Printer {
   const text = form === 'plan' ? textInPlan : textInSql;
-  const printer: Printer = { form, timeZone, showIds, print: (e) => text(e, printer) };
+  const { timeZone, showIds } = options;
+  const printer: Printer = {
+    form,
+    timeZone,
+    showIds,
+    print: (e) => text(e, printer),
+    line: options.escape ? oneLine : String,
+  };
   return printer;
 }
 

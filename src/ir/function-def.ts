@@ -12,6 +12,8 @@ export interface Printer {
   /** False for text that must not change from run to run: it then holds no ids and no drawn seeds. */
   readonly showIds: boolean;
   print(expression: Expression): string;
+  /** Finishes one line of a plan: as it is, or with its control characters spelled out. */
+  line(text: string): string;
 }
 
 /** Evaluates a call's arguments, on demand so that conditional functions stay lazy. */

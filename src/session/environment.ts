@@ -30,6 +30,8 @@ export interface ExplainOptions {
   readonly tree?: boolean;
   /** Adds the plan after each rule that changed it. */
   readonly trace?: boolean;
+  /** Spells out control characters in the plan's text, so that each operator takes one line. `stable` implies it. */
+  readonly escape?: boolean;
   /** Keeps ids, stage numbers, seeds, locations and clock values out of the plan's text, as golden files need. */
   readonly stable?: boolean;
 }

@@ -83,7 +83,11 @@ export function explainQuery(
 ): Omit<Result, 'version' | 'file'> {
   const { context } = execution;
   const { mode = 'simple', stable = false } = options;
-  const text: TextOptions = { timeZone: context.settings.get(TIME_ZONE), showIds: !stable };
+  const text: TextOptions = {
+    timeZone: context.settings.get(TIME_ZONE),
+    showIds: !stable,
+    escape: stable || options.escape === true,
+  };
   const { plan: analyzed, ctes } = execution.analyze(query);
   const trace: TraceStep[] = [];
   const { decisions, sparkFailures, observers } = new CteLog();

@@ -95,6 +95,15 @@ test('--only plan keeps assumptions off standard output, but still tells them', 
   expect(stderr).toMatch(/^note: No schema for guessed/);
 });
 
+test("a tab or line break in a literal is raw in Spark's text, and spelled out beside the report", () => {
+  const sql = ['-e', "SELECT 'a\\tb\\nc' AS x"];
+  expect(run(['--only', 'plan', ...sql]).stdout).toContain('[a\tb\nc AS x#');
+  expect(jsonLines(run(['--format', 'json', '--mode', 'formatted', ...sql]).stdout)[0].explain).toContain(
+    '[a\tb\nc AS x#',
+  );
+  expect(run(sql).stdout).toContain('[a\\tb\\nc AS x#');
+});
+
 test('a pipe gets no colour, even when it is forced for other programs', () => {
   expect(run([EXAMPLE], { env: { FORCE_COLOR: '1' } }).stdout).not.toContain('\u001b');
 });
