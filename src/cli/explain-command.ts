@@ -81,7 +81,8 @@ function explainOptions({ flags, failOn }: Options, terminal: Terminal): Explain
     trace,
     report: only !== 'plan' || failOn.length > 0,
     whatIf: only !== 'plan',
-    tree: flags.format === 'json',
+    tree: isJson,
+    escape: !isJson && !isRaw(flags, terminal),
   };
 }
 
