@@ -47,6 +47,7 @@ describe.each(paths)('%s', (path) => {
     (_line, _sql, one) => {
       const text = answer(one);
       if (one.expected === 'ERROR _LEGACY') expect(text).toMatch(/^ERROR (?!INTERNAL_ERROR|NOT_IMPLEMENTED)/);
+      else if (one.expected === 'ERROR INTERNAL_ERROR') expect(text).toMatch(/^ERROR SPARK_INTERNAL_ERROR/);
       else if (text.startsWith('ERROR') && !one.expected.startsWith('ERROR')) throw new Error(text);
       else expect(expectation(one, text)).toBe(one.expected);
       for (const rule of one.options.fires?.split(',') ?? []) expect([...fired]).toContain(rule);

@@ -23,6 +23,11 @@ export function internalError(message: string, span?: Span): SqlError {
   return new SqlError('INTERNAL_ERROR', message, span);
 }
 
+/** Spark itself crashes on the statement. That is kept apart from INTERNAL_ERROR, which is a bug here. */
+export function sparkCrash(how: string, span?: Span): SqlError {
+  return new SqlError('SPARK_INTERNAL_ERROR', `Spark fails on this query: ${how}`, span);
+}
+
 /** Runs `action`, and points any error that has no place of its own at `span`. */
 export function atSpan<T>(span: Span | undefined, action: () => T): T {
   try {

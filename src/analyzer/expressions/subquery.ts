@@ -100,10 +100,10 @@ export function resolveInQuery(e: InQuery, values: readonly Expression[], scope:
     const message = `The left side of IN has ${values.length} column(s) and its subquery has ${output.length}.`;
     throw new SqlError('DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH', message, e.span);
   }
+  const types = inSubqueryTypes(values.map(typeOf), output.map(typeOf), env.context);
   // Structs that differ only in the names of their fields are compared as they are.
   if (zip(values, output).every(([value, column]) => sameStructure(typeOf(value), column.type)))
     return membership(values, plan, e.span, env);
-  const types = inSubqueryTypes(values.map(typeOf), output.map(typeOf), env.context);
   const cast = zip(values, types).map(([value, type]) => castTo(value, type, env.context));
   const columns = zip(output, types).map(([column, type]) =>
     typeEquals(column.type, type) ? column : aliasOf(castTo(column, type, env.context), column.name, env),

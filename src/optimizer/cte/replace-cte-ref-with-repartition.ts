@@ -8,7 +8,7 @@ import { outputOf } from '../../ir/schema.js';
 import { mapSubqueryPlans, transformUpWithSubqueries } from '../../ir/subqueries.js';
 import { at } from '../../support/collections.js';
 
-import { internalError, type SqlError } from '../../support/errors.js';
+import { type SqlError, sparkCrash } from '../../support/errors.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 
 /** The body under the shuffle through which exchange reuse will share it. */
@@ -33,8 +33,8 @@ function copyFor(reference: CTERelationRef, definition: CTERelationDef, context:
 
 /** MergeScalarSubqueries moves merged subqueries to the root, even from below the WITH clause that they depend on. */
 function outOfScope({ span }: CTERelationRef): SqlError {
-  return internalError(
-    'Spark fails on this query: it merges scalar subqueries that read this CTE, and moves them out of its WITH clause. ' +
+  return sparkCrash(
+    'it merges scalar subqueries that read this CTE, and moves them out of its WITH clause. ' +
       'Inline the CTE, or add MergeScalarSubqueries to spark.sql.optimizer.excludedRules.',
     span,
   );

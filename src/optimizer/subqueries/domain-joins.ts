@@ -11,7 +11,7 @@ import { outputOf } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
-import { internalError, SqlError } from '../../support/errors.js';
+import { SqlError, sparkCrash } from '../../support/errors.js';
 import { isOrderable } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import type { StandIns } from './correlation.js';
@@ -73,9 +73,7 @@ function joinWithDomain(outer: LogicalPlan, placeholder: DomainJoin, bindings: B
   const aggregates = placeholder.domain.map((column) => {
     const value = bindings.get(column.id);
     if (!value)
-      throw internalError(
-        `Spark fails on this query: it loses track of the outer column \`${column.name}\` while turning a subquery into a join.`,
-      );
+      throw sparkCrash(`it loses track of the outer column \`${column.name}\` while turning a subquery into a join.`);
     return aliasAs(value, { ...column, qualifier: [] });
   });
   const grouping = aggregates.map(({ child }) => child);
