@@ -84,7 +84,7 @@ function expandGroups(
   const filterSlots = slotsFor(filtersOf(groups.flat()), context);
   const inputs = unique([
     ...ordinary.flatMap(varying),
-    ...filtersOf(ordinary).flatMap((e) => referencesOfAll([e]).sorted()),
+    ...filtersOf(ordinary).flatMap((e) => [...referencesOfAll([e])]),
   ]);
   const inputSlots = slotsFor(inputs, context);
   const passed = filterSlots.map(({ value, column }) => ({

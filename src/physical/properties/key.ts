@@ -58,10 +58,9 @@ function expandedIds({ output, child }: ExpandExec): number[] {
   return output.map(({ id }) => positions.get(id) ?? fresh++);
 }
 
-/** A sort for an aggregate repeats its aliased keys. Spark compares those as columns: by id, unless the input has it. */
-function aliasedKeys({ order, child }: SortExec): number[] {
-  const aliases = order.map((key) => key.child).filter((key) => key.kind === 'Alias');
-  return aliases.length > 0 ? aliases.map(toAttribute).map(positionalKeys(operatorOutput(child))) : [];
+/** A sort for an aggregate repeats its aliased keys, and Spark compares their names too. */
+function aliasedKeys({ order }: SortExec): string {
+  return JSON.stringify(order.flatMap(({ child }) => (child.kind === 'Alias' ? [child.name] : [])));
 }
 
 /** What tells an operator from another of its kind with the same expressions and children. */
