@@ -9,8 +9,8 @@ const BUNDLE = join(__dirname, '../dist/cli.bundle.js');
 const CACHE = join(__dirname, '../dist/cli.cache');
 
 function load() {
-  // V8's baseline compiler costs a short run more than it saves, and a long run reaches the optimizing one anyway.
-  setFlagsFromString('--no-sparkplug');
+  // In a run of this length, V8's baseline compiler and its inlining each cost more than they save.
+  setFlagsFromString('--no-sparkplug --no-turbo-inlining');
   // The build leaves it pure ASCII, and a function of `module` and `require`.
   const code = readFileSync(BUNDLE, 'latin1');
   const script = new Script(code, {

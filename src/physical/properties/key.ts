@@ -2,7 +2,6 @@ import { AttributeSet } from '../../ir/attribute-set.js';
 import { andAll, isTrue } from '../../ir/build.js';
 import { expressionKey, planKey, positionalKeys } from '../../ir/canonical.js';
 import type { Attribute, Expression } from '../../ir/expression.js';
-import { toAttribute } from '../../ir/schema.js';
 import { intern, memoize } from '../../tree/memo.js';
 import { typeText } from '../../types/type-text.js';
 import { valueKey } from '../../types/value.js';
