@@ -1,4 +1,5 @@
 import type { Expression } from '../ir/expression.js';
+import { printAll } from '../ir/expression-text.js';
 import type { Printer } from '../ir/function-def.js';
 import type { InsertIntoFiles, Join, LogicalPlan } from '../ir/plan.js';
 import { outputOf } from '../ir/schema.js';
@@ -20,7 +21,7 @@ export function argumentsText(...items: readonly Argument[]): string {
 }
 
 export function listText(items: readonly Expression[], printer: Printer): string {
-  return items.length > 0 ? `[${items.map((item) => printer.print(item)).join(', ')}]` : '';
+  return items.length > 0 ? `[${printAll(items, printer)}]` : '';
 }
 
 export const FORMAT_NAMES: Readonly<Record<FileFormat, string>> = {

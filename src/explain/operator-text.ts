@@ -1,4 +1,5 @@
 import type { Expression } from '../ir/expression.js';
+import { printAll } from '../ir/expression-text.js';
 import type { Printer } from '../ir/function-def.js';
 import {
   type AggregateExec,
@@ -45,9 +46,6 @@ export function operatorName(plan: PhysicalPlan): string {
   }
 }
 
-const joined = (items: readonly Expression[], printer: Printer, separator = ', '): string =>
-  items.map((item) => printer.print(item)).join(separator);
-
 function partitioningText(partitioning: ShufflePartitioning, printer: Printer): string {
   switch (partitioning.kind) {
     case 'single':
@@ -55,15 +53,15 @@ function partitioningText(partitioning: ShufflePartitioning, printer: Printer): 
     case 'roundRobin':
       return `RoundRobinPartitioning(${partitioning.count})`;
     case 'hash':
-      return `hashpartitioning(${joined(partitioning.keys, printer)}, ${partitioning.count})`;
+      return `hashpartitioning(${printAll(partitioning.keys, printer)}, ${partitioning.count})`;
     case 'range':
-      return `rangepartitioning(${joined(partitioning.order, printer)}, ${partitioning.count})`;
+      return `rangepartitioning(${printAll(partitioning.order, printer)}, ${partitioning.count})`;
   }
 }
 
 function modeText(mode: BroadcastMode, printer: Printer): string {
   if (mode.kind === 'identity') return 'IdentityBroadcastMode';
-  return `HashedRelationBroadcastMode(List(${joined(mode.keys, printer)}),${mode.nullAware})`;
+  return `HashedRelationBroadcastMode(List(${printAll(mode.keys, printer)}),${mode.nullAware})`;
 }
 
 function joinArguments(join: JoinExec, printer: Printer): string {
@@ -88,7 +86,7 @@ function joinArguments(join: JoinExec, printer: Printer): string {
 function mergingArguments(plan: MergingSessionsExec, printer: Printer): string {
   const list = (items: readonly Expression[]): string => listText(items, printer);
   const input = [
-    `List(${joined(plan.clusterBy ?? [], printer)})`,
+    `List(${printAll(plan.clusterBy ?? [], printer)})`,
     false,
     list(plan.grouping),
     expressionArgument(plan.session, printer),
@@ -106,15 +104,15 @@ function subqueryArguments(plan: OriginalSubquery, printer: Printer): string {
 
 function aggregateArguments(plan: AggregateExec, printer: Printer): string {
   const label = plan.kind === 'SortAggregateExec' ? 'key' : 'keys';
-  return `${label}=[${joined(plan.grouping, printer)}], functions=[${joined(plan.functions, printer)}]`;
+  return `${label}=[${printAll(plan.grouping, printer)}], functions=[${printAll(plan.functions, printer)}]`;
 }
 
 function takeOrderedArguments(plan: TakeOrderedAndProjectExec, printer: Printer): string {
   return argumentsText(
     `limit=${plan.limit}`,
     plan.offset > 0 ? `offset=${plan.offset}` : undefined,
-    `orderBy=[${joined(plan.order, printer, ',')}]`,
-    `output=[${joined(operatorOutput(plan), printer, ',')}]`,
+    `orderBy=[${printAll(plan.order, printer, ',')}]`,
+    `output=[${printAll(operatorOutput(plan), printer, ',')}]`,
   );
 }
 
@@ -210,13 +208,13 @@ export function operatorText(plan: PhysicalPlan, printer: Printer, verbose = fal
   const [name, text] = [operatorName(plan), operatorArguments(plan, printer)];
   switch (plan.kind) {
     case 'FileScanExec':
-      return `File${name}[${joined(plan.output, printer, ',')}] ${text}`;
+      return `File${name}[${printAll(plan.output, printer, ',')}] ${text}`;
     case 'OneRowRelationExec':
       return `${name}[]`;
     case 'HashAggregateExec':
     case 'ObjectHashAggregateExec':
     case 'SortAggregateExec':
-      return `${name}(${text}${verbose ? `, output=[${joined(operatorOutput(plan), printer)}]` : ''})`;
+      return `${name}(${text}${verbose ? `, output=[${printAll(operatorOutput(plan), printer)}]` : ''})`;
     case 'TakeOrderedAndProjectExec':
       return `${name}(${text})`;
     default:

@@ -1,4 +1,4 @@
-import { compareText } from '../support/collections.js';
+import { compareText, zip } from '../support/collections.js';
 import { createContext } from '../support/context.js';
 import { Settings } from '../support/settings/setting.js';
 import { intern, memoize } from '../tree/memo.js';
@@ -165,7 +165,12 @@ export function semanticEquals(a: Expression, b: Expression): boolean {
   return isDeterministic(a) && (a === b || expressionKey(a) === expressionKey(b));
 }
 
-const typesText = (columns: readonly Attribute[]): string => columns.map((column) => typeText(column.type)).join();
+export function sameExpressions(a: readonly Expression[], b: readonly Expression[]): boolean {
+  return a.length === b.length && zip(a, b).every(([x, y]) => semanticEquals(x, y));
+}
+
+export const typesText = (columns: readonly Attribute[]): string =>
+  columns.map((column) => typeText(column.type)).join();
 
 function planDetail(plan: LogicalPlan): string {
   switch (plan.kind) {

@@ -27,7 +27,7 @@ export interface TextOptions {
 
 const DEFAULTS: TextOptions = { timeZone: 'UTC', showIds: true };
 
-const list = (items: readonly Expression[], printer: Printer, separator = ', '): string =>
+export const printAll = (items: readonly Expression[], printer: Printer, separator = ', '): string =>
   items.map((item) => printer.print(item)).join(separator);
 
 function idText(id: number, printer: Printer, type?: DataType): string {
@@ -85,14 +85,14 @@ const BOUND_SQL = {
 function boundSql(bound: FrameBound, printer: Printer): string {
   if (typeof bound === 'string') return BOUND_SQL[bound];
   const negated = bound.kind === 'Call' && bound.fn.name === 'UnaryMinus';
-  return negated ? `${list(bound.args, printer)} PRECEDING` : `${printer.print(bound)} FOLLOWING`;
+  return negated ? `${printAll(bound.args, printer)} PRECEDING` : `${printer.print(bound)} FOLLOWING`;
 }
 
 function windowSql(e: WindowExpression, printer: Printer): string {
   const { unit, lower, upper } = e.frame;
   const clauses = [
-    e.partition.length > 0 ? `PARTITION BY ${list(e.partition, printer)} ` : '',
-    e.order.length > 0 ? `ORDER BY ${list(e.order, printer)} ` : '',
+    e.partition.length > 0 ? `PARTITION BY ${printAll(e.partition, printer)} ` : '',
+    e.order.length > 0 ? `ORDER BY ${printAll(e.order, printer)} ` : '',
     `${unit.toUpperCase()} BETWEEN ${boundSql(lower, printer)} AND ${boundSql(upper, printer)}`,
   ];
   return `${printer.print(e.call)} OVER (${clauses.join('')})`;
@@ -107,7 +107,7 @@ function sharedText(e: Expression, printer: Printer): string | undefined {
       return `(${printer.print(e.left)} OR ${printer.print(e.right)})`;
     case 'Comparison':
     case 'Arithmetic':
-      if (e.kind === 'Arithmetic' && e.spelling) return `${e.spelling}(${list([e.left, e.right], printer)})`;
+      if (e.kind === 'Arithmetic' && e.spelling) return `${e.spelling}(${printAll([e.left, e.right], printer)})`;
       return `(${printer.print(e.left)} ${e.operator} ${printer.print(e.right)})`;
     case 'CaseWhen':
       return caseText(e, printer);
@@ -160,7 +160,7 @@ function textInPlan(e: Expression, printer: Printer): string {
     case 'IsNotNull':
       return `isnotnull(${printer.print(e.child)})`;
     case 'In':
-      return `${printer.print(e.child)} IN (${list(e.list, printer, ',')})`;
+      return `${printer.print(e.child)} IN (${printAll(e.list, printer, ',')})`;
     case 'InSet': {
       const type = typeOf(e.child);
       const values = e.values.map((value) => valueText(value, type, printer.timeZone));
@@ -178,13 +178,13 @@ function textInPlan(e: Expression, printer: Printer): string {
     case 'ListQuery':
     case 'LateralSubquery':
     case 'DynamicPruningSubquery':
-      return `${SUBQUERY_NAMES[e.kind]}${idText(e.id, printer)} [${list(expressionTree.children(e), printer, ' && ')}]`;
+      return `${SUBQUERY_NAMES[e.kind]}${idText(e.id, printer)} [${printAll(expressionTree.children(e), printer, ' && ')}]`;
     case 'InSubquery':
       return `${comparedText(e.values, printer)} IN (${printer.print(e.query)})`;
     case 'LambdaVariable':
       return `lambda ${e.name}${idText(e.id, printer, e.type)}`;
     case 'Lambda':
-      return `lambdafunction(${list([e.body, ...e.parameters], printer)}, false)`;
+      return `lambdafunction(${printAll([e.body, ...e.parameters], printer)}, false)`;
     case 'With':
       return `with(${printer.print(e.child)}, commonexpressiondef(${printer.print(e.definition)}, ${commonId(e.id, printer)}))`;
     case 'CommonRef':
@@ -200,7 +200,7 @@ const commonId = (id: number, printer: Printer): string => `CommonExpressionId($
 
 /** The left side of `IN (SELECT …)`: several values print as the struct that they are compared as. */
 function comparedText(values: readonly Expression[], printer: Printer): string {
-  if (values.length === 1) return list(values, printer);
+  if (values.length === 1) return printAll(values, printer);
   const fields = values.map((value, index) => {
     const named = value.kind === 'Attribute' || value.kind === 'Alias';
     const name = named
@@ -242,14 +242,14 @@ function textInSql(e: Expression, printer: Printer): string {
     case 'IsNotNull':
       return `(${printer.print(e.child)} IS NOT NULL)`;
     case 'In':
-      return `(${printer.print(e.child)} IN (${list(e.list, printer)}))`;
+      return `(${printer.print(e.child)} IN (${printAll(e.list, printer)}))`;
     case 'InSet': {
       const type = typeOf(e.child);
       const values = e.values.map((value) => valueSql(value, type, printer.timeZone));
       return `(${printer.print(e.child)} IN (${values.sort().join(', ')}))`;
     }
     case 'If':
-      return `(IF(${list([e.condition, e.whenTrue, e.whenFalse], printer)}))`;
+      return `(IF(${printAll([e.condition, e.whenTrue, e.whenFalse], printer)}))`;
     case 'GetStructField':
     case 'GetArrayStructFields': {
       const name = e.name ?? fieldOf(e).name;
@@ -267,13 +267,13 @@ function textInSql(e: Expression, printer: Printer): string {
     case 'LateralSubquery':
     case 'DynamicPruningSubquery':
     case 'With':
-      return `${e.kind.toLowerCase()}(${list(expressionTree.children(e), printer)})`;
+      return `${e.kind.toLowerCase()}(${printAll(expressionTree.children(e), printer)})`;
     case 'InSubquery':
       return `(${comparedText(e.values, printer)} IN (${printer.print(e.query)}))`;
     case 'LambdaVariable':
       return 'namedlambdavariable()';
     case 'Lambda':
-      return `lambdafunction(${list([e.body, ...e.parameters], printer)})`;
+      return `lambdafunction(${printAll([e.body, ...e.parameters], printer)})`;
     case 'CommonRef':
       return 'commonexpressionref()';
     case 'PythonUdf':

@@ -7,7 +7,7 @@ import {
   type SubqueryExpression,
 } from './expression.js';
 import { expressionTree } from './expression-tree.js';
-import { expressionMask, maskOf, ownExpressionsMask, SUBQUERY_PATTERNS } from './patterns.js';
+import { expressionMask, maskOf, ownExpressionsMask, planMask, SUBQUERY_PATTERNS } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
 import { expressionsOf, mapExpressions, planTree } from './plan-tree.js';
 
@@ -15,6 +15,10 @@ const SUBQUERY = maskOf(...SUBQUERY_PATTERNS);
 
 export function hasSubquery(e: Expression): boolean {
   return overlaps(expressionMask(e), SUBQUERY);
+}
+
+export function planHasSubquery(plan: LogicalPlan): boolean {
+  return overlaps(planMask(plan), SUBQUERY);
 }
 
 export function hasCorrelatedSubquery(e: Expression): boolean {

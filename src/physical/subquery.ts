@@ -1,7 +1,7 @@
 import type { Expression, PlannedSubquery, SubqueryHandle } from '../ir/expression.js';
 import { expressionTree, type Rewrite } from '../ir/expression-tree.js';
-import { expressionHas, maskOf, type Pattern, planMask, SUBQUERY_PATTERNS } from '../ir/patterns.js';
-import { overlaps } from '../tree/mask.js';
+import { expressionHas, type Pattern } from '../ir/patterns.js';
+import { planHasSubquery } from '../ir/subqueries.js';
 import type { OriginalSubquery, PhysicalPlan, SubqueryRoot } from './operator.js';
 import { mapOperatorExpressions, operatorExpressions } from './operator-tree.js';
 import { operatorKey } from './properties/key.js';
@@ -37,11 +37,9 @@ export function isSubqueryUse(e: Expression): e is SubqueryUse {
   return e.kind === 'PlannedSubquery' && e.handle instanceof PhysicalSubquery;
 }
 
-const SUBQUERY = maskOf(...SUBQUERY_PATTERNS);
-
 /** False where the logical plan shows, at no cost, that neither this operator nor any below it has a subquery. */
 export function mayHoldSubquery({ logical }: PhysicalPlan): boolean {
-  return !logical || overlaps(planMask(logical), SUBQUERY);
+  return !logical || planHasSubquery(logical);
 }
 
 /** Rewrites, children first, the parts of one operator's expressions that hold a subquery of the kind `needs`. */

@@ -1,7 +1,7 @@
 import type { Origin } from '../ir/plan.js';
 import { isExchange, isPhysical } from '../physical/operator.js';
 import { positionOf, type Span } from '../support/source.js';
-import { ancestorsOf, feedersOf, type Operator, originOf, type Run, workOf } from './executed.js';
+import { ancestorsOf, feedersOf, isWritten, type Operator, originOf, type Run, workOf } from './executed.js';
 
 /** One copy of a CTE, from a repeated operator up to the first point at which Spark could have shared it. */
 export interface Copy {
@@ -19,9 +19,7 @@ export const belongsTo = (operator: Operator, cte: number): boolean =>
 
 /** It does work of its own, which stands in the SQL outside the CTE. */
 export function isForeign(operator: Operator, cte: number): boolean {
-  // Operators that rewrites add, such as an aggregate's later phases, have neither origin nor span.
-  const isWritten = originOf(operator).length > 0 || ('span' in operator && !!operator.span);
-  const marked = workOf(operator) === 'scan' || (workOf(operator) !== undefined && isWritten);
+  const marked = workOf(operator) === 'scan' || (workOf(operator) !== undefined && isWritten(operator));
   return marked && !belongsTo(operator, cte);
 }
 

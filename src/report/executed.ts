@@ -47,6 +47,11 @@ export function originOf(operator: Operator): Origin {
   return ('origin' in operator && operator.origin) || [];
 }
 
+/** It stems from the SQL. Operators that rewrites add, such as an aggregate's later phases, have no origin or span. */
+export function isWritten(operator: Operator): boolean {
+  return originOf(operator).length > 0 || ('span' in operator && !!operator.span);
+}
+
 export function tableOf(operator: Operator): Table | undefined {
   return operator.kind === 'FileScanExec' || operator.kind === 'Relation' ? operator.table : undefined;
 }

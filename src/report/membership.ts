@@ -1,5 +1,5 @@
 import type { PhysicalPlan } from '../physical/operator.js';
-import { childrenOf, type Operator, originOf, subqueryRootsOf, workOf } from './executed.js';
+import { childrenOf, isWritten, type Operator, originOf, subqueryRootsOf, workOf } from './executed.js';
 
 /** Operators that are plainly the reader's, or join several inputs, even when they stand right above a CTE. */
 const NOT_INHERITING: ReadonlySet<Operator['kind']> = new Set([
@@ -14,11 +14,7 @@ const NOT_INHERITING: ReadonlySet<Operator['kind']> = new Set([
 
 function isAnchor(operator: Operator): boolean {
   const work = workOf(operator);
-  return (
-    originOf(operator).length > 0 ||
-    ('span' in operator && !!operator.span) ||
-    (!!work && work !== 'aggregate' && work !== 'UDF')
-  );
+  return isWritten(operator) || (!!work && work !== 'aggregate' && work !== 'UDF');
 }
 
 /**

@@ -1,4 +1,5 @@
 import { evaluate } from '../../functions/core/evaluate.js';
+import { MAX_INT } from '../../functions/table/checks.js';
 import type { Expression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { isFoldable } from '../../ir/properties.js';
@@ -10,8 +11,6 @@ import { asNumber } from '../../types/value.js';
 import type { Environment, Resolved } from '../environment.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { scopeOver } from '../expressions/scope.js';
-
-const MAX_INT = 2 ** 31 - 1;
 
 function checkedCount(count: Expression, clause: string, env: Environment): number {
   const fail = (detail: string, problem: string): SqlError =>

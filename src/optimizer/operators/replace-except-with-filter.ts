@@ -1,19 +1,17 @@
 import { coalesce } from '../../functions/known.js';
 import { FALSE, filter, not, project } from '../../ir/build.js';
 import { sameResult } from '../../ir/canonical.js';
-import { isDeterministic, maskOf, planMask, SUBQUERY_PATTERNS } from '../../ir/patterns.js';
+import { isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { referencesOf } from '../../ir/properties.js';
 import { outputOf } from '../../ir/schema.js';
+import { planHasSubquery } from '../../ir/subqueries.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import { EXCEPT_AS_FILTER } from '../../support/settings/optimizer.js';
 import { equals } from '../../tree/equality.js';
-import { overlaps } from '../../tree/mask.js';
 import { anchorOf } from '../plans.js';
 import type { Rule } from '../rule.js';
 import { combineFilters } from './combine-filters.js';
-
-const SUBQUERY = maskOf(...SUBQUERY_PATTERNS);
 
 const belowProject = (plan: LogicalPlan): LogicalPlan => (plan.kind === 'Project' ? plan.child : plan);
 const belowFilters = (plan: LogicalPlan): LogicalPlan => (plan.kind === 'Filter' ? belowFilters(plan.child) : plan);
@@ -36,7 +34,7 @@ export const replaceExceptWithFilter: Rule = {
     if (plan.kind !== 'Except' || plan.all || !context.settings.get(EXCEPT_AS_FILTER)) return plan;
     const { left, right } = plan;
     const excluded = withFiltersCombined(belowProject(right));
-    if (excluded.kind !== 'Filter' || !isDeterministic(excluded.condition) || overlaps(planMask(plan), SUBQUERY)) {
+    if (excluded.kind !== 'Filter' || !isDeterministic(excluded.condition) || planHasSubquery(plan)) {
       return plan;
     }
     const byName = new Map(outputOf(left).map((column) => [column.name, column]));

@@ -1,7 +1,7 @@
 import { AttributeSet } from '../../ir/attribute-set.js';
 import { andAll, isTrue } from '../../ir/build.js';
-import { expressionKey, planKey, positionalKeys } from '../../ir/canonical.js';
-import type { Attribute, Expression } from '../../ir/expression.js';
+import { expressionKey, planKey, positionalKeys, typesText } from '../../ir/canonical.js';
+import type { Expression } from '../../ir/expression.js';
 import { intern, memoize } from '../../tree/memo.js';
 import { typeText } from '../../types/type-text.js';
 import { valueKey } from '../../types/value.js';
@@ -17,8 +17,6 @@ import {
 } from '../operator.js';
 import { operatorExpressions, operatorTree } from '../operator-tree.js';
 import { operatorInput, operatorOutput } from './output.js';
-
-const typesText = (columns: readonly Attribute[]): string => columns.map((column) => typeText(column.type)).join();
 
 function scanText({ table, output, partitionFilters, dataFilters, buckets }: FileScanExec): string {
   const keyOf = positionalKeys(output);

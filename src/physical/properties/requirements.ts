@@ -1,5 +1,5 @@
 import { ascending } from '../../ir/build.js';
-import { semanticEquals } from '../../ir/canonical.js';
+import { sameExpressions } from '../../ir/canonical.js';
 import type { Expression, SortOrder } from '../../ir/expression.js';
 import { ExpressionSet } from '../../ir/expression-set.js';
 import { zip } from '../../support/collections.js';
@@ -84,10 +84,6 @@ export function requiredOrderings(plan: PhysicalPlan): readonly (readonly SortOr
     default:
       return [];
   }
-}
-
-export function sameExpressions(a: readonly Expression[], b: readonly Expression[]): boolean {
-  return a.length === b.length && zip(a, b).every(([x, y]) => semanticEquals(x, y));
 }
 
 export function satisfies(layout: SimplePartitioning, required: Distribution, settings: Settings): boolean {

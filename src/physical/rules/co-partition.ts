@@ -1,4 +1,4 @@
-import { expressionKey } from '../../ir/canonical.js';
+import { expressionKey, sameExpressions } from '../../ir/canonical.js';
 import type { Expression } from '../../ir/expression.js';
 import { sizeOf } from '../../ir/statistics.js';
 import { at, groupBy, zip } from '../../support/collections.js';
@@ -9,7 +9,7 @@ import type { Settings } from '../../support/settings/setting.js';
 import type { PhysicalPlan } from '../operator.js';
 import { type HashPartitioning, membersOf, type SimplePartitioning } from '../partitioning.js';
 import { outputPartitioning } from '../properties/output-partitioning.js';
-import { sameExpressions, satisfies } from '../properties/requirements.js';
+import { satisfies } from '../properties/requirements.js';
 import { shuffle, shufflePartitions } from '../shuffle.js';
 
 /** One child of a join, which is already clustered by its own keys. */

@@ -1,3 +1,4 @@
+import { sameExpressions } from '../../ir/canonical.js';
 import type { Expression, SortOrder } from '../../ir/expression.js';
 import { ExpressionSet } from '../../ir/expression-set.js';
 import type { Context } from '../../support/context.js';
@@ -8,12 +9,7 @@ import { operatorTree, withChildren } from '../operator-tree.js';
 import { type Distribution, membersOf, type ShufflePartitioning, SINGLE_PARTITION } from '../partitioning.js';
 import { isSortedBy } from '../properties/output-ordering.js';
 import { outputPartitioning } from '../properties/output-partitioning.js';
-import {
-  isDistributedAs,
-  requiredDistributions,
-  requiredOrderings,
-  sameExpressions,
-} from '../properties/requirements.js';
+import { isDistributedAs, requiredDistributions, requiredOrderings } from '../properties/requirements.js';
 import { shuffle, shufflePartitions } from '../shuffle.js';
 import { coPartition, type Side } from './co-partition.js';
 import { reorderJoinKeys } from './reorder-join-keys.js';

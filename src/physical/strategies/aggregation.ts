@@ -15,6 +15,7 @@ import { isFoldable } from '../../ir/properties.js';
 import { toAttribute } from '../../ir/schema.js';
 import { aggregateMethod } from '../../optimizer/aggregate-method.js';
 import { normalizeFloats } from '../../optimizer/late/normalize-floating-numbers.js';
+import { anchorOf } from '../../optimizer/plans.js';
 import { at, partition, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { OBJECT_HASH_AGGREGATE } from '../../support/settings/physical.js';
@@ -27,7 +28,6 @@ import {
   asColumn,
   buffersOf,
 } from './aggregate-columns.js';
-import { anchorOf } from './anchor.js';
 
 function kindOf({ grouping, functions }: AggregatePhase, context: Context): AggregateExec['kind'] {
   const method = aggregateMethod(functions, grouping);

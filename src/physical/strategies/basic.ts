@@ -1,12 +1,12 @@
 import type { LogicalPlan, RebalancePartitions, Repartition, RepartitionByExpression } from '../../ir/plan.js';
 import { generatedOutput, outputOf, requiredChildOutput } from '../../ir/schema.js';
+import { anchorOf } from '../../optimizer/plans.js';
 import { DEFAULT_PARALLELISM } from '../../support/settings/general.js';
 import { LEAF_PARALLELISM } from '../../support/settings/physical.js';
 import type { Planner } from '../hooks.js';
 import type { PhysicalPlan, ShuffleReason } from '../operator.js';
 import { type ShufflePartitioning, SINGLE_PARTITION } from '../partitioning.js';
 import { shuffle, shufflePartitions } from '../shuffle.js';
-import { anchorOf } from './anchor.js';
 
 type Repartitioning = Repartition | RepartitionByExpression | RebalancePartitions;
 

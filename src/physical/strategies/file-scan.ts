@@ -9,6 +9,7 @@ import { outputSet } from '../../ir/schema.js';
 import { hasSubquery } from '../../ir/subqueries.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import type { FileFormat } from '../../ir/table.js';
+import { anchorOf } from '../../optimizer/plans.js';
 import { predicateWithin } from '../../optimizer/predicates.js';
 import { scanOperation } from '../../optimizer/scan-operation.js';
 import { partition } from '../../support/collections.js';
@@ -30,7 +31,6 @@ import type { FileScanExec, PhysicalPlan, ScanBuckets } from '../operator.js';
 import { hasTooManyFields } from '../properties/fields.js';
 import { operatorOutput } from '../properties/output.js';
 import { bucketColumns } from '../properties/output-partitioning.js';
-import { anchorOf } from './anchor.js';
 import { selectedBuckets } from './bucket-pruning.js';
 import { fileMetadata } from './file-metadata.js';
 

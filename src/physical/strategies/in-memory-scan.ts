@@ -2,12 +2,12 @@ import { andAll } from '../../ir/build.js';
 import type { Attribute } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { referencesOfAll } from '../../ir/properties.js';
+import { anchorOf } from '../../optimizer/plans.js';
 import { physicalOperation } from '../../optimizer/scan-operation.js';
 import type { Context } from '../../support/context.js';
 import { isFloating, isIntegral } from '../../types/data-type.js';
 import type { PhysicalPlan } from '../operator.js';
 import { hasTooManyFields } from '../properties/fields.js';
-import { anchorOf } from './anchor.js';
 
 const isPrimitive = ({ type }: Attribute): boolean => type.kind === 'boolean' || isIntegral(type) || isFloating(type);
 

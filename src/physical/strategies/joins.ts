@@ -7,6 +7,7 @@ import { typeOf } from '../../ir/schema.js';
 import { sizeOf } from '../../ir/statistics.js';
 import { isCollated } from '../../optimizer/collations.js';
 import { canBroadcastBySize, type HashJoinKeys, hashJoinKeys } from '../../optimizer/join-selection.js';
+import { anchorOf } from '../../optimizer/plans.js';
 import type { Side } from '../../optimizer/predicates.js';
 import type { Context } from '../../support/context.js';
 import { BROADCAST_THRESHOLD } from '../../support/settings/general.js';
@@ -15,7 +16,6 @@ import { isOrderable } from '../../types/data-type.js';
 import type { Planner } from '../hooks.js';
 import type { BuildSide, JoinExec, JoinFields, PhysicalPlan } from '../operator.js';
 import { shufflePartitions } from '../shuffle.js';
-import { anchorOf } from './anchor.js';
 
 type SideTest = (side: Side) => boolean;
 
