@@ -1,3 +1,5 @@
+import { LIMITS } from './limits.js';
+
 export interface Token {
   /**
    * What the grammar sees: a word in upper case, an operator, or one of `'` (string), `` ` `` (quoted or non-ASCII
@@ -16,18 +18,28 @@ export const UNCLOSED = 'unclosed';
 /** A character that has no meaning in SQL. */
 export const STRAY = 'stray';
 
-const SPACE = /\s+/y;
+// An unbounded `+` can take stack for each character: always in a group, and elsewhere once V8 stops optimizing regular
+// expressions, as it does in a process that has compiled much code. A word that reaches this bound is refused later.
+const RUN = `{1,${LIMITS.word.most + 1}}`;
+const DIGITS = `\\d${RUN}`;
+const SPACE = new RegExp(`\\s${RUN}`, 'y');
 /** A backslash carries a comment on to the next line. */
 const LINE_END = /\r|(?<!\\)\n|$/g;
-const WORD = /\w+/y;
+const WORD = new RegExp(`\\w${RUN}`, 'y');
 /** Spark refuses such a name, so telling letters from other signs is not worth the Unicode tables. */
-const FOREIGN_WORD = /(?:\w|[^\s\0-\x7f\u2000-\u206f])+/y;
-const NUMBER = /(?:\d+[LSY]|(?:\d+\.?\d*|\.\d+)(?:E[+-]?\d+)?(?:BD|[DF])?)(?!\w)/iy;
+const FOREIGN_WORD = new RegExp(String.raw`(?:\w|[^\s\0-\x7f\u2000-\u206f])${RUN}`, 'y');
+const DECIMAL = `${DIGITS}(?:\\.(?:${DIGITS})?)?|\\.${DIGITS}`;
+const NUMBER = new RegExp(`(?:${DIGITS}[LSY]|(?:${DECIMAL})(?:E[+-]?${DIGITS})?(?:BD|[DF])?)(?!\\w)`, 'iy');
 const OPERATOR = /<=>|>>>|<<|>>|<>|[<>=!]=|![<>]|\|[|>]|[-=]>|::|[-+*/%&|^~!<>=(),.;:?@[\]]/y;
-const VARIABLE_REFERENCE = /\$\{[^\s}]+\}/y;
-const BODY_QUOTE = /\$\w*\$/y;
+const VARIABLE_REFERENCE = new RegExp(String.raw`\$\{[^\s}]${RUN}\}`, 'y');
+const BODY_QUOTE = new RegExp(String.raw`\$(?:\w${RUN})?\$`, 'y');
 const JINJA_OPENING = /\{[{%#]/y;
 const COMMENT_EDGE = /\/\*(?!\+)|\*\//g;
+
+/** Quotes and bodies may be as long as a statement. */
+export function isDelimited({ code, text }: Token): boolean {
+  return code === "'" || code === '$' || code === UNCLOSED || text.startsWith('`');
+}
 
 function matchEnd(pattern: RegExp, text: string, start: number): number {
   pattern.lastIndex = start;
@@ -103,8 +115,12 @@ function nextToken(text: string, start: number): Token {
 export function* tokenize(text: string): Generator<Token, void> {
   let inHint = false;
   for (let start = 0; ; ) {
-    start = Math.max(start, matchEnd(SPACE, text, start));
     if (start >= text.length) return;
+    const spaceEnd = matchEnd(SPACE, text, start);
+    if (spaceEnd > 0) {
+      start = spaceEnd;
+      continue;
+    }
     if (text.startsWith('--', start)) {
       start = matchEnd(LINE_END, text, start);
       continue;

@@ -5,6 +5,7 @@ import type { Span } from '../support/source.js';
 export const LIMITS = {
   characters: { most: 10_000_000, condition: 'STATEMENT_SIZE', what: 'characters in a statement' },
   tokens: { most: 1_000_000, condition: 'STATEMENT_SIZE', what: 'tokens in a statement' },
+  word: { most: 10_000, condition: 'STATEMENT_SIZE', what: 'characters in a number or an unquoted name' },
   // `CASE x WHEN …` repeats x in each branch, so a tree can be exponentially larger than its text.
   nodes: { most: 2_000_000, condition: 'STATEMENT_SIZE', what: 'expressions in a statement' },
   columns: { most: 200_000, condition: 'COLUMNS', what: 'columns in a join' },

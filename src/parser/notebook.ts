@@ -1,6 +1,6 @@
 import type { Source, Span } from '../support/source.js';
 
-const HEADER = /^\s*(--|#|\/\/) Databricks notebook source/;
+const HEADER = /^(--|#|\/\/) Databricks notebook source/;
 const SEPARATOR = /^(?:--|#|\/\/) COMMAND -{5,}[ \t]*$/gm;
 const MAGIC_PREFIX = /^(?:--|#|\/\/) (?:MAGIC\b|DBTITLE .*|Databricks notebook source.*)/gm;
 
@@ -22,7 +22,7 @@ function sqlOf(cell: string, sqlByDefault: boolean): string {
  */
 export function sqlCells(source: Source): Span[] {
   const { text } = source;
-  const header = HEADER.exec(text);
+  const header = HEADER.exec(text.trimStart());
   const sqlByDefault = !header || header[1] === '--';
   const separators = [...text.matchAll(SEPARATOR)];
   if (!header && separators.length === 0) return [{ source, start: 0, end: text.length }];

@@ -1,7 +1,7 @@
 import type { Span } from '../support/source.js';
 import { QUERY_CONTINUATIONS, startsQuery } from './keywords.js';
-import { type Token, tokenize } from './lexer.js';
-import { checkLimit } from './limits.js';
+import { isDelimited, type Token, tokenize } from './lexer.js';
+import { checkLimit, LIMITS } from './limits.js';
 import type { Expansion } from './substitute.js';
 
 /** A stretch of the grammar's input. */
@@ -18,6 +18,8 @@ function readTokens({ text, origin }: Expansion): Token[] {
   let typeDepth = 0;
   for (const token of tokenize(text)) {
     const { code, start, end } = token;
+    if (end - start > LIMITS.word.most && !isDelimited(token))
+      checkLimit('word', end - start, () => origin(start, end));
     if (code === '<' && NESTED_TYPES.includes(list.at(-1)?.code ?? '')) {
       checkLimit('brackets', ++typeDepth, () => origin(start, end));
     }

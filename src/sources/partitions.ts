@@ -38,7 +38,7 @@ function isDate(text: string): boolean {
 function valueType(text: string): DataType {
   if (text === '__HIVE_DEFAULT_PARTITION__') return NULL;
   if (/^[+-]?\d+$/.test(text)) return integerType(text);
-  if (/^[+-]?(NaN|Infinity|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?[dDfF]?)$/.test(text)) return DOUBLE;
+  if (/^[+-]?(NaN|Infinity|(\d+(?:\.\d*)?|\.\d+)([eE][+-]?\d+)?[dDfF]?)$/.test(text)) return DOUBLE;
   if (isDate(text)) return DATE;
   return isDate(text.slice(0, 10)) && /^ ([01]\d|2[0-3])(:[0-5]\d){2}(\.\d)?$/.test(text.slice(10))
     ? TIMESTAMP

@@ -9,6 +9,10 @@ test.each([
   ['nested types', `SELECT NULL::${'ARRAY<'.repeat(2001)}INT${'>'.repeat(2001)}`, 'NESTING'],
   ['parts of a name', `SELECT a${'.b'.repeat(1000)}`, 'NESTING'],
   ['joins', `SELECT 1 FROM t${' JOIN t'.repeat(502)}`, 'NESTING'],
+  ['characters in a name', `SELECT ${'x'.repeat(10_001)}`, 'STATEMENT_SIZE'],
+  ['characters in a non-ASCII name', `SELECT ${'é'.repeat(9_000_000)}`, 'STATEMENT_SIZE'],
+  ['digits', `SELECT ${'1'.repeat(1_000_000)}x`, 'STATEMENT_SIZE'],
+  ['decimals', `SELECT 0.${'1'.repeat(1_000_000)}`, 'STATEMENT_SIZE'],
   ['tokens', `SELECT 1${',1'.repeat(500_000)}`, 'STATEMENT_SIZE'],
   ['characters', `SELECT '${'x'.repeat(10_000_000)}', 1; SELECT 2`, 'STATEMENT_SIZE'],
   [
@@ -29,6 +33,17 @@ test.each([
   const { status, stderr } = run(['--no-config'], { input });
   expect(status).toBe(2);
   expect(stderr).toContain('error[LIMIT_EXCEEDED.NESTING]');
+});
+
+// V8 enters this state by itself once a process has compiled much code, as a test worker or a server does.
+test.each([
+  ['a word', `SELECT ${'x'.repeat(9_000_000)}`, 'LIMIT_EXCEEDED.STATEMENT_SIZE'],
+  ['a number', `SELECT ${'1'.repeat(9_000_000)}`, 'LIMIT_EXCEEDED.STATEMENT_SIZE'],
+  ['a variable name', `SELECT \${${'x'.repeat(9_000_000)}}`, 'LIMIT_EXCEEDED.STATEMENT_SIZE'],
+  ['blank space', `${' '.repeat(9_000_000)}SELECT 1`, undefined],
+])('%s of megabytes needs no stack when V8 does not optimize regular expressions', (_, input, condition) => {
+  const { stdout } = run(['--no-config', '--format', 'json'], { input, flags: ['--no-regexp-optimization'] });
+  expect(JSON.parse(stdout).error?.condition).toBe(condition);
 });
 
 test('a variable cannot double itself without end', () => {

@@ -9,10 +9,10 @@ export const ENVIRONMENT = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(GITHUB_|CTE_EXPLAIN_|NO_COLOR)/.test(name)),
 );
 
-/** Runs the built program. */
-export function run(args, { cwd = PROJECT, env = {}, input = '' } = {}) {
+/** Runs the built program. `flags` are Node's own. */
+export function run(args, { cwd = PROJECT, env = {}, input = '', flags = [] } = {}) {
   const options = { cwd, input, env: { ...ENVIRONMENT, ...env }, encoding: 'utf8', maxBuffer: 2 ** 28 };
-  const { status, stdout, stderr } = spawnSync(process.execPath, [PROGRAM, ...args], options);
+  const { status, stdout, stderr } = spawnSync(process.execPath, [...flags, PROGRAM, ...args], options);
   return { status, stdout, stderr };
 }
 

@@ -104,7 +104,7 @@ function termText(term: Term, span: Span): string {
   const amount = signedAmount(term);
   fieldOf(term.unit, span);
   if (/[a-z]/i.test(amount)) throw invalid(`An interval needs a plain number before ${term.unit}.`, span);
-  if (!/^[+-]?\s*(\d+\.?\d*|\.\d+)$/.test(amount))
+  if (!/^[+-]?\s*(\d+(?:\.\d*)?|\.\d+)$/.test(amount))
     throw badFormat('INVALID_VALUE', `'${amount}' is not a number.`, span);
   if (/\.\d/.test(amount) && intervalUnit(term.unit) !== 'second') {
     throw badFormat('INVALID_FRACTION', 'Only seconds may have a fraction.', span);
