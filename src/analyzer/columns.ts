@@ -5,7 +5,7 @@ import type { Attribute, Expression } from '../ir/expression.js';
 import { outputOf } from '../ir/schema.js';
 import { at, distinctBy, groupBy } from '../support/collections.js';
 import { atSpan, SqlError } from '../support/errors.js';
-import { qualifiedName } from '../support/names.js';
+import { mentioned, qualifiedName } from '../support/names.js';
 import { didYouMean } from '../support/suggest.js';
 import type { Column, Name } from '../syntax/expression.js';
 import { type Environment, foldName, type Resolved, sameName } from './environment.js';
@@ -101,7 +101,7 @@ function shortName({ qualifier, name }: Attribute): string {
 function ambiguous({ name, span }: Column, attributes: readonly Attribute[]): SqlError {
   const choices = [...new Set(attributes.map((attribute) => `\`${shortName(attribute)}\``))];
   const detail = choices.length > 1 ? `: ${choices.join(' and ')}` : '';
-  const message = `\`${qualifiedName(name)}\` matches ${attributes.length} columns${detail}.`;
+  const message = `${mentioned(name)} matches ${attributes.length} columns${detail}.`;
   return new SqlError('AMBIGUOUS_REFERENCE', message, span);
 }
 
@@ -112,7 +112,7 @@ export function unresolvedColumn(
   candidates: readonly Attribute[],
 ): SqlError {
   const written = qualifiedName(name);
-  const problem = `No column named \`${written}\` is visible here.`;
+  const problem = `No column named ${mentioned(name)} is visible here.`;
   if (candidates.length === 0) return new SqlError('UNRESOLVED_COLUMN.WITHOUT_SUGGESTION', problem, span);
   const names = [...new Set(candidates.map((column) => (name.length > 1 ? shortName(column) : column.name)))];
   const hint = names.includes(written)

@@ -10,3 +10,9 @@ export function quoteName(name: string): string {
 export function qualifiedName(parts: readonly string[]): string {
   return parts.map(quoteIfNeeded).join('.');
 }
+
+/** A name for a message: in one pair of backticks, or as SQL text where that has its own. */
+export function mentioned(parts: readonly string[]): string {
+  const text = qualifiedName(parts);
+  return text.includes('`') ? text : `\`${text}\``;
+}

@@ -6,6 +6,7 @@ test.each([
   ['SELECT o.totl FROM orders o', 'o.totl', 'Did you mean `o.total`?'],
   ['SELECT quantity FROM buyers', 'quantity', 'The columns are id, name, region.'],
   ['SELECT id FROM orders o, buyers b', 'id', '`o.id` and `b.id`'],
+  ['SELECT `unit price` FROM orders', '`unit price`', 'No column named `unit price` is'],
   ['SELECT * FROM ordres', 'ordres', 'Did you mean `orders`?'],
   ['WITH recent AS (SELECT 1) SELECT * FROM recnt', 'recnt', 'Did you mean `recent`?'],
   ['SELECT uper(name) FROM buyers', 'uper(name)', '`upper`'],

@@ -5,7 +5,7 @@ import { intLiteral } from '../../ir/build.js';
 import type { Expression, LambdaVariable, SortOrder } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { FunctionCall, LambdaExpr, SortItem } from '../../syntax/expression.js';
 import { checkAggregateCall, checkWindowCall, misplacedGenerator } from '../checks/calls.js';
@@ -36,14 +36,14 @@ function findFunction({ name, span }: FunctionCall, env: Environment): ScalarFun
   if (declared) return declared;
   const written = qualifiedName(name);
   if (env.catalog.tableFunction(name)) {
-    throw new SqlError('UNRESOLVED_ROUTINE', `\`${written}\` gives a table, so it belongs in FROM.`, span);
+    throw new SqlError('UNRESOLVED_ROUTINE', `${mentioned(name)} gives a table, so it belongs in FROM.`, span);
   }
   if (written.toUpperCase() === 'ON') {
     const message = 'Spark has no DISTINCT ON; number the rows with row_number() and keep the first.';
     throw new SqlError('UNRESOLVED_ROUTINE', message, span);
   }
   const hint = didYouMean(written, [...builtInNames(), ...env.catalog.functionNames()]);
-  throw new SqlError('UNRESOLVED_ROUTINE', `No function is named \`${written}\`.${hint}`, span);
+  throw new SqlError('UNRESOLVED_ROUTINE', `No function is named ${mentioned(name)}.${hint}`, span);
 }
 
 function resolveLambda(

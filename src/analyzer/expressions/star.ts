@@ -4,7 +4,7 @@ import { isNamed, type NamedExpression } from '../../ir/expression.js';
 import { toAttribute, typeOf } from '../../ir/schema.js';
 import { at, groupBy } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Column, Expr, Star } from '../../syntax/expression.js';
 import { typeSql } from '../../types/type-text.js';
@@ -28,7 +28,7 @@ export function listStar(star: Star, columns: Columns, env: Environment): readon
   const struct = columns.find({ kind: 'Column', name: star.target, span: star.span });
   if (!struct) return undefined;
   if (typeOf(struct).kind !== 'struct') {
-    const message = `\`${qualifiedName(star.target)}\` is ${typeSql(typeOf(struct))}, and only a struct has fields to list.`;
+    const message = `${mentioned(star.target)} is ${typeSql(typeOf(struct))}, and only a struct has fields to list.`;
     throw new SqlError('_LEGACY_ERROR_TEMP_1050', message, star.span);
   }
   return fieldsOf(struct).map(([name, value]) => aliasOf(value, name, env));
@@ -44,7 +44,7 @@ interface Exclusion {
 function exclusionOf(column: Column, e: Expression, path: readonly number[] = []): Exclusion {
   if (e.kind === 'Attribute') return { column, id: e.id, path };
   if (e.kind === 'GetStructField') return exclusionOf(column, e.child, [e.ordinal, ...path]);
-  const message = `EXCEPT can drop fields of structs only, which \`${qualifiedName(column.name)}\` is not.`;
+  const message = `EXCEPT can drop fields of structs only, which ${mentioned(column.name)} is not.`;
   throw new SqlError('EXCEPT_NESTED_COLUMN_INVALID_TYPE', message, column.span);
 }
 
@@ -54,7 +54,7 @@ function remainder(value: Expression, exclusions: readonly Exclusion[], depth: n
   if (exclusions.some(({ path }) => path.length === depth)) {
     if (exclusions.length === 1) return undefined;
     const { name, span } = at(exclusions, -1).column;
-    throw new SqlError('EXCEPT_OVERLAPPING_COLUMNS', `EXCEPT drops \`${qualifiedName(name)}\` twice over.`, span);
+    throw new SqlError('EXCEPT_OVERLAPPING_COLUMNS', `EXCEPT drops ${mentioned(name)} twice over.`, span);
   }
   const byOrdinal = groupBy(exclusions, ({ path }) => path[depth]);
   return namedStruct(

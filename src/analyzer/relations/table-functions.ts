@@ -12,7 +12,7 @@ import { generatedOutput, outputOf, toField } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { LateralView, TableFunction } from '../../syntax/query.js';
@@ -122,13 +122,13 @@ function resolveCall(query: TableFunction, env: Environment): LogicalPlan {
   if (name.length > 2) {
     throw new SqlError(
       'INVALID_SQL_SYNTAX.INVALID_TABLE_VALUED_FUNC_NAME',
-      `\`${written}\` has too many parts for a table function.`,
+      `${mentioned(name)} has too many parts for a table function.`,
     );
   }
   if (env.catalog.scalarFunction(name)) {
     throw new SqlError(
       'UNRESOLVABLE_TABLE_VALUED_FUNCTION',
-      `\`${written}\` gives a value, so it cannot stand in FROM.`,
+      `${mentioned(name)} gives a value, so it cannot stand in FROM.`,
     );
   }
   const hint = didYouMean(written, [
@@ -137,7 +137,7 @@ function resolveCall(query: TableFunction, env: Environment): LogicalPlan {
     ...TABLE_GENERATORS.keys(),
     ...env.catalog.functionNames(),
   ]);
-  throw new SqlError('UNRESOLVABLE_TABLE_VALUED_FUNCTION', `No table function is named \`${written}\`.${hint}`);
+  throw new SqlError('UNRESOLVABLE_TABLE_VALUED_FUNCTION', `No table function is named ${mentioned(name)}.${hint}`);
 }
 
 export function resolveTableFunction(query: TableFunction, env: Environment): LogicalPlan {
@@ -147,7 +147,7 @@ export function resolveTableFunction(query: TableFunction, env: Environment): Lo
 function lateralGenerator({ generator }: LateralView, scope: Scope): Expression {
   const written = qualifiedName(generator.name);
   if (!builtInFunction(written) && !scope.env.catalog.scalarFunction(generator.name)) {
-    const message = `LATERAL VIEW knows no generator named \`${written}\`.${didYouMean(written, GENERATORS)}`;
+    const message = `LATERAL VIEW knows no generator named ${mentioned(generator.name)}.${didYouMean(written, GENERATORS)}`;
     throw new SqlError('ROUTINE_NOT_FOUND', message, generator.span);
   }
   const call = resolveExpression(generator, { ...scope, generator });

@@ -8,7 +8,7 @@ import { outputOf } from '../../ir/schema.js';
 import type { Table } from '../../ir/table.js';
 import { at, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import { CHAR_VARCHAR_AS_STRING, READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
@@ -41,7 +41,7 @@ export function findRelation({ name, span }: TableName, env: Environment): Catal
   const known = env.catalog.relationNames();
   const catalog = name.length === 3 ? catalogName(at(name, 0)) : DEFAULT_CATALOG;
   if (name.length > 3 || (catalog !== DEFAULT_CATALOG && !known.some((other) => other.startsWith(`${catalog}.`)))) {
-    const message = `No table is named \`${written}\`, nor any catalog \`${at(name, 0)}\` that could hold it.`;
+    const message = `No table is named ${mentioned(name)}, nor any catalog \`${at(name, 0)}\` that could hold it.`;
     throw new SqlError('REQUIRES_SINGLE_PART_NAMESPACE', message, span);
   }
   if (name.length === 2 && FILE_FORMATS.has(at(name, 0).toLowerCase())) {
@@ -49,7 +49,7 @@ export function findRelation({ name, span }: TableName, env: Environment): Catal
     throw new SqlError('PATH_NOT_FOUND', message, span);
   }
   const hint = didYouMean(written, [...(env.ctes?.names() ?? []), ...known]) || didYouMean(at(name, -1), known);
-  throw new SqlError('TABLE_OR_VIEW_NOT_FOUND', `No table, view or CTE is named \`${written}\`.${hint}`, span);
+  throw new SqlError('TABLE_OR_VIEW_NOT_FOUND', `No table, view or CTE is named ${mentioned(name)}.${hint}`, span);
 }
 
 function readColumn(column: Attribute, declared: DataType, env: Environment): NamedExpression {
@@ -102,7 +102,7 @@ function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPl
 }
 
 function noHistory({ name, span }: TableName): SqlError {
-  const message = `\`${qualifiedName(name)}\` is not a table, so it has no earlier versions.`;
+  const message = `${mentioned(name)} is not a table, so it has no earlier versions.`;
   return new SqlError('UNSUPPORTED_FEATURE.TIME_TRAVEL', message, span);
 }
 

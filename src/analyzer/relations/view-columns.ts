@@ -5,7 +5,7 @@ import { newAlias } from '../../ir/build.js';
 import type { Alias, Attribute } from '../../ir/expression.js';
 import { groupBy } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned } from '../../support/names.js';
 import { type DataType, type Field, sameType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { canUpCast } from '../../types/up-cast.js';
@@ -13,7 +13,7 @@ import { type Environment, foldName } from '../environment.js';
 import { inheritCharType, markCharCast } from '../expressions/char-padding.js';
 
 function changed(view: ViewDefinition, problem: string): SqlError {
-  return new SqlError('INCOMPATIBLE_VIEW_SCHEMA_CHANGE', `The view \`${qualifiedName(view.name)}\` ${problem}.`);
+  return new SqlError('INCOMPATIBLE_VIEW_SCHEMA_CHANGE', `The view ${mentioned(view.name)} ${problem}.`);
 }
 
 /** For each recorded column, today's column of that name and the type to give it. */
@@ -29,7 +29,7 @@ function matchRecorded(
     if (!column) throw changed(view, `reads a column \`${name}\`, which its query no longer has`);
     if (sameType(column.type, type)) return [column, column.type];
     if (!view.temporary || canUpCast(column.type, type)) return [column, type];
-    const message = `\`${name}\` was ${typeSql(type)} when the view \`${qualifiedName(view.name)}\` was created, and is now ${typeSql(column.type)}.`;
+    const message = `\`${name}\` was ${typeSql(type)} when the view ${mentioned(view.name)} was created, and is now ${typeSql(column.type)}.`;
     throw new SqlError('CANNOT_UP_CAST_DATATYPE', message);
   });
 }

@@ -4,7 +4,7 @@ import { typeOf } from '../../ir/schema.js';
 import type { Table } from '../../ir/table.js';
 import { at, groupBy, zip } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import type { Assignment } from '../../syntax/query.js';
 import type { DataType } from '../../types/data-type.js';
 import { checkRowExpression } from '../checks/clauses.js';
@@ -21,7 +21,7 @@ interface Aimed extends Assignment {
 }
 
 function invalid({ column }: Assignment, problem: string): SqlError {
-  const message = `\`${qualifiedName(column.name)}\` ${problem}.`;
+  const message = `${mentioned(column.name)} ${problem}.`;
   return new SqlError('DATATYPE_MISMATCH.INVALID_ROW_LEVEL_OPERATION_ASSIGNMENTS', message, column.span);
 }
 

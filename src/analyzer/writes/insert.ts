@@ -8,7 +8,7 @@ import { outputOf } from '../../ir/schema.js';
 import type { Table, TableColumn } from '../../ir/table.js';
 import { groupBy, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned } from '../../support/names.js';
 import { PARTITION_OVERWRITE_MODE } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
@@ -29,7 +29,7 @@ export function writtenTable(name: TableName, env: Environment): Table {
     for (const assumption of relation.table.assumptions ?? []) env.context.assume(assumption);
     return relation.table;
   }
-  const message = `\`${qualifiedName(name.name)}\` is a view, which cannot be written to.`;
+  const message = `${mentioned(name.name)} is a view, which cannot be written to.`;
   throw new SqlError('EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE', message, name.span);
 }
 
@@ -101,7 +101,7 @@ function checkNotOverwritten(query: LogicalPlan, table: Table, dynamic: boolean,
   if (dynamic && env.context.settings.get(PARTITION_OVERWRITE_MODE) === 'DYNAMIC') return;
   const read = planTree.find(query, (plan) => plan.kind === 'Relation' && plan.table.location === table.location);
   if (read?.kind !== 'Relation') return;
-  const message = `\`${qualifiedName(table.name)}\` cannot be overwritten by a query that reads it.`;
+  const message = `${mentioned(table.name)} cannot be overwritten by a query that reads it.`;
   throw new SqlError('UNSUPPORTED_OVERWRITE.TABLE', message, read.span);
 }
 

@@ -3,7 +3,7 @@ import { newTable } from '../../catalog/new-table.js';
 import type { Table, TableColumn } from '../../ir/table.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Name } from '../../syntax/expression.js';
 import type { Alter, Alteration, ColumnChange, ColumnPosition } from '../../syntax/statement.js';
@@ -124,7 +124,7 @@ function checkObject({ object, name, alteration }: Alter, relation: CatalogRelat
   const [wanted, found] = [object.toUpperCase(), relation.kind.toUpperCase()];
   const hasAlternative = renames || alteration.kind === 'setProperties' || alteration.kind === 'unsetProperties';
   const condition = `EXPECT_${wanted}_NOT_${found}.${hasAlternative ? `USE_ALTER_${found}` : 'NO_ALTERNATIVE'}`;
-  throw new SqlError(condition, `\`${qualifiedName(name)}\` is a ${relation.kind}, so ALTER ${wanted} does not apply.`);
+  throw new SqlError(condition, `${mentioned(name)} is a ${relation.kind}, so ALTER ${wanted} does not apply.`);
 }
 
 export function alter(statement: Alter, context: CommandContext): void {
@@ -142,7 +142,7 @@ export function alter(statement: Alter, context: CommandContext): void {
       ? [...oldKey.slice(0, -alteration.to.length), ...alteration.to].map((part) => part.toLowerCase())
       : oldKey;
   if (key !== oldKey && registry.get(key))
-    throw new SqlError('TABLE_OR_VIEW_ALREADY_EXISTS', `\`${qualifiedName(key)}\` already exists.`);
+    throw new SqlError('TABLE_OR_VIEW_ALREADY_EXISTS', `${mentioned(key)} already exists.`);
   let altered: CatalogRelation;
   if (relation.kind === 'table') {
     const location = key === oldKey ? {} : { location: undefined };

@@ -4,7 +4,7 @@ import type { SessionCatalog } from '../../catalog/session-catalog.js';
 import type { Literal } from '../../ir/expression.js';
 import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import { CASE_SENSITIVE } from '../../support/settings/general.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr, Name } from '../../syntax/expression.js';
@@ -44,7 +44,7 @@ export interface Replacing {
 export function mayCreate(statement: Replacing, exists: boolean, condition: string): boolean {
   if (!exists || statement.replace) return true;
   if (statement.ifNotExists) return false;
-  throw new SqlError(condition, `\`${qualifiedName(statement.name)}\` already exists.`);
+  throw new SqlError(condition, `${mentioned(statement.name)} already exists.`);
 }
 
 export function isCaseSensitive({ context }: CommandContext): boolean {
@@ -62,9 +62,6 @@ export function findRepeatedName(
 /** A permanent object would outlive the temporary ones that its body reads. */
 export function rejectTemporaryObjects(name: Name, { temporaries: [temporary] }: Analysis): void {
   if (!temporary) return;
-  const used = `the temporary ${temporary.kind} \`${qualifiedName(temporary.name)}\``;
-  throw new SqlError(
-    'INVALID_TEMP_OBJ_REFERENCE',
-    `\`${qualifiedName(name)}\` is permanent, so it cannot use ${used}.`,
-  );
+  const used = `the temporary ${temporary.kind} ${mentioned(temporary.name)}`;
+  throw new SqlError('INVALID_TEMP_OBJ_REFERENCE', `${mentioned(name)} is permanent, so it cannot use ${used}.`);
 }

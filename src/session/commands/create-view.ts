@@ -4,7 +4,7 @@ import { GLOBAL_TEMP, keyOf } from '../../catalog/names.js';
 import { outputOf, toField } from '../../ir/schema.js';
 import { forEachWithSubqueries } from '../../ir/subqueries.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned, qualifiedName } from '../../support/names.js';
 import type { Settings } from '../../support/settings/setting.js';
 import type { CreateView } from '../../syntax/statement.js';
 import { type CommandContext, findRepeatedName, mayCreate, rejectTemporaryObjects } from './command.js';
@@ -35,10 +35,7 @@ export function checkedView(view: ViewDefinition, evolves: boolean, context: Com
   const analysis = context.analyze(view.query);
   forEachWithSubqueries(analysis.plan, (node) => {
     if (node.kind === 'View' && keyOf(node.name) === keyOf(view.name)) {
-      throw new SqlError(
-        'RECURSIVE_VIEW',
-        `The view \`${qualifiedName(view.name)}\` would be defined in terms of itself.`,
-      );
+      throw new SqlError('RECURSIVE_VIEW', `The view ${mentioned(view.name)} would be defined in terms of itself.`);
     }
   });
   if (!view.temporary) rejectTemporaryObjects(view.name, analysis);

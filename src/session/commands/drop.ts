@@ -1,5 +1,5 @@
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned } from '../../support/names.js';
 import type { Drop } from '../../syntax/statement.js';
 import { type CommandContext, relationNotFound } from './command.js';
 import { functionHome } from './create-function.js';
@@ -13,10 +13,7 @@ function dropDatabase(statement: Drop, { catalog }: CommandContext): boolean {
   for (const registry of [metastore.relations, metastore.functions, metastore.tableFunctions]) {
     const inside = registry.names().filter((name) => name[0] === database[0] && name[1] === database[1]);
     if (inside.length > 0 && !statement.cascade) {
-      throw new SqlError(
-        'SCHEMA_NOT_EMPTY',
-        `The database \`${qualifiedName(statement.name)}\` is not empty. Add CASCADE.`,
-      );
+      throw new SqlError('SCHEMA_NOT_EMPTY', `The database ${mentioned(statement.name)} is not empty. Add CASCADE.`);
     }
     for (const name of inside) registry.delete(name);
   }
@@ -30,7 +27,7 @@ function dropRelation({ object, name }: Drop, { catalog, inSchema }: CommandCont
   const relation = catalog.metastore.relations.get(stored);
   const isTemporary = relation?.kind === 'view' && relation.view.temporary;
   if (relation && relation.kind !== object && !isTemporary && !inSchema) {
-    const message = `\`${qualifiedName(name)}\` is a ${relation.kind}, so it takes DROP ${relation.kind.toUpperCase()}.`;
+    const message = `${mentioned(name)} is a ${relation.kind}, so it takes DROP ${relation.kind.toUpperCase()}.`;
     throw new SqlError('WRONG_COMMAND_FOR_OBJECT_TYPE', message);
   }
   return catalog.metastore.relations.delete(stored);
@@ -47,9 +44,7 @@ function tryDrop(statement: Drop, context: CommandContext): SqlError | undefined
     case 'function': {
       const [home, key] = functionHome(name, statement.temporary, catalog);
       const dropped = home.functions.delete(key) || home.tableFunctions.delete(key);
-      return dropped
-        ? undefined
-        : new SqlError('ROUTINE_NOT_FOUND', `There is no function \`${qualifiedName(name)}\`.`);
+      return dropped ? undefined : new SqlError('ROUTINE_NOT_FOUND', `There is no function ${mentioned(name)}.`);
     }
     case 'variable':
       return catalog.manager.variables.delete(name.slice(-1))

@@ -2,7 +2,7 @@ import { catalogName, DEFAULT_DATABASE } from '../../catalog/names.js';
 import type { SessionCatalog } from '../../catalog/session-catalog.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned } from '../../support/names.js';
 import type { Name } from '../../syntax/expression.js';
 import type { CreateDatabase, Use } from '../../syntax/statement.js';
 import type { CommandContext } from './command.js';
@@ -15,13 +15,13 @@ export function databaseName(name: Name, catalog: SessionCatalog): string[] {
 }
 
 export function databaseNotFound(name: Name): SqlError {
-  return new SqlError('SCHEMA_NOT_FOUND', `There is no database \`${qualifiedName(name)}\`.`);
+  return new SqlError('SCHEMA_NOT_FOUND', `There is no database ${mentioned(name)}.`);
 }
 
 export function createDatabase(statement: CreateDatabase, { catalog, inSchema }: CommandContext): void {
   const name = databaseName(statement.name, catalog);
   if (!statement.ifNotExists && !inSchema && catalog.metastore.hasDatabase(name)) {
-    throw new SqlError('SCHEMA_ALREADY_EXISTS', `The database \`${qualifiedName(statement.name)}\` already exists.`);
+    throw new SqlError('SCHEMA_ALREADY_EXISTS', `The database ${mentioned(statement.name)} already exists.`);
   }
   catalog.metastore.databases.set(name, true);
 }

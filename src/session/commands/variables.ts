@@ -3,14 +3,14 @@ import { nullLiteral } from '../../ir/build.js';
 import type { Literal } from '../../ir/expression.js';
 import { at } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
-import { qualifiedName } from '../../support/names.js';
+import { mentioned } from '../../support/names.js';
 import type { Expr, Name } from '../../syntax/expression.js';
 import type { DeclareVariables, SetVariables } from '../../syntax/statement.js';
 import { type DataType, NULL } from '../../types/data-type.js';
 import { type CommandContext, mayCreate } from './command.js';
 
 export function variableNotFound(name: Name, condition: string): SqlError {
-  return new SqlError(condition, `There is no variable \`${qualifiedName(name)}\`. DECLARE it first.`);
+  return new SqlError(condition, `There is no variable ${mentioned(name)}. DECLARE it first.`);
 }
 
 function constantValue(value: Expr, type: DataType | undefined, context: CommandContext): Literal {
