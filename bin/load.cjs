@@ -2,15 +2,12 @@
 // version of Node.
 const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
-const { setFlagsFromString } = require('node:v8');
 const { Script } = require('node:vm');
 
 const BUNDLE = join(__dirname, '../dist/cli.bundle.js');
 const CACHE = join(__dirname, '../dist/cli.cache');
 
 function load() {
-  // In a run of this length, V8's baseline compiler and its inlining each cost more than they save.
-  setFlagsFromString('--no-sparkplug --no-turbo-inlining');
   // The build leaves it pure ASCII, and a function of `module` and `require`.
   const code = readFileSync(BUNDLE, 'latin1');
   const script = new Script(code, {

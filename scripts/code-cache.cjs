@@ -9,8 +9,8 @@ async function warmUp() {
   // V8 would drop the code that ran first. The flag is restored, since a cache is valid under the same flags only.
   setFlagsFromString('--no-flush-bytecode');
   const { main, script } = load();
-  process.stdout.write = () => true;
-  process.stderr.write = () => true;
+  process.stdout.write = (_, written) => written?.();
+  process.stderr.write = process.stdout.write;
   for (const argv of [
     ['fixtures'],
     ['check'],

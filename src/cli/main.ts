@@ -72,6 +72,7 @@ async function runOnMainThread(argv: readonly string[]): Promise<Run> {
   }
 }
 
+/** Sets the exit code, and settles once a slow pipe has taken all the output. */
 export async function main(argv: readonly string[]): Promise<void> {
   if (!isMainThread) {
     const input = isRecord(workerData) && workerData.input instanceof Uint8Array ? workerData.input : undefined;
@@ -85,7 +86,6 @@ export async function main(argv: readonly string[]): Promise<void> {
     return;
   }
   const { status, output } = await runOnMainThread(argv);
-  // Setting the code, rather than exiting, lets a slow pipe drain.
   process.exitCode = status;
   for (const stream of new Set(output.map(([name]) => name))) {
     process[stream].on('error', (error: NodeJS.ErrnoException) => {
@@ -93,5 +93,5 @@ export async function main(argv: readonly string[]): Promise<void> {
       process.exit(error.code === 'EPIPE' ? status : 2);
     });
   }
-  for (const [stream, text] of output) process[stream].write(text);
+  await Promise.all(output.map(([stream, text]) => new Promise((written) => process[stream].write(text, written))));
 }
