@@ -8,13 +8,15 @@ export class AttributeSet implements Iterable<Attribute> {
 
   static from(...lists: readonly (readonly Attribute[] | AttributeSet)[]): AttributeSet {
     const byId = new Map<number, Attribute>();
-    const add = (attribute: Attribute): void => {
-      if (!byId.has(attribute.id)) byId.set(attribute.id, attribute);
-    };
-    // This is the commonest allocation of all, and an iterator would triple it.
-    lists.forEach((list) => {
-      (list instanceof AttributeSet ? list.byId : list).forEach(add);
-    });
+    // This is the commonest allocation of all, and iterators or closures would triple it.
+    for (let list = 0; list < lists.length; list++) {
+      const given = lists[list] ?? [];
+      const columns = given instanceof AttributeSet ? [...given.byId.values()] : given;
+      for (let index = 0; index < columns.length; index++) {
+        const column = columns[index];
+        if (column && !byId.has(column.id)) byId.set(column.id, column);
+      }
+    }
     return new AttributeSet(byId);
   }
 
@@ -28,6 +30,11 @@ export class AttributeSet implements Iterable<Attribute> {
 
   get(id: number): Attribute | undefined {
     return this.byId.get(id);
+  }
+
+  hasAll(columns: readonly { readonly id: number }[]): boolean {
+    for (let index = 0; index < columns.length; index++) if (!this.byId.has(columns[index]?.id ?? -1)) return false;
+    return true;
   }
 
   subsetOf(other: AttributeSet): boolean {

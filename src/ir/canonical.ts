@@ -39,8 +39,6 @@ const boundText = (bound: FrameBound): string => (typeof bound === 'string' ? bo
 /** What tells a node from another of its kind with the same children. */
 function detail(e: Expression): string {
   switch (e.kind) {
-    case 'Attribute':
-      return `${e.id}`;
     case 'OuterReference':
       // Which attribute it is shows in the enclosing subquery's own children.
       return `${e.attribute.name} ${typeText(e.attribute.type)}`;
@@ -133,15 +131,25 @@ function computeKey(node: Expression, keyOf: KeyOf): number {
     const right = keyOf(e.right);
     return intern(left <= right ? `${left}${e.operator}${right}` : `${right}${MIRRORED[e.operator]}${left}`);
   }
+  if (e.kind === 'IsNotNull') return intern(`!${keyOf(e.child)}`);
   if (e.kind === 'In') return intern(`In ${keyOf(e.child)} ${e.list.map(keyOf).sort(ascending)}`);
   // Two aliases are different columns, unless positions stand in for ids.
   return intern(`${e.kind} ${e.kind === 'Alias' ? e.id : detail(e)}|${childKeys(e, keyOf)}`);
 }
 
-/** Equal for expressions that differ only in names, qualifiers, nullability or the order of commutative operands. */
-export const expressionKey: KeyOf = memoize((e: Expression): number =>
+const innerKey: KeyOf = memoize((e: Expression): number =>
   e.kind === 'OuterReference' ? intern(`outer ${e.attribute.id}`) : computeKey(e, expressionKey),
 );
+
+// Interned keys are never negative, so columns need no interning: the odd negative keys stand for ids, and the even
+// ones for positions.
+const idKey = (id: number): number => -1 - 2 * id;
+const positionKey = (position: number): number => -2 - 2 * position;
+
+/** Equal for expressions that differ only in names, qualifiers, nullability or the order of commutative operands. */
+export function expressionKey(e: Expression): number {
+  return e.kind === 'Attribute' ? idKey(e.id) : innerKey(e);
+}
 
 /** Like `expressionKey`, with each attribute of `input` known by its position, and aliases by their child alone. */
 export function positionalKeys(input: readonly Attribute[]): KeyOf {
@@ -151,9 +159,9 @@ export function positionalKeys(input: readonly Attribute[]): KeyOf {
   });
   const keyOf: KeyOf = (e) => {
     if (e.kind === 'Alias') return intern(`as ${keyOf(e.child)}`);
-    const position = e.kind === 'Attribute' ? positions.get(e.id) : undefined;
-    // Interned keys are never negative.
-    return position === undefined ? computeKey(e, keyOf) : -1 - position;
+    if (e.kind !== 'Attribute') return computeKey(e, keyOf);
+    const position = positions.get(e.id);
+    return position === undefined ? idKey(e.id) : positionKey(position);
   };
   return (e) => keyOf(e);
 }

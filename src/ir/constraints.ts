@@ -38,31 +38,42 @@ export function notNullConstraints(constraints: ExpressionSet, output: readonly 
   return [...constraints.items.flatMap(impliedNotNull), ...declared];
 }
 
+interface Substitution {
+  readonly from: Attribute;
+  readonly to: Expression;
+}
+
 /** The substitutions that an equality allows: either column for the other, or a cast of a column for a column. */
-function substitutionsOf(e: Expression): [from: Attribute, to: Expression][] {
+const substitutionsOf = memoize((e: Expression): readonly Substitution[] => {
   if (e.kind !== 'Comparison' || e.operator !== '=') return [];
   const { left, right } = e;
   const isColumn = (side: Expression): boolean => (side.kind === 'Cast' ? side.child : side).kind === 'Attribute';
-  const found: [Attribute, Expression][] = [];
-  if (left.kind === 'Attribute' && isColumn(right)) found.push([left, right]);
-  if (right.kind === 'Attribute' && isColumn(left)) found.push([right, left]);
+  const found: Substitution[] = [];
+  if (left.kind === 'Attribute' && isColumn(right)) found.push({ from: left, to: right });
+  if (right.kind === 'Attribute' && isColumn(left)) found.push({ from: right, to: left });
   return found;
+});
+
+const columnMentions = memoize((e: Expression): readonly { readonly id: number; readonly e: Expression }[] =>
+  e.kind === 'IsNotNull' ? [] : [...referencesOf(e)].map(({ id }) => ({ id, e })),
+);
+
+function isNullSafeEquality(e: Expression, left: Expression, right: Expression): boolean {
+  return (
+    e.kind === 'Comparison' && e.operator === '<=>' && expressionKey(e) === expressionKey(compare('<=>', left, right))
+  );
 }
 
 /** What follows from substituting once across each equality of columns. */
 export function equalityConstraints(constraints: ExpressionSet): Expression[] {
-  const equalities = constraints.items.filter((e) => substitutionsOf(e).length > 0);
+  const equalities = constraints.items.filter((e) => e.kind === 'Comparison' && substitutionsOf(e).length > 0);
   if (equalities.length === 0) return [];
-  const mentions = constraints.items.flatMap((e) =>
-    e.kind === 'IsNotNull' ? [] : [...referencesOf(e)].map(({ id }) => ({ id, e })),
-  );
-  const byColumn = groupBy(mentions, ({ id }) => id);
+  const byColumn = groupBy(constraints.items.flatMap(columnMentions), ({ id }) => id);
   const inferred: Expression[] = [];
   for (const equality of equalities) {
-    for (const [from, to] of substitutionsOf(equality)) {
-      const nullSafeKey = expressionKey(compare('<=>', from, to));
+    for (const { from, to } of substitutionsOf(equality)) {
       for (const { e } of byColumn.get(from.id) ?? []) {
-        if (e === equality || expressionKey(e) === nullSafeKey) continue;
+        if (e === equality || isNullSafeEquality(e, from, to)) continue;
         inferred.push(replaceAttributes(e, ({ id }) => (id === from.id ? to : undefined)));
       }
     }
@@ -137,6 +148,6 @@ export const constraintsOf: (plan: LogicalPlan) => ExpressionSet = memoize((plan
   };
   const kept = direct.filter(holds);
   const inferred = equalityConstraints(direct).concat(notNullConstraints(direct, columns));
-  const added = inferred.filter((e) => holds(e) && !kept.has(e));
+  const added = inferred.filter((e) => !kept.has(e) && holds(e));
   return added.length > 0 ? kept.union(added) : kept;
 });

@@ -29,14 +29,15 @@ const [NULL, BOOLEAN] = [maskOf('Literal', 'NullLiteral'), maskOf('Literal', 'Bo
 const [NONDETERMINISTIC, REPLACEABLE] = [bitOf('Nondeterministic'), bitOf('Replaceable')];
 
 /** Most of what an operator lists is bare columns, which all have one pattern. */
-function withExpressions(mask: Mask, expressions: readonly Expression[]): Mask {
-  let result = mask;
+function listMask(expressions: readonly Expression[]): Mask {
+  let mask = EMPTY_MASK;
   let hasAttribute = false;
-  expressions.forEach((e) => {
-    if (e.kind === 'Attribute') hasAttribute = true;
-    else result = union(result, expressionMask(e));
-  });
-  return hasAttribute ? union(result, ATTRIBUTE) : result;
+  for (let index = 0; index < expressions.length; index++) {
+    const e = expressions[index];
+    if (e?.kind === 'Attribute') hasAttribute = true;
+    else if (e) mask = union(mask, expressionMask(e));
+  }
+  return hasAttribute ? union(mask, ATTRIBUTE) : mask;
 }
 
 const innerMask = memoize((e: Expression): Mask => {
@@ -59,10 +60,15 @@ export function expressionMask(e: Expression): Mask {
   return e.kind === 'Attribute' ? ATTRIBUTE : innerMask(e);
 }
 
+const projectionMask = memoize(listMask);
+const operatorMask = memoize((plan: LogicalPlan): Mask => listMask(expressionsOf(plan)));
+
 /** The patterns in one operator's own expressions. */
-export const ownExpressionsMask = memoize(
-  (plan: LogicalPlan): Mask => withExpressions(EMPTY_MASK, expressionsOf(plan)),
-);
+export function ownExpressionsMask(plan: LogicalPlan): Mask {
+  if (plan.kind === 'Project') return projectionMask(plan.projectList);
+  if (plan.kind !== 'Filter' && plan.kind !== 'Join') return operatorMask(plan);
+  return plan.condition ? expressionMask(plan.condition) : EMPTY_MASK;
+}
 
 /** The patterns that occur in a plan, its expressions and their subqueries included. */
 export const planMask: (plan: LogicalPlan) => Mask = memoize((plan: LogicalPlan): Mask => {

@@ -179,6 +179,7 @@ export function mapExpressions(plan: LogicalPlan, change: Rewrite): LogicalPlan 
 
 export function expressionsOf(plan: LogicalPlan): readonly Expression[] {
   if (plan.kind === 'Project') return plan.projectList;
+  if (plan.kind === 'Aggregate') return plan.grouping.concat(plan.aggregates);
   const found: Expression[] = [];
   mapExpressions(plan, (expression) => {
     found.push(expression);

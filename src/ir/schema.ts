@@ -1,6 +1,6 @@
 // The types, nullability and output columns of nodes. Expressions and plans share a file because subqueries make
 // them recurse into each other.
-import { at, zip } from '../support/collections.js';
+import { at, mapSame, zip } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { memoize } from '../tree/memo.js';
 import { castMayGiveNull } from '../types/cast-nullability.js';
@@ -175,9 +175,16 @@ const aliasAttribute = memoize(
   }),
 );
 
+const isAttribute = (e: Expression): e is Attribute => e.kind === 'Attribute';
+
 export function toAttribute(e: NamedExpression): Attribute {
   return e.kind === 'Attribute' ? e : aliasAttribute(e);
 }
+
+/** An operator is rebuilt over a new child far more often than its list changes, so facts are cached by the list. */
+export const attributesOf = memoize((columns: readonly NamedExpression[]): readonly Attribute[] =>
+  columns.every(isAttribute) ? columns : columns.map(toAttribute),
+);
 
 const padded = (columns: readonly Attribute[]): Attribute[] => columns.map((column) => withNullability(column, true));
 
@@ -190,7 +197,7 @@ export function joinOutput(
   switch (joinType) {
     case 'Inner':
     case 'Cross':
-      return [...left, ...right];
+      return left.concat(right);
     case 'LeftOuter':
     case 'LeftSingle':
       return [...left, ...padded(right)];
@@ -209,7 +216,8 @@ export function joinOutput(
 /** The first branch's columns, nullable where any branch's are. */
 export function unionOutput(branches: readonly (readonly Attribute[])[]): readonly Attribute[] {
   return branches.reduce((merged, branch) =>
-    zip(merged, branch).map(([column, other]) => {
+    mapSame(merged, (column, index) => {
+      const other = branch[index] ?? column;
       const type = mergeNullability(column.type, other.type);
       return withNullability(type === column.type ? column : { ...column, type }, column.nullable || other.nullable);
     }),
@@ -245,9 +253,9 @@ export const outputOf: (plan: LogicalPlan) => readonly Attribute[] = memoize((pl
     case 'InsertIntoFiles':
       return [];
     case 'Project':
-      return plan.projectList.map(toAttribute);
+      return attributesOf(plan.projectList);
     case 'Aggregate':
-      return plan.aggregates.map(toAttribute);
+      return attributesOf(plan.aggregates);
     case 'Window':
       return [...outputOf(plan.child), ...plan.windowExpressions.map(toAttribute)];
     case 'Join':
@@ -288,4 +296,6 @@ export const outputOf: (plan: LogicalPlan) => readonly Attribute[] = memoize((pl
   }
 });
 
-export const outputSet = memoize((plan: LogicalPlan): AttributeSet => AttributeSet.from(outputOf(plan)));
+const setOf = memoize((columns: readonly Attribute[]): AttributeSet => AttributeSet.from(columns));
+
+export const outputSet = (plan: LogicalPlan): AttributeSet => setOf(outputOf(plan));

@@ -2,7 +2,7 @@
 import { memoize } from '../tree/memo.js';
 import { defaultSize } from '../types/data-type.js';
 import { isUniqueOnJoinKeys } from './distinct-keys.js';
-import type { Expression } from './expression.js';
+import type { Attribute, Expression } from './expression.js';
 import { literalCount } from './max-rows.js';
 import type { Join, LogicalPlan, Sample } from './plan.js';
 import { planTree } from './plan-tree.js';
@@ -17,9 +17,10 @@ export interface Statistics {
 
 const ROW_OVERHEAD = 8;
 
-const rowWidth = memoize((plan: LogicalPlan): bigint =>
-  BigInt(outputOf(plan).reduce((width, column) => width + defaultSize(column.type), ROW_OVERHEAD)),
+const widthOf = memoize((columns: readonly Attribute[]): bigint =>
+  BigInt(columns.reduce((width, column) => width + defaultSize(column.type), ROW_OVERHEAD)),
 );
+const rowWidth = (plan: LogicalPlan): bigint => widthOf(outputOf(plan));
 
 const atLeastOne = (size: bigint): bigint => (size > 0n ? size : 1n);
 const smaller = (a: bigint, b: bigint): bigint => (a - b < 0n ? a : b);
@@ -80,8 +81,9 @@ export const statisticsOf: (plan: LogicalPlan) => Statistics = memoize((plan: Lo
     case 'UnionLoopRef':
     case 'InsertIntoFiles':
       return { sizeInBytes: UNKNOWN_SIZE };
-    case 'Project':
     case 'Filter':
+      return { sizeInBytes: atLeastOne(sizeOf(plan.child)) };
+    case 'Project':
     case 'Window':
     case 'Distinct':
       return { sizeInBytes: scaledByWidth(plan) };

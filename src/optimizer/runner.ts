@@ -33,7 +33,7 @@ interface Slot {
 const WORD = 30;
 
 function mayChange({ mask, idle }: Notes, { needs, word, bit }: Slot): boolean {
-  return ((idle[word] ?? 0) & bit) === 0 && (needs === undefined || overlaps(mask, needs));
+  return (needs === undefined || overlaps(mask, needs)) && ((idle[word] ?? 0) & bit) === 0;
 }
 
 function noteIdle({ idle }: Notes, { word, bit }: Slot): void {
@@ -78,6 +78,7 @@ export class Runner {
     for (let round = 1; round <= rounds; round++) {
       const start = current;
       for (const slot of slots) {
+        if (!mayChange(current, slot)) continue;
         const next = this.apply(current, slot);
         if (this.onRule && !equals(current.plan, next.plan)) this.onRule(slot.rule.name, current.plan, next.plan);
         current = next;
@@ -89,7 +90,6 @@ export class Runner {
   }
 
   private apply(subtree: Subtree, slot: Slot): Subtree {
-    if (!mayChange(subtree, slot)) return subtree;
     const { order, finish } = slot.rule;
     if (order === 'root') return this.rewrite(subtree, slot);
     let result =
@@ -105,12 +105,14 @@ export class Runner {
 
   /** The hottest loop of the optimizer, so it allocates nothing while the rule is idle. */
   private applyBelow(subtree: Subtree, slot: Slot): Subtree {
+    const { children } = subtree;
     let changed: Subtree[] | undefined;
-    for (let index = 0; index < subtree.children.length; index++) {
-      const child = at(subtree.children, index);
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index];
+      if (child === undefined || !mayChange(child, slot)) continue;
       const next = this.apply(child, slot);
       if (next === child) continue;
-      changed ??= subtree.children.slice();
+      changed ??= children.slice();
       changed[index] = next;
     }
     return changed ? this.remember(withChildren(subtree.plan, changed), subtree.expressions, changed) : subtree;

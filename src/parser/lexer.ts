@@ -103,6 +103,7 @@ function nextToken(text: string, start: number): Token {
   const first = text.charAt(start);
   if (first === "'" || first === '"') return token("'", text, start, quoteEnd(text, start));
   if (first === '`') return token('`', text, start, quoteEnd(text, start));
+  if (first === ',' || first === '(' || first === ')' || first === ';') return token(first, text, start, start + 1);
   const numberEnd = first <= '9' && first >= '.' ? matchEnd(NUMBER, text, start) : -1;
   if (numberEnd > 0) return token('#', text, start, numberEnd);
   const word = wordToken(text, start);
@@ -116,18 +117,20 @@ export function* tokenize(text: string): Generator<Token, void> {
   let inHint = false;
   for (let start = 0; ; ) {
     if (start >= text.length) return;
-    const spaceEnd = matchEnd(SPACE, text, start);
+    const first = text.charAt(start);
+    const spaceEnd = first <= ' ' || first > '~' ? matchEnd(SPACE, text, start) : -1;
     if (spaceEnd > 0) {
       start = spaceEnd;
       continue;
     }
-    if (text.startsWith('--', start)) {
+    if (first === '-' && text.startsWith('--', start)) {
       start = matchEnd(LINE_END, text, start);
       continue;
     }
     let next: Token;
-    if (text.startsWith('/*+', start) || (inHint && text.startsWith('*/', start))) {
-      inHint = text[start] === '/';
+    if (first !== '/' && first !== '*') next = nextToken(text, start);
+    else if (text.startsWith('/*+', start) || (inHint && text.startsWith('*/', start))) {
+      inHint = first === '/';
       next = inHint ? token('/*+', text, start, start + 3) : token('*/', text, start, start + 2);
     } else if (text.startsWith('/*', start)) {
       const end = commentEnd(text, start);

@@ -141,7 +141,8 @@ export function mapOperatorExpressions(plan: PhysicalPlan, change: Rewrite): Phy
   }
 }
 
-export function operatorExpressions(plan: PhysicalPlan): Expression[] {
+export function operatorExpressions(plan: PhysicalPlan): readonly Expression[] {
+  if (plan.kind === 'ProjectExec') return plan.projectList;
   const found: Expression[] = [];
   mapOperatorExpressions(plan, (expression) => {
     found.push(expression);

@@ -1,5 +1,5 @@
 import type { CteDeclaration } from '../cte/decision.js';
-import { physicalLines } from '../explain/physical-text.js';
+import type { TreeLine } from '../explain/tree-text.js';
 import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
@@ -34,6 +34,8 @@ export interface ReportInput extends Planned {
   readonly shownPlan: PhysicalPlan;
   readonly context: Context;
   readonly text: TextOptions;
+  /** The lines of the plan in simple mode, the only one with a margin. */
+  readonly lines: readonly TreeLine<Operator>[] | undefined;
   readonly withTree: boolean;
   /** Absent when no what-if is wanted. */
   readonly replan?: Trial['replan'] | undefined;
@@ -133,18 +135,16 @@ function withWhatIfs(
   return Array.from(results, ([cte, result]) => (chosen.has(cte) ? { ...result, whatIf: whatIf(trial, cte) } : result));
 }
 
-function planWithOrigins({ ctes, shownPlan, text, withTree }: ReportInput): Pick<Report, 'plan' | 'margin'> {
+function planWithOrigins({ ctes, shownPlan, text, lines, withTree }: ReportInput): Pick<Report, 'plan' | 'margin'> {
   const byId = new Map(ctes.map((cte) => [cte.id, cte]));
   const members = membershipOf(shownPlan);
   const ctesOf = (operator: Operator): CteDeclaration[] =>
     (members.get(operator) ?? []).flatMap((id) => byId.get(id) ?? []);
   const tree = withTree ? { plan: planNodes(shownPlan, ctesOf, createPrinter('plan', text)) } : {};
-  if (ctes.length === 0) return tree;
+  if (ctes.length === 0 || !lines) return tree;
   // A literal may hold line breaks.
-  const lines = physicalLines(shownPlan, text).flatMap((line) =>
-    line.text.split('\n').map(() => ctesOf(line.node)[0]?.name ?? null),
-  );
-  return { ...tree, margin: [null, ...lines] };
+  const names = lines.flatMap((line) => line.text.split('\n').map(() => ctesOf(line.node)[0]?.name ?? null));
+  return { ...tree, margin: [null, ...names] };
 }
 
 export function buildReport(input: ReportInput): Report {

@@ -3,7 +3,8 @@ import type { SparkFailure } from '../cte/spark-failure.js';
 import { formattedText } from '../explain/formatted-text.js';
 import { logicalText } from '../explain/logical-plan-text.js';
 import { parsedText } from '../explain/parsed-text.js';
-import { physicalText } from '../explain/physical-text.js';
+import { physicalLines, physicalText } from '../explain/physical-text.js';
+import { linesText } from '../explain/tree-text.js';
 import type { TextOptions } from '../ir/expression-text.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { outputOf } from '../ir/schema.js';
@@ -12,6 +13,7 @@ import type { Planned } from '../report/measurement.js';
 import { buildReport } from '../report/report.js';
 import type { Report, Result, TraceStep } from '../report/result.js';
 import { TIME_ZONE } from '../support/settings/general.js';
+import { CODEGEN_FACTORY_MODE } from '../support/settings/physical.js';
 import { type Span, spanText } from '../support/source.js';
 import type { Query } from '../syntax/query.js';
 import { typeText } from '../types/type-text.js';
@@ -21,6 +23,8 @@ import type { ExplainMode, ExplainOptions } from './environment.js';
 import type { Execution, Observers, Plans } from './execution.js';
 import { errorResult } from './failure.js';
 
+const PHYSICAL = '== Physical Plan ==\n';
+
 function explainText(
   mode: ExplainMode,
   query: Query,
@@ -28,8 +32,8 @@ function explainText(
   plans: Plans,
   options: TextOptions,
 ): string {
-  if (mode === 'formatted') return `== Physical Plan ==\n${formattedText(plans.shownPlan, options)}`;
-  const physical = `== Physical Plan ==\n${physicalText(plans.shownPlan, { ...options, verbose: mode !== 'simple' })}`;
+  if (mode === 'formatted') return PHYSICAL + formattedText(plans.shownPlan, options);
+  const physical = PHYSICAL + physicalText(plans.shownPlan, { ...options, verbose: mode !== 'simple' });
   if (mode === 'simple') return physical;
   const optimized = `== Optimized Logical Plan ==\n${logicalText(plans.optimized, { ...options, withStatistics: mode === 'cost' })}`;
   if (mode === 'cost') return `${optimized}\n${physical}`;
@@ -63,7 +67,9 @@ class CteLog {
 
 function replan(analyzed: LogicalPlan, execution: Execution): Planned {
   const { decisions, sparkFailures, observers } = new CteLog();
-  const { staticPlan } = execution.plan(analyzed, observers, { ...execution.context, assume: () => {} });
+  // Codegen stages bear on no count, and this plan is never printed.
+  const settings = execution.context.settings.with(CODEGEN_FACTORY_MODE.key, 'NO_CODEGEN');
+  const { staticPlan } = execution.plan(analyzed, observers, { ...execution.context, settings, assume: () => {} });
   return { decisions, sparkFailures, staticPlan };
 }
 
@@ -97,7 +103,8 @@ export function explainQuery(
   });
   try {
     const plans = execution.plan(analyzed, { ...observers, ...(options.trace && tracing(trace, text)) });
-    const explain = explainText(mode, query, analyzed, plans, text);
+    const lines = mode === 'simple' ? physicalLines(plans.shownPlan, text) : undefined;
+    const explain = lines ? PHYSICAL + linesText(lines) : explainText(mode, query, analyzed, plans, text);
     const whatIfs = options.whatIf === false ? undefined : (other: LogicalPlan): Planned => replan(other, execution);
     const input = {
       ...plans,
@@ -108,15 +115,15 @@ export function explainQuery(
       sparkFailures,
       context,
       text,
+      lines,
       replan: whatIfs,
       withTree: options.tree !== false,
     };
-    const { margin, ...report }: Report = options.report === false ? {} : buildReport(input);
+    const report: Report = options.report === false ? {} : buildReport(input);
     const masksClock = stable && mayReadClock(spanText(span), logicalText(analyzed, text));
     return {
       explain: masksClock ? maskClock(explain, textAtAnotherMoment(query, execution, mode, text)) : explain,
       ...report,
-      ...(margin && mode === 'simple' && { margin }),
       ...closing(),
     };
   } catch (error) {

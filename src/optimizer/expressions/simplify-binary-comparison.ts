@@ -1,9 +1,11 @@
 import { conjuncts, FALSE, isTrue, not, TRUE } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import type { Comparison, Expression } from '../../ir/expression.js';
+import { bitOf, ownExpressionsMask } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
 import { isNullable } from '../../ir/schema.js';
+import { overlaps } from '../../tree/mask.js';
 import { rewriteUp } from '../pruned-walks.js';
 import type { Rule } from '../rule.js';
 
@@ -40,6 +42,7 @@ export const simplifyBinaryComparison: Rule = {
   order: 'topDown',
   needs: ['Comparison'],
   rewrite(plan) {
+    if (!overlaps(ownExpressionsMask(plan), bitOf('Comparison'))) return plan;
     const step = (e: Expression): Expression => (e.kind === 'Comparison' ? simplify(e, plan) : e);
     return mapExpressions(plan, (e) => rewriteUp(e, 'Comparison', step));
   },

@@ -2,12 +2,13 @@ import { newAlias, project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import type { Alias, Attribute, Expression, NamedExpression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
-import { planHas } from '../../ir/patterns.js';
+import { maskOf, ownExpressionsMask } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, mapExpressions, mapPlanChildren } from '../../ir/plan-tree.js';
 import { fieldOf, outputOf, toAttribute } from '../../ir/schema.js';
 import type { Context } from '../../support/context.js';
 import { NESTED_SCHEMA_PRUNING } from '../../support/settings/subqueries.js';
+import { overlaps } from '../../tree/mask.js';
 import {
   type FieldAccess,
   holdsFieldAccess,
@@ -58,20 +59,24 @@ const PASSES_FIELDS: ReadonlySet<LogicalPlan['kind']> = new Set<LogicalPlan['kin
   'Sort',
 ]);
 
+const FIELD_ACCESS = maskOf('GetStructField', 'GetArrayStructFields');
+const readsFields = (plan: LogicalPlan): boolean => overlaps(ownExpressionsMask(plan), FIELD_ACCESS);
+
 function fieldsToExtract(plan: LogicalPlan): PartlyRead | undefined {
-  if (plan.kind === 'Aggregate') return partlyReadColumns(expressionsOf(plan), []);
-  if (plan.kind === 'Expand') return partlyReadColumns(expressionsOf(plan), plan.output);
+  if (plan.kind === 'Aggregate' && readsFields(plan)) return partlyReadColumns(expressionsOf(plan), []);
+  if (plan.kind === 'Expand' && readsFields(plan)) return partlyReadColumns(expressionsOf(plan), plan.output);
   if (plan.kind !== 'Project') return undefined;
-  const filters = plan.child.kind === 'Filter' ? [plan.child.condition] : [];
   const input = plan.child.kind === 'Filter' ? plan.child.child : plan.child;
-  if (!PASSES_FIELDS.has(input.kind)) return undefined;
+  if (!PASSES_FIELDS.has(input.kind) || ![plan, plan.child, input].some(readsFields)) return undefined;
+  const filters = plan.child.kind === 'Filter' ? [plan.child.condition] : [];
   const produced = input.kind === 'Window' ? input.windowExpressions.map(toAttribute) : [];
   return partlyReadColumns([...plan.projectList, ...filters, ...expressionsOf(input)], produced);
 }
 
 /** A part of ColumnPruning: fields are extracted early, so that the rest of their column is not carried along. */
 export function nestedColumnAliasing(plan: LogicalPlan, context: Context): LogicalPlan | undefined {
-  if (!planHas(plan, 'GetStructField') && !planHas(plan, 'GetArrayStructFields')) return undefined;
-  const fields = context.settings.get(NESTED_SCHEMA_PRUNING) ? fieldsToExtract(plan) : undefined;
-  return fields?.size ? extractFieldsBelow(plan, fields, context) : undefined;
+  const fields = fieldsToExtract(plan);
+  return fields?.size && context.settings.get(NESTED_SCHEMA_PRUNING)
+    ? extractFieldsBelow(plan, fields, context)
+    : undefined;
 }

@@ -18,8 +18,15 @@ type IsRead = (column: NamedExpression) => boolean;
 /** A projection is rebuilt over a new child far more often than its list changes. */
 const readByList = memoize((columns: readonly NamedExpression[]): AttributeSet => referencesOfAll(columns));
 
+function columnsReadBy(plan: LogicalPlan): AttributeSet {
+  if (plan.kind === 'Project') return readByList(plan.projectList);
+  return (plan.kind === 'Filter' || plan.kind === 'Join') && plan.condition
+    ? referencesOf(plan.condition)
+    : planReferences(plan);
+}
+
 function readBy(plan: LogicalPlan): IsRead {
-  const read = plan.kind === 'Project' ? readByList(plan.projectList) : planReferences(plan);
+  const read = columnsReadBy(plan);
   return (column) => read.has(column);
 }
 
@@ -44,7 +51,6 @@ function pruneGenerate(plan: Generate, isRead: IsRead): LogicalPlan {
 
 /** `plan` without the columns that it computes and that are not read. */
 function withoutUnusedColumns(plan: LogicalPlan, isRead: IsRead): LogicalPlan {
-  if (outputOf(plan).every(isRead)) return plan;
   switch (plan.kind) {
     case 'Project':
       return { ...plan, projectList: plan.projectList.filter(isRead) };
@@ -85,15 +91,15 @@ const READS_ALL: ReadonlySet<LogicalPlan['kind']> = new Set([
 
 function pruneBelowProject(plan: Project, context: OptimizerContext): LogicalPlan {
   const { child } = plan;
-  const isSelected = readBy(plan);
-  const narrowed = withoutUnusedColumns(child, isSelected);
+  const selected = columnsReadBy(plan);
+  const narrowed = selected.hasAll(outputOf(child)) ? child : withoutUnusedColumns(child, readBy(plan));
   if (narrowed !== child) return { ...plan, child: narrowed };
   if (READS_ALL.has(child.kind)) return plan;
   const aliased = aliasNestedColumns(plan, context);
   if (aliased) return aliased;
   if (child.kind === 'Project') return plan;
-  const isUsedBelow = readBy(child);
-  const isRead: IsRead = (column) => isSelected(column) || isUsedBelow(column);
+  const usedBelow = columnsReadBy(child);
+  const isRead: IsRead = (column) => selected.has(column) || usedBelow.has(column);
   const withNarrowInputs = mapPlanChildren(child, (input) => pruned(input, isRead));
   return withNarrowInputs === child ? plan : { ...plan, child: withNarrowInputs };
 }

@@ -17,13 +17,17 @@ function merged(a: Constants, b: Constants): Constants {
   return new Map([...a, ...b]);
 }
 
+const ownConstants = memoize(
+  (columns: readonly NamedExpression[]): Constants =>
+    aliasesOf(columns.filter((e) => e.kind === 'Alias' && isFoldable(e.child) && isCheap(e.child))),
+);
+
 /** A column that only becomes constant in this pass, such as `one + 1`, is not among them until the next. */
 function selectedBy(columns: readonly NamedExpression[], below: Constants): Constants {
-  return aliasesOf(
-    columns.flatMap((column) => {
-      if (column.kind === 'Alias') return isFoldable(column.child) && isCheap(column.child) ? [column] : [];
-      return below.get(column.id) ?? [];
-    }),
+  if (below.size === 0) return ownConstants(columns);
+  return merged(
+    ownConstants(columns),
+    aliasesOf(columns.flatMap((e) => (e.kind === 'Alias' ? [] : (below.get(e.id) ?? [])))),
   );
 }
 

@@ -37,7 +37,7 @@ function inferAtJoin(join: Join): LogicalPlan {
     if (!filters(side)) return input;
     const known = constraintsOf(input);
     const isNew = (e: Expression): boolean =>
-      referencesOf(e).size > 0 && canEvaluate(e, input) && isDeterministic(e) && !known.has(e);
+      !known.has(e) && referencesOf(e).size > 0 && canEvaluate(e, input) && isDeterministic(e);
     const inferred = ExpressionSet.from([...pooled, ...notNullConstraints(pooled, outputOf(input))].filter(isNew));
     return filterAll(inferred.items.map(markInferred), input);
   };

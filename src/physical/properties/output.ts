@@ -2,7 +2,7 @@ import { conjuncts, withNullability } from '../../ir/build.js';
 import type { Attribute } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { isNullIntolerant, mentionsOf, referencesOfAll } from '../../ir/properties.js';
-import { joinOutput, toAttribute, unionOutput } from '../../ir/schema.js';
+import { attributesOf, joinOutput, toAttribute, unionOutput } from '../../ir/schema.js';
 import { memoize } from '../../tree/memo.js';
 import { type FilterExec, isAggregate, isJoin, type PhysicalPlan } from '../operator.js';
 import { operatorExpressions, operatorTree } from '../operator-tree.js';
@@ -20,11 +20,11 @@ export const operatorOutput: (plan: PhysicalPlan) => readonly Attribute[] = memo
   if ('output' in plan) return plan.output;
   if (isJoin(plan))
     return joinOutput(plan.joinType, operatorOutput(plan.left), operatorOutput(plan.right), plan.exists);
-  if (isAggregate(plan)) return plan.results.map(toAttribute);
+  if (isAggregate(plan)) return attributesOf(plan.results);
   switch (plan.kind) {
     case 'ProjectExec':
     case 'TakeOrderedAndProjectExec':
-      return plan.projectList.map(toAttribute);
+      return attributesOf(plan.projectList);
     case 'FilterExec':
       return filterOutput(plan);
     case 'GenerateExec':
