@@ -2,10 +2,10 @@ import { newTable } from '../catalog/new-table.js';
 import type { Table } from '../ir/table.js';
 import { parseDataType } from '../parser/parse.js';
 import { SqlError } from '../support/errors.js';
+import { blaming, type Json } from '../support/json.js';
 import { qualifiedName } from '../support/names.js';
 import { arrayType, type DataType, mapType, STRING, structType } from '../types/data-type.js';
 import { typeText } from '../types/type-text.js';
-import { blaming, type Json } from './json.js';
 
 /** dbt-spark names a nested type without saying what is in it. */
 const BARE_TYPES = new Map<string, DataType>([

@@ -3,9 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:pat
 import { compareText } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
 import type { Source } from '../support/source.js';
-import { Json } from './json.js';
 import { sqlFilesUnder } from './sql-files.js';
-import { readSource } from './text-file.js';
+import { readJson, readSource } from './text-file.js';
 
 export interface DbtProject {
   /** Paths of compiled models. */
@@ -33,7 +32,7 @@ export function dbtTargetFolder(path: string): string | undefined {
 /** The manifest knows which files are models, and omits those left over from models since deleted. */
 function listedModels(target: string): Models {
   const [models, embeddedModels]: [string[], Source[]] = [[], []];
-  for (const [, node] of Json.read(join(target, 'manifest.json')).optional('nodes')?.entries() ?? []) {
+  for (const [, node] of readJson(join(target, 'manifest.json')).optional('nodes')?.entries() ?? []) {
     if (node.optional('resource_type')?.value !== 'model' || node.optional('language')?.value === 'python') continue;
     const file = node.optional('original_file_path')?.text() ?? `${node.get('name').text()}.sql`;
     const path = join(target, 'compiled', node.optional('package_name')?.text() ?? '', file.replaceAll('\\', '/'));

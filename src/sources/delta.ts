@@ -1,14 +1,15 @@
 // The current schema and size of a Delta table, from its transaction log.
+
 import { basename, join, resolve } from 'node:path';
 import { newTable } from '../catalog/new-table.js';
 import type { Table } from '../ir/table.js';
+import { structFields } from '../parser/struct-json.js';
 import { groupBy } from '../support/collections.js';
+import { blaming, invalidFile, Json } from '../support/json.js';
 import { list } from './files.js';
-import { blaming, invalidFile, Json } from './json.js';
 import { readRows } from './parquet-file.js';
-import { structFields } from './struct-json.js';
 import { tableNameOf } from './table-name.js';
-import { MAX_TEXT_BYTES, readSource } from './text-file.js';
+import { MAX_TEXT_BYTES, readJson, readSource } from './text-file.js';
 
 export const DELTA_LOG = '_delta_log';
 
@@ -78,7 +79,7 @@ async function latestSnapshot(log: string): Promise<Snapshot> {
   // A checksum file sums up its version, which saves reading the log. Older ones hold no schema.
   const latest = commits.at(-1)?.version ?? base;
   const checksum = files.find(({ version, suffix }) => suffix === 'crc' && version >= latest);
-  const summary = checksum && Json.read(checksum.path);
+  const summary = checksum && readJson(checksum.path);
   const [metadata, size] = [summary?.optional('metadata'), summary?.optional('tableSizeBytes')];
   if (metadata && size) return { metadata, sizeInBytes: size.count() };
 

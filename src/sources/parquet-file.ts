@@ -3,8 +3,8 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import type { AsyncBuffer, SchemaTree } from 'hyparquet';
 import { isRecord } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
+import { invalidFile, Json } from '../support/json.js';
 import { accessing, fileSize } from './files.js';
-import { invalidFile, Json } from './json.js';
 
 export interface Footer {
   readonly schema: SchemaTree;

@@ -1,5 +1,7 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet';
+import { structFields } from '../parser/struct-json.js';
 import { SqlError } from '../support/errors.js';
+import { blaming, Json } from '../support/json.js';
 import {
   arrayType,
   BINARY,
@@ -22,9 +24,7 @@ import {
   TIMESTAMP_NTZ,
   VARIANT,
 } from '../types/data-type.js';
-import { blaming, Json } from './json.js';
 import { readFooter } from './parquet-file.js';
-import { structFields } from './struct-json.js';
 
 /** By annotation, or by physical type where there is none. Unsigned integers take the next wider type. */
 const PRIMITIVES: ReadonlyMap<string | undefined, DataType> = new Map([

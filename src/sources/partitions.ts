@@ -1,6 +1,7 @@
 // Partition columns from folder names such as `day=2024-01-01`.
 import { basename } from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
+import { invalidFile } from '../support/json.js';
 import {
   DATE,
   type DataType,
@@ -16,7 +17,6 @@ import {
   TIMESTAMP,
   typeEquals,
 } from '../types/data-type.js';
-import { invalidFile } from './json.js';
 
 export function isPartitionFolder(path: string): boolean {
   return basename(path).indexOf('=') > 0;

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { SqlError } from '../support/errors.js';
+import { Json } from '../support/json.js';
 import type { Source } from '../support/source.js';
 import { accessing } from './files.js';
 
@@ -42,4 +43,8 @@ export function decodeSource(name: string, bytes: Uint8Array, limit = MAX_SQL_BY
 export function readSource(path: string, limit = MAX_SQL_BYTES): Source {
   const bytes = accessing(path, () => readAtMost(path, limit));
   return decodeSource(path, bytes, limit);
+}
+
+export function readJson(path: string): Json {
+  return Json.parse(readSource(path, MAX_TEXT_BYTES).text, path);
 }

@@ -22,11 +22,13 @@ import { castValue } from '../core/cast-value.js';
 import type { CallValues } from '../table/call-values.js';
 import { mismatch } from '../table/errors.js';
 import { FIRST, scalar, type Table } from '../table/row.js';
+import { shownSchema } from './declared-schema.js';
 import { documentTimestamp } from './json-values.js';
 import {
   conversionText,
   documentOnly,
   formatOptions,
+  parserOptions,
   parserText,
   requireNoOptions,
   schemaOf,
@@ -84,14 +86,14 @@ function cellText(value: Value, type: DataType, zone: string): string {
 /** The call that reads only one field. It remembers its whole schema, which says where in a line that field is. */
 export function withRequiredField(call: Call, ordinal: number): Call {
   if (call.type.kind !== 'struct' || call.options?.schema !== undefined) return call;
-  const options = { ...call.options, schema: schemaText(call.type), ordinal };
+  const options = { ...call.options, schema: schemaText(shownSchema(call)), ordinal };
   return { ...call, type: structType([at(call.type.fields, ordinal)]), options };
 }
 
 function readerText(call: Call, printer: Printer): string {
   const whole = call.options?.schema;
   if (whole === undefined) return parserText('$zone, None')(call, printer);
-  const required = { ...call, options: { ...call.options, required: typeObjectText(call.type) } };
+  const required = { ...call, options: { ...call.options, required: typeObjectText(shownSchema(call)) } };
   return conversionText([`${whole}`], '$zone, Some($required)', required, printer);
 }
 
@@ -99,7 +101,7 @@ export const CSV: Table = {
   from_csv: scalar('string, any, any?', structSchema, {
     exact: true,
     prepare: documentOnly,
-    options: formatOptions(2),
+    options: parserOptions,
     plan: readerText,
     value: parsed,
   }),

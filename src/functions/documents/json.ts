@@ -41,6 +41,7 @@ import { fromJson, toJson } from './json-values.js';
 import {
   documentOnly,
   formatOptions,
+  parserOptions,
   parserText,
   requireNoOptions,
   schemaArgument,
@@ -126,7 +127,7 @@ export const JSON_FUNCTIONS: Table = {
   from_json: scalar('string, any, any?', parsedType, {
     exact: true,
     prepare: documentOnly,
-    options: formatOptions(2),
+    options: parserOptions,
     plan: parserText('$zone, false'),
     sql: (call, printer) => (call.type.kind === 'map' ? 'entries' : fill('$name($0)', call, printer)),
     nullable: true,

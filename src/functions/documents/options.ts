@@ -5,8 +5,10 @@ import type { Printer } from '../../ir/function-def.js';
 import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
 import { parseColumns, parseDataType } from '../../parser/parse.js';
+import { typeFromJson } from '../../parser/struct-json.js';
 import { at, zip } from '../../support/collections.js';
-import { SqlError, unsupported } from '../../support/errors.js';
+import { SqlError } from '../../support/errors.js';
+import { Json } from '../../support/json.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
 import { asNullable, containsType, type DataType, type Field, STRING, structType } from '../../types/data-type.js';
 import { typeObjectText, typeSql } from '../../types/type-text.js';
@@ -18,26 +20,41 @@ import { constantAt } from '../table/checks.js';
 import { mismatch } from '../table/errors.js';
 import { type Args, type CallScope, type ScalarRow, scalar } from '../table/row.js';
 import { fill } from '../table/template.js';
+import { notNullOption, shownSchema } from './declared-schema.js';
+
+function readJsonSchema(text: string): DataType {
+  try {
+    return typeFromJson(Json.parse(text, 'The schema'));
+  } catch (error) {
+    // Spark tries SQL next, and reports that failure.
+    throw error instanceof SqlError ? new SqlError('PARSE_SYNTAX_ERROR', error.message) : error;
+  }
+}
 
 function readSchema(text: string): DataType {
-  if (text.trimStart().startsWith('{')) throw unsupported('a schema argument written in JSON');
+  if (/^\s*["{]/.test(text)) return readJsonSchema(text);
   const isOneType = /^\s*(\w+\s*(\([\d\s,]*\))?\s*$|(array|map|struct)\s*<|interval\s+\w+(\s+to\s+\w+)?\s*$)/i.test(
     text,
   );
   if (isOneType) return parseDataType(text);
-  return structType(parseColumns(text).map(({ name, type }) => ({ name, type, nullable: true })));
+  return structType(parseColumns(text).map(({ name, type, nullable }) => ({ name, type, nullable })));
 }
 
-/** The type that the written argument at `index` spells, as a list of columns or as one type. */
-export function schemaArgument(index: number, scope: CallScope): DataType {
+/** The type that the written argument at `index` spells: as a list of columns, as one type, or in JSON. */
+function declaredSchema(index: number, scope: CallScope): DataType {
   const { name, args } = scope.invocation;
   const text = constantAt(args, index, scope);
   if (typeof text !== 'string') {
     throw new SqlError('INVALID_SCHEMA.NON_STRING_LITERAL', `The schema of \`${name}\` must be a constant string.`);
   }
   const type = readSchema(text);
-  if (!containsType(type, ({ kind }) => kind === 'char' || kind === 'varchar')) return asNullable(type);
+  if (!containsType(type, ({ kind }) => kind === 'char' || kind === 'varchar')) return type;
   throw new SqlError('UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING', `The schema of \`${name}\` must use STRING for text.`);
+}
+
+/** A document may lack any value, whatever its schema declares. */
+export function schemaArgument(index: number, scope: CallScope): DataType {
+  return asNullable(declaredSchema(index, scope));
 }
 
 export function structSchema(_: Args, scope: CallScope): DataType {
@@ -78,6 +95,10 @@ export function formatOptions(index: number): (args: Args, scope: CallScope) => 
   };
 }
 
+export function parserOptions(args: Args, scope: CallScope): CallOptions {
+  return { ...formatOptions(2)(args, scope), ...notNullOption(declaredSchema(1, scope)) };
+}
+
 export function requireNoOptions({ call }: CallValues): void {
   if (call.options?.pairs !== undefined) throw new EvaluationLimit('it depends on the options of a format');
 }
@@ -97,7 +118,7 @@ export function schemaText(type: DataType): string {
 }
 
 export function parserText(after: string): (call: Call, printer: Printer) => string {
-  return (call, printer) => conversionText([schemaText(call.type)], after, call, printer);
+  return (call, printer) => conversionText([schemaText(shownSchema(call))], after, call, printer);
 }
 
 export const writerText = (call: Call, printer: Printer): string => conversionText([], '$zone', call, printer);

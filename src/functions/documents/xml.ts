@@ -4,7 +4,15 @@ import { EvaluationLimit } from '../core/budget.js';
 import { constantAt } from '../table/checks.js';
 import { invoked } from '../table/invoke.js';
 import { type ScalarRow, scalar, type Table } from '../table/row.js';
-import { documentOnly, formatOptions, parserText, schemaOf, structSchema, writerText } from './options.js';
+import {
+  documentOnly,
+  formatOptions,
+  parserOptions,
+  parserText,
+  schemaOf,
+  structSchema,
+  writerText,
+} from './options.js';
 
 function xpath(evaluator: string, type: DataType, aliases?: readonly string[]): ScalarRow {
   return invoked('string, const string', type, `invoke(XPath${evaluator}Evaluator($path).evaluate($0))`, {
@@ -19,7 +27,7 @@ export const XML: Table = {
   from_xml: scalar('string, any, any?', structSchema, {
     exact: true,
     prepare: documentOnly,
-    options: formatOptions(2),
+    options: parserOptions,
     plan: parserText('$zone'),
     nullable: true,
   }),

@@ -55,7 +55,11 @@ function mergeFields(struct: Call): Expression {
     fields.map(() => null),
     struct.type,
   );
-  return ifElse(isNull(at(parse.args, 0)), nulls, knownNotNull({ ...parse, type: struct.type }));
+  return ifElse(
+    isNull(at(parse.args, 0)),
+    nulls,
+    knownNotNull({ ...parse, type: struct.type, options: { ...parse.options, notNull: '' } }),
+  );
 }
 
 function optimize(e: Expression, context: Context): Expression {

@@ -1,6 +1,5 @@
-import { isRecord } from '../support/collections.js';
-import { SqlError } from '../support/errors.js';
-import { MAX_TEXT_BYTES, readSource } from './text-file.js';
+import { isRecord } from './collections.js';
+import { SqlError } from './errors.js';
 
 export function invalidFile(path: string, problem: string): SqlError {
   return new SqlError('INVALID_SCHEMA_FILE', `${path}: ${problem}`);
@@ -29,10 +28,6 @@ export class Json {
     } catch (error) {
       throw error instanceof SyntaxError ? invalidFile(file, `This is not valid JSON. ${error.message}`) : error;
     }
-  }
-
-  static read(path: string): Json {
-    return Json.parse(readSource(path, MAX_TEXT_BYTES).text, path);
   }
 
   /** The member `key`, unless it is missing or null, or this is no object. */
