@@ -12,7 +12,8 @@ import { resolveRoot } from './ctes/placement.js';
 import type { Environment, Substitution, TemporaryObject } from './environment.js';
 import { resolveExpression } from './expressions/resolve.js';
 import { emptyScope } from './expressions/scope.js';
-import { inlineSqlCalls } from './expressions/sql-function.js';
+import { checkSqlCallsExpanded, inlineSqlCalls } from './expressions/sql-function.js';
+import { settlePaths } from './expressions/variant-path.js';
 import { resolveQuery } from './query.js';
 
 export interface AnalyzeOptions {
@@ -50,6 +51,7 @@ function newEnvironment(catalog: CatalogReader, context: Context, options: Analy
       unnamedIds: new Set(),
       temporaries: [],
       expansions: 0,
+      pathMentions: 0,
     },
     enclosing: [],
     resolveQuery,
@@ -78,7 +80,8 @@ export function analyze(
   options: AnalyzeOptions = {},
 ): Analysis {
   const env = { ...newEnvironment(catalog, context, options), substitution: substitutionFor(query, context) };
-  const plan = resolveRoot(withInsideWrite(query), env);
+  const plan = settlePaths(resolveRoot(withInsideWrite(query), env), env);
+  checkSqlCallsExpanded(plan, env);
   const { declarations, charTypes, unnamedIds, temporaries } = env.state;
   const columns = outputOf(plan).map(({ id, name, type, nullable }) => ({
     name,

@@ -7,13 +7,14 @@ import { trimAliases } from '../../ir/substitute.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
 import type { Environment } from '../environment.js';
 import { inheritCharType, withoutPadding } from './char-padding.js';
+import { withPathAliases } from './variant-path.js';
 
 function textOptions(env: Environment): TextOptions {
   return { timeZone: env.context.settings.get(TIME_ZONE), showIds: true };
 }
 
 export function generatedName(e: Expression, env: Environment): string {
-  return columnName(withoutPadding(e, env), textOptions(env));
+  return columnName(withPathAliases(withoutPadding(e, env), env), textOptions(env));
 }
 
 export function sqlName(e: Expression, env: Environment): string {

@@ -18,6 +18,7 @@ import { resolveColumn } from './column.js';
 import { withoutAliases } from './naming.js';
 import type { Scope } from './scope.js';
 import { resolveInQuery, resolveQueryExpression } from './subquery.js';
+import { asMention } from './variant-path.js';
 
 const COMPARISONS: ReadonlySet<BinaryOperator> = new Set(['=', '<=>', '<', '<=', '>', '>=']);
 
@@ -58,7 +59,7 @@ function pathExtract({ child, path }: PathExtract, scope: Scope): Expression {
   const value = callFunction('PathExtract', [resolveWithAliases(child, scope), stringLiteral(path)], context);
   const [, plain, quoted] = LAST_FIELD.exec(path) ?? [];
   const name = plain ?? quoted;
-  return name === undefined ? value : newAlias(value, name, context);
+  return name === undefined ? value : newAlias(asMention(value, name, scope.env), name, context);
 }
 
 function parameter({ name }: Parameter, env: Environment): Expression {

@@ -14,7 +14,7 @@ import type { LogicalPlan } from '../../ir/plan.js';
 import { expressionsOf, mapNamed } from '../../ir/plan-tree.js';
 import { replaceChildren } from '../../ir/renew.js';
 import { isNullable, outputOf, toAttribute, typeOf } from '../../ir/schema.js';
-import { hasCorrelatedSubquery } from '../../ir/subqueries.js';
+import { forEachWithSubqueries, hasCorrelatedSubquery } from '../../ir/subqueries.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, zip } from '../../support/collections.js';
 import { SqlError, unsupported } from '../../support/errors.js';
@@ -25,7 +25,7 @@ import { Columns } from '../columns.js';
 import { bodyEnvironment, type Environment, noteTemporary, sameName } from '../environment.js';
 import { withoutCharTypes } from './char-padding.js';
 import { findCall, hasAggregate, hasWindow } from './inspect.js';
-import { withoutAliases } from './naming.js';
+import { quoted, withoutAliases } from './naming.js';
 import { emptyScope, type Resolver } from './scope.js';
 
 /** The value of each parameter, in order, with defaults filled in. */
@@ -184,4 +184,13 @@ export function filterWithSqlCalls(condition: Expression, input: LogicalPlan, en
   if (!hasSqlCall(condition)) return filter(condition, input);
   const [items, child] = projectSqlCalls([newAlias(condition, '', env.context)], input, env);
   return project(outputOf(input), filter(withoutAliases(at(items, 0)), child));
+}
+
+/** A call that no clause replaced by its body would print as a plan that Spark never makes. */
+export function checkSqlCallsExpanded(root: LogicalPlan, env: Environment): void {
+  if (env.state.expansions === 0) return;
+  forEachWithSubqueries(root, (plan) => {
+    const [call] = expressionsOf(plan).flatMap((e) => findCall(e, isSqlCall) ?? []);
+    if (call) throw unsupported(`the SQL function in ${quoted(call)} in this place`);
+  });
 }

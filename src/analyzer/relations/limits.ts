@@ -8,6 +8,7 @@ import { atSpan, SqlError } from '../../support/errors.js';
 import type { RowCount } from '../../syntax/query.js';
 import { typeSql } from '../../types/type-text.js';
 import { asNumber } from '../../types/value.js';
+import { rejectSqlCalls } from '../checks/clauses.js';
 import type { Environment, Resolved } from '../environment.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { scopeOver } from '../expressions/scope.js';
@@ -27,7 +28,9 @@ export function applyRowCount(clause: RowCount, input: Resolved, env: Environmen
   const { span } = clause.count;
   const child = input.plan;
   const count = resolveExpression(clause.count, scopeOver(input, env));
-  const rows = atSpan(span, () => checkedCount(count, clause.kind === 'Limit' ? 'LIMIT' : 'OFFSET', env));
+  const name = clause.kind === 'Limit' ? 'LIMIT' : 'OFFSET';
+  rejectSqlCalls(count, name, span);
+  const rows = atSpan(span, () => checkedCount(count, name, env));
   if (clause.kind === 'Skip') return { kind: 'Offset', count, child };
   if (child.kind === 'Offset' && rows + checkedCount(child.count, 'OFFSET', env) > MAX_INT) {
     const message = `LIMIT and OFFSET together cannot exceed ${MAX_INT}.`;

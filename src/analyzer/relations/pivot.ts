@@ -24,6 +24,7 @@ import type { Environment, Resolved } from '../environment.js';
 import { generatedName, quoted, sqlName, withoutAliases } from '../expressions/naming.js';
 import { resolveExpression, resolveWithAliases } from '../expressions/resolve.js';
 import { type Scope, scopeOver } from '../expressions/scope.js';
+import { finishSqlCalls } from '../select/finish-aggregate.js';
 
 interface PivotValue {
   readonly name: string;
@@ -109,7 +110,10 @@ function pivotInTwoSteps(pivot: ResolvedPivot, env: Environment): LogicalPlan {
     return newAlias(call, `__pivot_${sqlName(partial, env)}`, context);
   });
   const computed = [...keys, named, ...partials.map((partial) => ({ ...partial, child: withoutAliases(partial) }))];
-  const first: LogicalPlan = { kind: 'Aggregate', grouping: [...keys, column], aggregates: computed, child, span };
+  const first = finishSqlCalls(
+    { kind: 'Aggregate', grouping: [...keys, column], aggregates: computed, child, span },
+    env,
+  );
   const second: LogicalPlan = {
     kind: 'Aggregate',
     grouping: keys,
@@ -148,7 +152,7 @@ function pivotByConditions(pivot: ResolvedPivot, env: Environment): LogicalPlan 
       return newAlias(restricted, outputName(value, aggregate, pivot, env), context);
     }),
   );
-  return { kind: 'Aggregate', grouping: keys, aggregates: [...keys, ...columns], child, span };
+  return finishSqlCalls({ kind: 'Aggregate', grouping: keys, aggregates: [...keys, ...columns], child, span }, env);
 }
 
 export function applyPivot(query: Pivot, input: Resolved, env: Environment): LogicalPlan {

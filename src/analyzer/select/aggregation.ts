@@ -18,6 +18,7 @@ import { hasWindow } from '../expressions/inspect.js';
 import { withoutAliases } from '../expressions/naming.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { filterWithSqlCalls } from '../expressions/sql-function.js';
+import { withoutMentions } from '../expressions/variant-path.js';
 import { havingScope, OpenAggregate, orderScope } from './above-aggregate.js';
 import { finishAggregate } from './finish-aggregate.js';
 import { extractGenerators, separateGenerators } from './generators.js';
@@ -38,14 +39,16 @@ export interface Aggregation {
   readonly span: Span;
 }
 
-function checkSelectList({ list, grouping }: Aggregation, keys: readonly Expression[]): void {
-  const known = new Set(keys.map(expressionKey));
+function checkSelectList({ list, grouping }: Aggregation, keys: readonly Expression[], env: Environment): void {
+  // Grouping sets replace their keys while paths still differ; a plain GROUP BY is checked afterwards.
+  const keyOf = (e: Expression): number => expressionKey(grouping.sets ? e : withoutMentions(e, env));
+  const known = new Set(keys.map(keyOf));
   const generatedIds = new Set([...list.generated.values()].flat().map(({ id }) => id));
   const computed = keys.some((key) => key.kind !== 'Attribute');
   const isKey = (e: Expression): boolean =>
     e.kind === 'Attribute'
       ? list.lateralIds.has(e.id) || generatedIds.has(e.id) || known.has(expressionKey(e))
-      : computed && known.has(expressionKey(e));
+      : computed && known.has(keyOf(e));
   list.items.forEach((item, index) => {
     const span = at(list.spans, index);
     if (!grouping.sets) rejectGroupingCalls(item, span);
@@ -59,7 +62,7 @@ const unchanged: Rewrite = (e) => e;
 export function buildAggregation(aggregation: Aggregation, env: Environment): LogicalPlan {
   const { list, grouping, columns, having, order, span } = aggregation;
   const keys = grouping.keys.map(withoutAliases);
-  checkSelectList(aggregation, keys);
+  checkSelectList(aggregation, keys, env);
   const input = withHiddenColumns({ plan: aggregation.input, hidden: columns.hidden }, [...keys, ...list.items]);
   const grouped = grouping.sets
     ? expandGroupingSets(grouping.keys, grouping.sets, input, env)

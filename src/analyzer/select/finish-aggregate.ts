@@ -11,6 +11,7 @@ import type { Span } from '../../support/source.js';
 import type { Environment } from '../environment.js';
 import { generatedName } from '../expressions/naming.js';
 import { hasSqlCall, isSqlCall, projectSqlCalls } from '../expressions/sql-function.js';
+import { withoutMentions } from '../expressions/variant-path.js';
 import { AggregateOutputs } from './aggregate-outputs.js';
 import { pullOutNondeterministic } from './nondeterministic.js';
 import { buildProjection } from './projection.js';
@@ -59,7 +60,7 @@ function callsOutsideAggregates(e: Expression): boolean {
   return isSqlCall(e) || expressionTree.children(e).some(callsOutsideAggregates);
 }
 
-function finishSqlCalls(draft: Aggregate, env: Environment): LogicalPlan {
+export function finishSqlCalls(draft: Aggregate, env: Environment): LogicalPlan {
   const plan = projectKeyCalls(draft, env);
   if (plan.aggregates.some(callsOutsideAggregates)) {
     const [items, below] = liftSqlCalls(plan, env);
@@ -79,7 +80,8 @@ export function finishAggregate(
 ): LogicalPlan {
   if (lateralIds.size === 0) return finishSqlCalls(plan, env);
   // Items can read each other only in a projection, so the aggregate keeps just the keys and aggregates that they use.
-  const outputs = new AggregateOutputs(plan.grouping, [], env);
-  const items = mapNamed(withoutInnerAliases(plan.aggregates), (item) => outputs.read(item));
+  const keys = plan.grouping.map((key) => withoutMentions(key, env));
+  const outputs = new AggregateOutputs(keys, [], env);
+  const items = mapNamed(withoutInnerAliases(plan.aggregates), (item) => outputs.read(withoutMentions(item, env)));
   return buildProjection(items, lateralIds, finishSqlCalls({ ...plan, aggregates: outputs.items }, env), span, env);
 }

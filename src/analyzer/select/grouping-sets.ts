@@ -14,6 +14,7 @@ import { BYTE, INT, LONG } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import { isGroupingCall } from '../expressions/inspect.js';
 import { generatedName, quoted, withoutAliases } from '../expressions/naming.js';
+import { projectSqlCalls } from '../expressions/sql-function.js';
 
 export interface ExpandedGrouping {
   readonly keys: readonly Expression[];
@@ -96,7 +97,7 @@ export function expandGroupingSets(
       kind: 'Expand',
       projections,
       output: [...passed, ...added],
-      child: project([...passed, ...aliases], input),
+      child: project(...projectSqlCalls([...passed, ...aliases], input, env)),
     },
     adapt: adapter(keys, columns, setId, env),
   };
