@@ -2,7 +2,7 @@
 //   --debug   quicker, with readable stack traces and no code cache
 //   --types   also writes the type declarations
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -30,9 +30,10 @@ const BUNDLE = 'dist/cli.bundle.js';
 rmSync('dist', { recursive: true, force: true });
 const { build } = await import('esbuild');
 const common = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
-await Promise.all([
+const [command] = await Promise.all([
   build({
     ...common,
+    metafile: true,
     entryPoints: ['src/cli/main.ts'],
     outfile: BUNDLE,
     format: 'cjs',
@@ -57,6 +58,14 @@ await Promise.all([
 // esbuild leaves regular expressions as they are. One wide character would double the script's size in memory.
 const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 writeFileSync(BUNDLE, readFileSync(BUNDLE, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+
+// The licences of the bundled packages ask that their text go with every copy.
+const bundled = Object.keys(command.metafile.inputs).flatMap((path) => /^node_modules\/([^/]+)/.exec(path)?.[1] ?? []);
+const notices = [...new Set(bundled)].sort().map((name) => {
+  const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
+  return `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}\n`;
+});
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join('\n'));
 
 if (!debug) node('scripts/code-cache.cjs');
 if (process.argv.includes('--types')) {
