@@ -40,10 +40,15 @@ function liftSqlCalls(plan: Aggregate, env: Environment): [items: readonly Named
 function projectKeyCalls(plan: Aggregate, env: Environment): Aggregate {
   if (!plan.grouping.some(hasSqlCall)) return plan;
   const columns = new Map<number, Alias>();
+  // Spark lists the column of a repeated call once for each time.
+  const aliases: Alias[] = [];
   for (const key of plan.grouping) {
     expressionTree.forEach(key, (e) => {
-      if (isSqlCall(e)) columns.set(expressionKey(e), newAlias(e, e.fn.name, env.context));
-      return !isSqlCall(e);
+      if (!isSqlCall(e)) return true;
+      const alias = columns.get(expressionKey(e)) ?? newAlias(e, e.fn.name, env.context);
+      columns.set(expressionKey(e), alias);
+      aliases.push(alias);
+      return false;
     });
   }
   const readColumn = (e: Expression): Expression => {
@@ -51,7 +56,7 @@ function projectKeyCalls(plan: Aggregate, env: Environment): Aggregate {
     return column ? toAttribute(column) : e;
   };
   const read = (e: Expression): Expression => expressionTree.transformDown(e, readColumn);
-  const child = project(...projectSqlCalls([...outputOf(plan.child), ...columns.values()], plan.child, env));
+  const child = project(...projectSqlCalls([...outputOf(plan.child), ...aliases], plan.child, env));
   return { ...plan, grouping: plan.grouping.map(read), aggregates: mapNamed(plan.aggregates, read), child };
 }
 

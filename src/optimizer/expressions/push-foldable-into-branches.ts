@@ -56,10 +56,15 @@ export const pushFoldableIntoBranches = expressionRule({
   rewrite(e) {
     if (!isPushed(e)) return e;
     const operands = expressionTree.children(e);
-    const choice = operands
-      .filter(isMostlyConstant)
-      .find((one) => operands.every((other) => other === one || isFoldable(other)));
-    if (!choice) return e;
-    return mapResults(choice, (value) => mapExpressionChildren(e, (operand) => (operand === choice ? value : operand)));
+    // By position, since an inlined alias can put one object on both sides.
+    const position = operands.findIndex(
+      (one, index) => isMostlyConstant(one) && operands.every((other, place) => place === index || isFoldable(other)),
+    );
+    const choice = operands[position];
+    if (!choice || !isMostlyConstant(choice)) return e;
+    return mapResults(choice, (value) => {
+      let place = 0;
+      return mapExpressionChildren(e, (operand) => (place++ === position ? value : operand));
+    });
   },
 });
