@@ -17,6 +17,7 @@ function withoutSorts(plan: LogicalPlan, alsoGlobal: boolean): LogicalPlan {
       return alsoGlobal || !plan.global ? withoutSorts(plan.child, alsoGlobal) : plan;
     case 'Project':
     case 'Filter':
+    case 'LocalLimit':
       return below(alsoGlobal);
     case 'Repartition':
     case 'RepartitionByExpression':

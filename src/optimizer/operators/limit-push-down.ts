@@ -3,12 +3,16 @@ import { intLiteral, project } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import { isAtMost, literalCount, maxRows, maxRowsPerPartition } from '../../ir/max-rows.js';
 import type { GlobalLimit, Join, LocalLimit, LogicalPlan } from '../../ir/plan.js';
+import { planTree } from '../../ir/plan-tree.js';
+import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { equals } from '../../tree/equality.js';
 import { INT } from '../../types/data-type.js';
 import { isGroupOnly } from '../aggregates.js';
 import { limit, throughProject } from '../plans.js';
-import type { Rule } from '../rule.js';
+import type { OptimizerContext, Rule } from '../rule.js';
+import { applyRule } from '../runner.js';
+import { eliminateSorts } from './eliminate-sorts.js';
 
 export function addCounts(left: Expression, right: Expression, context: Context): Expression {
   return { kind: 'Arithmetic', operator: '+', left, right, type: INT, mode: evalMode(context) };
@@ -54,14 +58,14 @@ function pushLocalLimit(plan: LocalLimit, context: Context): LogicalPlan {
   return pushed ? { ...plan, child: pushed } : plan;
 }
 
-/** Any one row is distinct, so an aggregate that only removes duplicates is not needed for it. */
-function skipDeduplication({ count, child }: GlobalLimit): LogicalPlan | undefined {
+/** Any one row is distinct, so an aggregate that only removes duplicates is not needed for it, nor the sorts below. */
+function skipDeduplication({ count, child }: GlobalLimit, context: OptimizerContext): LogicalPlan | undefined {
   if (literalCount(count) !== 1 || child.kind !== 'LocalLimit' || literalCount(child.count) !== 1) return undefined;
-  const input = throughProject(child.child, (operator) =>
-    operator.kind === 'Aggregate' && isGroupOnly(operator)
-      ? project(operator.aggregates, { ...child, child: operator.child })
-      : undefined,
-  );
+  const input = throughProject(child.child, (operator) => {
+    if (operator.kind !== 'Aggregate' || !isGroupOnly(operator)) return undefined;
+    const unsorted = applyRule({ ...operator, child: { ...child, child: operator.child } }, eliminateSorts, context);
+    return project(operator.aggregates, at(planTree.children(unsorted), 0));
+  });
   return input && limit(count, input);
 }
 
@@ -71,7 +75,7 @@ export const limitPushDown: Rule = {
   order: 'topDown',
   needs: ['LocalLimit', 'Join'],
   rewrite(plan, context) {
-    if (plan.kind === 'GlobalLimit') return skipDeduplication(plan) ?? plan;
+    if (plan.kind === 'GlobalLimit') return skipDeduplication(plan, context) ?? plan;
     if (plan.kind === 'LocalLimit') {
       const result = pushLocalLimit(plan, context);
       return equals(result, plan) ? plan : result;
