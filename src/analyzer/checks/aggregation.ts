@@ -1,10 +1,17 @@
 import type { Expression } from '../../ir/expression.js';
 import { typeOf } from '../../ir/schema.js';
-import { SqlError } from '../../support/errors.js';
+import { SqlError, sparkCrash } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import { containsType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
-import { aggregatesIn, hasWindow, isGroupingCall, operandsOf } from '../expressions/inspect.js';
+import {
+  aggregatesIn,
+  findCall,
+  hasWindow,
+  isGroupingCall,
+  operandsOf,
+  sharesFirstArgument,
+} from '../expressions/inspect.js';
 import { quoted } from '../expressions/naming.js';
 
 export function checkGroupingKey(key: Expression, span: Span): void {
@@ -45,4 +52,16 @@ export function ungroupedError(part: Expression, hasKeys: boolean, span: Span): 
   return hasKeys
     ? new SqlError('MISSING_AGGREGATION', `${quoted(part)} is neither in GROUP BY nor inside an aggregate.`, span)
     : new SqlError('MISSING_GROUP_BY', `${quoted(part)} stands beside an aggregate, and there is no GROUP BY.`, span);
+}
+
+function holdsCountIf(e: Expression): boolean {
+  return (e.kind === 'AggregateCall' && e.fn.name === 'count_if') || operandsOf(e).some(holdsCountIf);
+}
+
+export function checkCountIf(e: Expression, span: Span): void {
+  if (!findCall(e, (call) => sharesFirstArgument(call) && call.args.slice(1).some(holdsCountIf))) return;
+  throw sparkCrash(
+    'it cannot take count_if as a bound of BETWEEN or as the second argument of nullif. Write count(*) FILTER (WHERE …).',
+    span,
+  );
 }

@@ -1,8 +1,9 @@
 // Questions about an expression itself. Pattern bits alone would also answer for the plans of its subqueries.
 import { type AggregateCall, type Call, type Expression, isCall } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
+import { expressionTree, mapExpressionChildren, type Rewrite } from '../../ir/expression-tree.js';
 import { expressionHas, type Pattern } from '../../ir/patterns.js';
 import { mentionsOf } from '../../ir/properties.js';
+import { at } from '../../support/collections.js';
 
 export function findKind(e: Expression, kind: Expression['kind'] & Pattern): Expression | undefined {
   return expressionHas(e, kind) ? expressionTree.find(e, (node) => node.kind === kind) : undefined;
@@ -52,4 +53,16 @@ export const hasAggregate = (e: Expression): boolean => aggregatesIn(e).length >
 /** An aggregate over columns of the outer query alone is computed by that query. */
 export function isOuterAggregate(e: Expression): boolean {
   return e.kind === 'AggregateCall' && hasOuterReference(e) && mentionsOf([e]).length === 0;
+}
+
+/** These test their first argument against the others, and Spark holds it apart, after them. */
+export function sharesFirstArgument(e: Expression): e is Call {
+  return isCall(e, 'between') || isCall(e, 'nullif');
+}
+
+/** Like `mapExpressionChildren`, in the order in which Spark's analyzer meets the children. */
+export function mapInAnalyzerOrder(e: Expression, change: Rewrite): Expression {
+  if (!sharesFirstArgument(e)) return mapExpressionChildren(e, change);
+  const others = e.args.slice(1).map((arg) => change(arg));
+  return { ...e, args: [change(at(e.args, 0)), ...others] };
 }

@@ -10,6 +10,7 @@ import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
 import { visitExpr } from '../../syntax/walk.js';
+import { checkCountIf } from '../checks/aggregation.js';
 import { type Columns, unresolvedColumn } from '../columns.js';
 import { type Environment, foldName } from '../environment.js';
 import { aggregatesIn } from '../expressions/inspect.js';
@@ -123,6 +124,7 @@ export class OpenAggregate {
       input: AttributeSet.from(outputOf(child), this.hidden),
     };
     const { outputs, input } = this.opened;
+    checkCountIf(e, span);
     const adapted = withoutAliases(adapt(e));
     const result = mentionsOf(aggregatesIn(adapted)).find((column) => !input.has(column));
     if (result) {

@@ -8,7 +8,7 @@ import { transformUpWithNewOutput } from '../../ir/renew.js';
 import { toAttribute } from '../../ir/schema.js';
 import { zip } from '../../support/collections.js';
 import type { Environment } from '../environment.js';
-import { hasOuterReference, isOuterAggregate } from '../expressions/inspect.js';
+import { hasOuterReference, isOuterAggregate, mapInAnalyzerOrder } from '../expressions/inspect.js';
 import { generatedName, withoutAliases } from '../expressions/naming.js';
 import { withoutOuter } from '../expressions/subquery.js';
 
@@ -62,7 +62,7 @@ export class AggregateOutputs {
     const known = this.byValue.get(key);
     if (known) return toAttribute(known);
     if ((e.kind === 'AggregateCall' && !isOuterAggregate(e)) || this.keys.has(key)) return this.add(e, key);
-    const readChildren = (node: Expression): Expression => mapExpressionChildren(node, (child) => this.read(child));
+    const readChildren = (node: Expression): Expression => mapInAnalyzerOrder(node, (child) => this.read(child));
     if (e.kind !== 'WindowExpression') return followOuter(e, readChildren(e));
     return mapExpressionChildren(e, (child) => (child === e.call ? readChildren(child) : this.read(child)));
   }

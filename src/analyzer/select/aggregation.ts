@@ -9,7 +9,7 @@ import { at } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Condition, OrderBy } from '../../syntax/query.js';
-import { findInWindowAggregate, findUngrouped, ungroupedError } from '../checks/aggregation.js';
+import { checkCountIf, findInWindowAggregate, findUngrouped, ungroupedError } from '../checks/aggregation.js';
 import { checkFilterCondition, rejectGroupingCalls } from '../checks/clauses.js';
 import { Columns } from '../columns.js';
 import type { Environment } from '../environment.js';
@@ -51,6 +51,7 @@ function checkSelectList({ list, grouping }: Aggregation, keys: readonly Express
       : computed && known.has(keyOf(e));
   list.items.forEach((item, index) => {
     const span = at(list.spans, index);
+    if (list.lateralIds.size === 0) checkCountIf(item, span);
     if (!grouping.sets) rejectGroupingCalls(item, span);
     const part = findUngrouped(item, isKey) ?? (grouping.sets && findInWindowAggregate(item));
     if (part) throw ungroupedError(part, keys.length > 0 || grouping.sets !== undefined, span);

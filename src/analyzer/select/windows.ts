@@ -9,7 +9,7 @@ import {
   type NamedExpression,
   type WindowExpression,
 } from '../../ir/expression.js';
-import { expressionTree, mapExpressionChildren, mapOrders } from '../../ir/expression-tree.js';
+import { mapExpressionChildren, mapOrders } from '../../ir/expression-tree.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapNamed } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
@@ -17,7 +17,7 @@ import { outputOf, toAttribute } from '../../ir/schema.js';
 import { at, groupBy, partition } from '../../support/collections.js';
 import type { Span } from '../../support/source.js';
 import type { Environment } from '../environment.js';
-import { hasWindow } from '../expressions/inspect.js';
+import { hasWindow, mapInAnalyzerOrder } from '../expressions/inspect.js';
 import { withoutAliases } from '../expressions/naming.js';
 
 export interface WindowSplit {
@@ -51,7 +51,7 @@ export function splitWindows(items: readonly NamedExpression[], env: Environment
   const rewrite = (e: Expression): Expression => {
     if (e.kind === 'Attribute') return input(e);
     if (e.kind === 'AggregateCall') return compute(e);
-    if (e.kind !== 'WindowExpression') return mapExpressionChildren(e, rewrite);
+    if (e.kind !== 'WindowExpression') return mapInAnalyzerOrder(e, rewrite);
     return {
       ...e,
       call: mapExpressionChildren(e.call, input),
@@ -79,15 +79,14 @@ export function addWindows(
   env: Environment,
 ): LogicalPlan {
   const windows: { readonly column: Alias; readonly window: WindowExpression }[] = [];
-  const rest = mapNamed(windowed, (item) =>
-    expressionTree.transformDown(item, (e) => {
-      const window = e.kind === 'Alias' ? e.child : e;
-      if (window.kind !== 'WindowExpression') return e;
-      const column = e.kind === 'Alias' ? e : newAlias(e, `_we${windows.length}`, env.context);
-      windows.push({ column, window });
-      return toAttribute(column);
-    }),
-  );
+  const extract = (e: Expression): Expression => {
+    const window = e.kind === 'Alias' ? e.child : e;
+    if (window.kind !== 'WindowExpression') return mapInAnalyzerOrder(e, extract);
+    const column = e.kind === 'Alias' ? e : newAlias(e, `_we${windows.length}`, env.context);
+    windows.push({ column, window });
+    return toAttribute(column);
+  };
+  const rest = mapNamed(windowed, extract);
   let plan = child;
   for (const group of groupBy(windows, ({ window }) => windowKey(window)).values()) {
     const { partition, order } = at(group, 0).window;
