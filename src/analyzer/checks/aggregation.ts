@@ -58,6 +58,7 @@ function holdsCountIf(e: Expression): boolean {
   return (e.kind === 'AggregateCall' && e.fn.name === 'count_if') || operandsOf(e).some(holdsCountIf);
 }
 
+/** Spark escapes this crash only in a select list that has no GROUP BY. */
 export function checkCountIf(e: Expression, span: Span): void {
   if (!findCall(e, (call) => sharesFirstArgument(call) && call.args.slice(1).some(holdsCountIf))) return;
   throw sparkCrash(
