@@ -6,6 +6,9 @@ export class Context {
   /** The CTEs that can be referred to here, as `{ name, columns, uses }`. */
   ctes = [];
 
+  /** Every CTE and view so far, as `{ name, sql, option }`. */
+  definitions = [];
+
   /** The functions that the file declares, as `{ type, form }`. */
   functions = [];
 

@@ -89,6 +89,7 @@ function definition(context, recursive) {
     [recursive ? 0 : 0.8, 'NOT MATERIALIZED '],
   ]);
   context.ctes = [...context.ctes, { name, columns, uses: 0 }];
+  context.definitions.push({ name, sql: body.sql, option });
   return `${name}${list} AS ${option}${parenthesized(body.sql)}`;
 }
 

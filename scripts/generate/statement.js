@@ -3,6 +3,7 @@
 import { comparison } from './comparison.js';
 import { Context } from './context.js';
 import { query } from './query.js';
+import { maySharePruning } from './shared-pruning.js';
 
 const SETTINGS = [
   'spark.sql.autoBroadcastJoinThreshold = -1',
@@ -36,6 +37,7 @@ function view(context) {
   const name = context.fresh('view');
   const { sql, columns } = context.sparingly(() => query(context, { top: true }));
   context.ctes = [...context.ctes, { name, columns, uses: 0 }];
+  context.definitions.push({ name, sql, option: 'NOT MATERIALIZED ' });
   return `CREATE TEMPORARY VIEW ${name} AS\n${sql}`;
 }
 
@@ -73,5 +75,8 @@ export function statement(random) {
   statements.push(...context.functions.map(({ ddl }) => `CREATE TEMPORARY FUNCTION ${ddl}`));
   if (context.affords(0.05)) statements.push(view(context));
   statements.push(mainStatement(context));
+  if (maySharePruning(context.definitions, statements.join('\n'))) {
+    statements.unshift('SET spark.sql.optimizer.dynamicPartitionPruning.enabled = false');
+  }
   return statements.map((sql) => `${sql};\n`).join('');
 }
