@@ -18,9 +18,3 @@ export function qualify(name: readonly string[], namespace: readonly string[]): 
   const parts = [...namespace.slice(0, Math.max(0, 3 - name.length)), ...name];
   return parts.map((part, index) => (index === 0 ? catalogName(part) : part.toLowerCase()));
 }
-
-/** The first item whose name an earlier one has too. */
-export function findRepeated<T>(items: readonly T[], nameOf: (item: T) => string): T | undefined {
-  const seen = new Set<string>();
-  return items.find((item) => seen.size === seen.add(nameOf(item)).size);
-}

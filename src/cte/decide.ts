@@ -1,11 +1,11 @@
 // The half of InlineCTE that decides. It visits each definition once and expands nothing.
 import type { Expression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
-import { isDeterministic } from '../ir/patterns.js';
+import { isDeterministic, isRandomItself } from '../ir/patterns.js';
 import type { CTERelationDef, LogicalPlan } from '../ir/plan.js';
 import { expressionsOf, planTree } from '../ir/plan-tree.js';
 import { isBareOuterReference } from '../ir/renew.js';
-import { hasSubquery, subqueriesOf } from '../ir/subqueries.js';
+import { subqueriesOf } from '../ir/subqueries.js';
 import { internalError } from '../support/errors.js';
 import type { CteDecision, CteReason } from './decision.js';
 import { countSites } from './origin.js';
@@ -42,10 +42,7 @@ export function decidedCte(ctes: CtePlanning['ctes'], id: number): DecidedCte {
 
 /** Leaves subquery plans out, because unused definitions in them do not count. */
 function isDeterministicItself(root: Expression): boolean {
-  if (isDeterministic(root) || !hasSubquery(root)) return isDeterministic(root);
-  return !expressionTree.some(root, (e) =>
-    e.kind === 'Call' || e.kind === 'AggregateCall' ? !e.fn.deterministic : e.kind === 'PythonUdf' && !e.deterministic,
-  );
+  return isDeterministic(root) || !expressionTree.some(root, isRandomItself);
 }
 
 function combined(parts: readonly Summary[]): Summary {

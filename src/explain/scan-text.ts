@@ -1,7 +1,6 @@
 import type { Printer } from '../ir/function-def.js';
-import { toField } from '../ir/schema.js';
 import type { FileScanExec, ScanBuckets } from '../physical/operator.js';
-import { structType } from '../types/data-type.js';
+import { structType, toField } from '../types/data-type.js';
 import { typeText } from '../types/type-text.js';
 import { FORMAT_NAMES, listText } from './logical-text.js';
 import { pushedFilters } from './pushed-filters.js';

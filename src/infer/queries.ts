@@ -3,7 +3,7 @@ import { checkLimit } from '../parser/limits.js';
 import { at, zip } from '../support/collections.js';
 import type { Expr } from '../syntax/expression.js';
 import type { CteClause, JoinQuery, Pivot, Query, Unpivot, Values, WithQuery } from '../syntax/query.js';
-import { visitExpr } from '../syntax/walk.js';
+import { isBareWord, visitExpr } from '../syntax/walk.js';
 import { STRING } from '../types/data-type.js';
 import { valueText } from '../types/value-text.js';
 import { nameOf, requireBoolean, subqueryShape, termOf } from './expressions.js';
@@ -22,7 +22,7 @@ import {
   without,
 } from './shape.js';
 import { Term } from './term.js';
-import { isDefault, walkChange, walkInsert } from './writes.js';
+import { walkChange, walkInsert } from './writes.js';
 
 function valuesShape({ rows, columns }: Values, setting: Setting): Shape {
   const slots = at(rows, 0).map((item, index) =>
@@ -30,7 +30,7 @@ function valuesShape({ rows, columns }: Values, setting: Setting): Shape {
   );
   for (const row of rows) {
     for (const [{ term }, item] of zip(slots, row))
-      if (!isDefault(item)) term.merge(termOf(item, { setting, input: [] }));
+      if (!isBareWord(item, 'default')) term.merge(termOf(item, { setting, input: [] }));
   }
   return slots;
 }

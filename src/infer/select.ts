@@ -1,7 +1,7 @@
 import { keyOf } from '../catalog/names.js';
 import type { Expr } from '../syntax/expression.js';
 import type { GroupBy, Query, Select } from '../syntax/query.js';
-import { isGroupingSets, visitExpr } from '../syntax/walk.js';
+import { isBareWord, isGroupingSets, visitExpr } from '../syntax/walk.js';
 import { TIMESTAMP } from '../types/data-type.js';
 import { nameOf, requireBoolean, starShape, TIME_WINDOWS, termOf } from './expressions.js';
 import { generatorShape } from './relations.js';
@@ -13,11 +13,6 @@ import { Term, Weight } from './term.js';
 interface Selected {
   readonly shape: Shape;
   readonly scope: Scope;
-}
-
-/** The ALL of GROUP BY ALL and ORDER BY ALL. */
-function isAll(e: Expr): boolean {
-  return e.kind === 'Column' && keyOf(e.name) === 'all';
 }
 
 function groupingExpressions({ keys }: GroupBy): Expr[] {
@@ -63,7 +58,7 @@ function selectList(query: Select | GroupBy, setting: Setting): Selected {
       if (column.kind === 'slot' && item.kind === 'Aliased') aliases.set(keyOf([column.name]), column.term);
     return columns;
   });
-  if (!listsKeys) for (const key of keys) if (!isAll(key)) termOf(key, scope);
+  if (!listsKeys) for (const key of keys) if (!isBareWord(key, 'all')) termOf(key, scope);
   return { shape, scope };
 }
 
@@ -73,7 +68,8 @@ function walkAbove({ shape, scope }: Selected, expressions: readonly Expr[]): vo
     shape.flatMap((item) => (item.kind === 'slot' ? [[keyOf([item.name]), item.term] as const] : [])),
   );
   const above = scope.input === shape ? scope : { ...scope, locals };
-  for (const e of expressions) if (!isAll(e)) termOf(e, e.kind === 'Column' && e.name.length > 1 ? scope : above);
+  for (const e of expressions)
+    if (!isBareWord(e, 'all')) termOf(e, e.kind === 'Column' && e.name.length > 1 ? scope : above);
 }
 
 /** Looks through the clauses that keep a select list's input in reach. */

@@ -21,6 +21,7 @@ import {
   INT,
   isDatetime,
   isIntegral,
+  isInterval,
   isNested,
   isNumeric,
   LONG,
@@ -64,10 +65,6 @@ const MOST_REPAIRED = 4;
 
 function typeNow({ term, constant }: Operand): DataType {
   return constant?.type ?? term.type();
-}
-
-function isInterval({ kind }: DataType): boolean {
-  return kind === 'dayTime' || kind === 'yearMonth' || kind === 'calendarInterval';
 }
 
 function succeeds(attempt: Attempt, args: readonly Expression[]): Expression | undefined {

@@ -1,14 +1,9 @@
-import { keyOf } from '../catalog/names.js';
-import type { Expr } from '../syntax/expression.js';
 import type { Assignment, Delete, Insert, Merge, Update } from '../syntax/query.js';
+import { isBareWord } from '../syntax/walk.js';
 import { requireBoolean, termOf } from './expressions.js';
 import { storedRelation } from './relations.js';
 import { columnIn, findColumn, type Scope, type Setting } from './scope.js';
 import { requalified, type Shape, type Slot, slot, without } from './shape.js';
-
-export function isDefault(e: Expr): boolean {
-  return e.kind === 'Column' && keyOf(e.name) === 'default';
-}
 
 export function walkInsert(insert: Insert, setting: Setting): void {
   const source = setting.shapeOf(insert.child, setting);
@@ -29,7 +24,7 @@ export function walkInsert(insert: Insert, setting: Setting): void {
 function assign(assignments: readonly Assignment[], target: Shape, scope: Scope): void {
   for (const { column, value } of assignments) {
     const term = findColumn(column.name, { setting: scope.setting, input: target });
-    if (!isDefault(value)) term.merge(termOf(value, scope));
+    if (!isBareWord(value, 'default')) term.merge(termOf(value, scope));
   }
 }
 

@@ -1,3 +1,4 @@
+import { compareText } from '../support/collections.js';
 import type { Attribute } from './expression.js';
 
 /** Attributes by id, in insertion order, because that order is printed. */
@@ -67,7 +68,7 @@ export class AttributeSet implements Iterable<Attribute> {
 
   /** By name, then id: the order in which Spark lists a set as columns. */
   sorted(): Attribute[] {
-    return [...this].sort((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : a.id - b.id));
+    return [...this].sort((a, b) => compareText(a.name, b.name) || a.id - b.id);
   }
 
   [Symbol.iterator](): Iterator<Attribute> {

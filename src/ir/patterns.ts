@@ -40,13 +40,17 @@ function listMask(expressions: readonly Expression[]): Mask {
   return hasAttribute ? union(mask, ATTRIBUTE) : mask;
 }
 
+/** Whether this node is non-deterministic, whatever its children and subquery plans are. */
+export function isRandomItself(e: Expression): boolean {
+  if (e.kind === 'Call' || e.kind === 'AggregateCall') return !e.fn.deterministic;
+  return e.kind === 'PythonUdf' && !e.deterministic;
+}
+
 const innerMask = memoize((e: Expression): Mask => {
   let mask = bitOf(e.kind);
-  if (e.kind === 'Call' || e.kind === 'AggregateCall') {
-    if (!e.fn.deterministic) mask = union(mask, NONDETERMINISTIC);
-    if (e.fn.replacement) mask = union(mask, REPLACEABLE);
-  } else if (e.kind === 'PythonUdf' && !e.deterministic) mask = union(mask, NONDETERMINISTIC);
-  else if (holdsPlan(e)) mask = union(planMask(e.plan), mask);
+  if (isRandomItself(e)) mask = union(mask, NONDETERMINISTIC);
+  if ((e.kind === 'Call' || e.kind === 'AggregateCall') && e.fn.replacement) mask = union(mask, REPLACEABLE);
+  if (holdsPlan(e)) mask = union(planMask(e.plan), mask);
   mapExpressionChildren(e, (child) => {
     mask = union(mask, expressionMask(child));
     return child;

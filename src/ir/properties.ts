@@ -33,14 +33,22 @@ export function referencesOfAll(expressions: Iterable<Expression>): AttributeSet
   return AttributeSet.from(mentionsOf(expressions));
 }
 
-/** The attributes that an operator needs from its children. */
-export const planReferences = memoize((plan: LogicalPlan): AttributeSet => {
+const projectionReferences = memoize((columns: readonly Expression[]): AttributeSet => referencesOfAll(columns));
+
+const operatorReferences = memoize((plan: LogicalPlan): AttributeSet => {
   const own = referencesOfAll(expressionsOf(plan));
   if (plan.kind === 'Generate') return own.union(requiredChildOutput(plan));
   if (plan.kind === 'LateralJoin') return own.minus(outputSet(plan.right.plan));
   if (plan.kind === 'DomainJoin') return own.minus(AttributeSet.from(plan.domain));
   return own;
 });
+
+/** The attributes that an operator needs from its children. The commonest are cached by their expressions. */
+export function planReferences(plan: LogicalPlan): AttributeSet {
+  if (plan.kind === 'Project') return projectionReferences(plan.projectList);
+  const condition = plan.kind === 'Filter' || plan.kind === 'Join' ? plan.condition : undefined;
+  return condition ? referencesOf(condition) : operatorReferences(plan);
+}
 
 export function inputOf(plan: LogicalPlan): readonly Attribute[] {
   if (plan.kind === 'Join') return outputOf(plan.left).concat(outputOf(plan.right));

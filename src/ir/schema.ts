@@ -4,7 +4,15 @@ import { at, mapSame, zip } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { memoize } from '../tree/memo.js';
 import { castMayGiveNull } from '../types/cast-nullability.js';
-import { arrayType, BOOLEAN, type DataType, type Field, mergeNullability, structType } from '../types/data-type.js';
+import {
+  arrayType,
+  BOOLEAN,
+  type DataType,
+  type Field,
+  mergeNullability,
+  structType,
+  toField,
+} from '../types/data-type.js';
 import { AttributeSet } from './attribute-set.js';
 import { isTrue, withNullability } from './build.js';
 import type {
@@ -22,10 +30,6 @@ export function fieldOf(e: GetStructField | GetArrayStructFields): Field {
   const struct = outer.kind === 'array' ? outer.element : outer;
   if (struct.kind !== 'struct') throw internalError(`A field is taken from a value of type ${struct.kind}.`);
   return at(struct.fields, e.ordinal);
-}
-
-export function toField({ name, type, nullable }: Attribute): Field {
-  return { name, type, nullable };
 }
 
 const conditionalType = memoize((e: Expression & { kind: 'If' | 'CaseWhen' }): DataType => {

@@ -1,10 +1,11 @@
 // Spark finds cached rows by comparing plans, never by name. The same query is thus served wherever it stands, and a
 // cached view is missed wherever its plan comes out differently.
+
 import { planKey } from '../ir/canonical.js';
 import type { Expression, NamedExpression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import { planHas } from '../ir/patterns.js';
-import type { CachedData, LogicalPlan, Project, View } from '../ir/plan.js';
+import type { CachedData, LogicalPlan, View } from '../ir/plan.js';
 import { expressionsOf, planTree } from '../ir/plan-tree.js';
 import { replaceChildren, replaceSubqueryPlans } from '../ir/renew.js';
 import { outputOf } from '../ir/schema.js';
@@ -14,6 +15,7 @@ import { type Context, isDrawnSeed } from '../support/context.js';
 import { memoize } from '../tree/memo.js';
 import { typeEquals } from '../types/data-type.js';
 import { hintOf } from './operators/eliminate-resolved-hint.js';
+import { onlyRenames } from './plans.js';
 
 /** One CACHE TABLE: the analyzed query, and what stands for its rows. */
 export interface CacheEntry {
@@ -40,15 +42,6 @@ function viewQuery({ child }: View): LogicalPlan {
     return item.child.child.kind === 'Attribute' && item.child.child.id === id && typeEquals(item.child.type, type);
   };
   return child.projectList.length === columns.length && child.projectList.every(restates) ? child.child : child;
-}
-
-function onlyRenames({ projectList, child }: Project): boolean {
-  const columns = outputOf(child);
-  const sources = projectList.map((item) => (item.kind === 'Alias' ? item.child : item));
-  return (
-    sources.length === columns.length &&
-    sources.every((e, index) => e.kind === 'Attribute' && e.id === columns[index]?.id)
-  );
 }
 
 /** Gives the keys by which the parts of one statement are compared. Spark numbers its CTEs in order first. */

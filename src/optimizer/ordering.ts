@@ -7,17 +7,21 @@ import { canEvaluate } from '../ir/properties.js';
 import { toAttribute } from '../ir/schema.js';
 import { at, zip } from '../support/collections.js';
 
-/** One position of an ordering. The rows are sorted by each of `keys`, which are equal. */
-interface OrderingKey {
-  readonly keys: readonly Expression[];
+/** One position of an ordering. The rows are sorted by each of `spellings`, which are equal. */
+export interface OrderKey {
+  readonly spellings: readonly Expression[];
   readonly ascending: boolean;
   readonly nullsFirst: boolean;
 }
 
-const toKey = ({ child, ascending, nullsFirst }: SortOrder): OrderingKey => ({ keys: [child], ascending, nullsFirst });
+export const toKey = ({ child, ascending, nullsFirst }: SortOrder): OrderKey => ({
+  spellings: [child],
+  ascending,
+  nullsFirst,
+});
 
 /** The ways to write `key` over the output of a projection. */
-function spellings(key: Expression, plan: Project): Expression[] {
+function spellingsOver(key: Expression, plan: Project): Expression[] {
   const aliases = plan.projectList.filter((column) => column.kind === 'Alias');
   const matching = (e: Expression): Expression[] =>
     aliases.filter(({ child }) => semanticEquals(child, e)).map(toAttribute);
@@ -26,7 +30,7 @@ function spellings(key: Expression, plan: Project): Expression[] {
 }
 
 /** How each partition of the plan's output is known to be sorted. */
-function orderingOf(plan: LogicalPlan): readonly OrderingKey[] {
+function orderingOf(plan: LogicalPlan): readonly OrderKey[] {
   switch (plan.kind) {
     case 'Sort':
       return plan.order.map(toKey);
@@ -39,9 +43,9 @@ function orderingOf(plan: LogicalPlan): readonly OrderingKey[] {
     case 'Project': {
       const projected = orderingOf(plan.child).map((order) => ({
         ...order,
-        keys: order.keys.flatMap((key) => spellings(key, plan)),
+        spellings: order.spellings.flatMap((key) => spellingsOver(key, plan)),
       }));
-      const lost = projected.findIndex(({ keys }) => keys.length === 0);
+      const lost = projected.findIndex(({ spellings }) => spellings.length === 0);
       return lost < 0 ? projected : projected.slice(0, lost);
     }
     default:
@@ -49,21 +53,28 @@ function orderingOf(plan: LogicalPlan): readonly OrderingKey[] {
   }
 }
 
-/** Whether each partition of `plan` is known to be in the `required` order already. */
-export function isSortedBy(plan: LogicalPlan, required: readonly SortOrder[]): boolean {
-  const known = orderingOf(plan);
+export function startsWithOrder(known: readonly OrderKey[], required: readonly SortOrder[]): boolean {
   return (
     known.length >= required.length &&
     zip(required, known).every(
-      ([order, { keys, ascending, nullsFirst }]) =>
+      ([order, { spellings, ascending, nullsFirst }]) =>
         order.ascending === ascending &&
         order.nullsFirst === nullsFirst &&
-        keys.some((key) => semanticEquals(key, order.child)),
+        spellings.some((key) => semanticEquals(key, order.child)),
     )
   );
 }
 
+/** Whether each partition of `plan` is known to be in the `required` order already. */
+export function isSortedBy(plan: LogicalPlan, required: readonly SortOrder[]): boolean {
+  return startsWithOrder(orderingOf(plan), required);
+}
+
 /** The known order of each partition, with one spelling for each key. */
 export function outputOrdering(plan: LogicalPlan): SortOrder[] {
-  return orderingOf(plan).map(({ keys, ...direction }) => ({ kind: 'SortOrder', child: at(keys, 0), ...direction }));
+  return orderingOf(plan).map(({ spellings, ...direction }) => ({
+    kind: 'SortOrder',
+    child: at(spellings, 0),
+    ...direction,
+  }));
 }

@@ -5,7 +5,7 @@ import type { Expression } from '../ir/expression.js';
 import { ExpressionSet } from '../ir/expression-set.js';
 import type { Rewrite } from '../ir/expression-tree.js';
 import { isDeterministic } from '../ir/patterns.js';
-import type { Anchor, LocalRelation, LogicalPlan } from '../ir/plan.js';
+import type { Anchor, LocalRelation, LogicalPlan, Project } from '../ir/plan.js';
 import { expressionsOf, mapAttributes, mapExpressions } from '../ir/plan-tree.js';
 import { outputOf } from '../ir/schema.js';
 import type { Context } from '../support/context.js';
@@ -66,4 +66,14 @@ export function throughProject(
   if (plan.kind !== 'Project') return change(plan);
   const child = change(plan.child);
   return child && { ...plan, child };
+}
+
+/** Whether a projection passes on its child's columns in order, at most under other names. */
+export function onlyRenames({ projectList, child }: Project): boolean {
+  const columns = outputOf(child);
+  const sources = projectList.map((item) => (item.kind === 'Alias' ? item.child : item));
+  return (
+    sources.length === columns.length &&
+    sources.every((e, index) => e.kind === 'Attribute' && e.id === columns[index]?.id)
+  );
 }

@@ -3,9 +3,9 @@ import { defineFunction, makeCall } from '../functions/define.js';
 import { andAll, compare, project } from '../ir/build.js';
 import type { Alias, Attribute, NamedExpression } from '../ir/expression.js';
 import type { Aggregate, Except, Intersect, LogicalPlan } from '../ir/plan.js';
-import { outputOf, toField } from '../ir/schema.js';
+import { outputOf } from '../ir/schema.js';
 import { zip } from '../support/collections.js';
-import { arrayType, structType } from '../types/data-type.js';
+import { arrayType, structType, toField } from '../types/data-type.js';
 import { anchorOf } from './plans.js';
 
 const REPLICATE_ROWS = defineFunction('replicaterows', {

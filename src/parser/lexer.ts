@@ -128,11 +128,11 @@ export function* tokenize(text: string): Generator<Token, void> {
       continue;
     }
     let next: Token;
-    if (first !== '/' && first !== '*') next = nextToken(text, start);
-    else if (text.startsWith('/*+', start) || (inHint && text.startsWith('*/', start))) {
-      inHint = first === '/';
+    const opensComment = first === '/' && text.startsWith('/*', start);
+    if ((opensComment && text[start + 2] === '+') || (inHint && text.startsWith('*/', start))) {
+      inHint = opensComment;
       next = inHint ? token('/*+', text, start, start + 3) : token('*/', text, start, start + 2);
-    } else if (text.startsWith('/*', start)) {
+    } else if (opensComment) {
       const end = commentEnd(text, start);
       if (end > 0) {
         start = end;

@@ -1,7 +1,7 @@
 import type { AggregateCall, Expression } from '../ir/expression.js';
 import { mapOrders, type Rewrite } from '../ir/expression-tree.js';
 import { mapAttributes, mapList, mapNamed } from '../ir/plan-tree.js';
-import { at, mapSame } from '../support/collections.js';
+import { at, mapSame, updated } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { traversal } from '../tree/traversal.js';
 import type { PhysicalPlan } from './operator.js';
@@ -28,12 +28,6 @@ export const operatorTree = traversal(mapOperatorChildren);
 export function withChildren(plan: PhysicalPlan, children: readonly PhysicalPlan[]): PhysicalPlan {
   let index = 0;
   return mapOperatorChildren(plan, () => at(children, index++));
-}
-
-/** `node` itself when every field already has the given value. */
-function updated<N extends object>(node: N, fields: Partial<N>): N {
-  for (const field in fields) if (fields[field] !== node[field]) return { ...node, ...fields };
-  return node;
 }
 
 function mapCalls(calls: readonly AggregateCall[], change: Rewrite): readonly AggregateCall[] {

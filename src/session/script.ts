@@ -28,8 +28,7 @@ function runOne(
     const execution = new Execution(environment, !explain);
     const statement = execution.parse(span);
     const query = queryOf(statement);
-    // Analysis comes first, since the query of `CREATE OR REPLACE t` reads the old t.
-    if (query && explain) execution.analyze(query);
+    // Explaining comes first, since the query of `CREATE OR REPLACE t` reads the old t.
     const outcome = query && explain && explainQuery(query, span, execution, optionsFor(statement, explain));
     runStatement(statement, execution);
     return { outcome, ran: true };

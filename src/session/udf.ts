@@ -1,7 +1,7 @@
 import type { DeclaredTableFunction, PythonTableFunction, ScalarFunction } from '../catalog/entries.js';
 import type { Registry } from '../catalog/registry.js';
 import { parseColumns, parseDataType } from '../parser/parse.js';
-import type { Field } from '../types/data-type.js';
+import { type Field, toField } from '../types/data-type.js';
 
 /** A table function: fixed columns such as `'word STRING, n INT'`, or an `analyze` that decides for each call. */
 export type TableFunctionSpec = { readonly deterministic?: boolean } & (
@@ -10,7 +10,7 @@ export type TableFunctionSpec = { readonly deterministic?: boolean } & (
 );
 
 export function columnsOf(ddl: string): Field[] {
-  return parseColumns(ddl).map(({ name, type, nullable }) => ({ name, type, nullable }));
+  return parseColumns(ddl).map(toField);
 }
 
 export function tableFunction(name: string, spec: TableFunctionSpec): PythonTableFunction {

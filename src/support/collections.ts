@@ -74,3 +74,15 @@ export function compareText(a: string, b: string): number {
 export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
   return typeof value === 'object' && value !== null;
 }
+
+/** The first item whose key an earlier item has. */
+export function firstRepeat<T>(items: readonly T[], keyOf: (item: T) => string): T | undefined {
+  const seen = new Set<string>();
+  return items.find((item) => seen.size === seen.add(keyOf(item)).size);
+}
+
+/** `node` itself when every field already has the given value. */
+export function updated<N extends object>(node: N, fields: Partial<N>): N {
+  for (const field in fields) if (fields[field] !== node[field]) return { ...node, ...fields };
+  return node;
+}

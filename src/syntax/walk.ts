@@ -1,4 +1,4 @@
-import { mapSame } from '../support/collections.js';
+import { mapSame, updated } from '../support/collections.js';
 import type { Expr, FrameEdge, FunctionCall, SortItem, WindowSpec } from './expression.js';
 import type { Assignment, GroupingSets, Query } from './query.js';
 
@@ -18,28 +18,22 @@ function unchanged<T>(node: T): T {
   return node;
 }
 
-/** `node` itself unless one of `parts` differs. */
-function update<T extends object>(node: T, parts: Partial<T>): T {
-  for (const key in parts) if (parts[key] !== node[key]) return { ...node, ...parts };
-  return node;
-}
-
 function mapOrder(order: readonly SortItem[], expr: (e: Expr) => Expr): readonly SortItem[] {
-  return mapSame(order, (item) => update(item, { child: expr(item.child) }));
+  return mapSame(order, (item) => updated(item, { child: expr(item.child) }));
 }
 
 function mapWindow(spec: WindowSpec, expr: (e: Expr) => Expr): WindowSpec {
   const edge = (bound: FrameEdge): FrameEdge =>
-    'offset' in bound ? update(bound, { offset: expr(bound.offset) }) : bound;
-  return update(spec, {
+    'offset' in bound ? updated(bound, { offset: expr(bound.offset) }) : bound;
+  return updated(spec, {
     partitionBy: mapSame(spec.partitionBy, expr),
     orderBy: mapOrder(spec.orderBy, expr),
-    frame: spec.frame && update(spec.frame, { lower: edge(spec.frame.lower), upper: edge(spec.frame.upper) }),
+    frame: spec.frame && updated(spec.frame, { lower: edge(spec.frame.lower), upper: edge(spec.frame.upper) }),
   });
 }
 
 function mapCall(call: FunctionCall, expr: (e: Expr) => Expr): FunctionCall {
-  return update(call, {
+  return updated(call, {
     args: mapSame(call.args, expr),
     withinGroup: call.withinGroup && mapOrder(call.withinGroup, expr),
     filter: call.filter && expr(call.filter),
@@ -61,37 +55,37 @@ export function mapExpr(e: Expr, { query = unchanged, expr = unchanged }: Syntax
     case 'NullTest':
     case 'CastTo':
     case 'PathExtract':
-      return update(e, { child: expr(e.child) });
+      return updated(e, { child: expr(e.child) });
     case 'Binary':
-      return update(e, { left: expr(e.left), right: expr(e.right) });
+      return updated(e, { left: expr(e.left), right: expr(e.right) });
     case 'InList':
-      return update(e, { value: expr(e.value), list: mapSame(e.list, expr) });
+      return updated(e, { value: expr(e.value), list: mapSame(e.list, expr) });
     case 'Like':
-      return update(e, { value: expr(e.value), patterns: mapSame(e.patterns, expr) });
+      return updated(e, { value: expr(e.value), patterns: mapSame(e.patterns, expr) });
     case 'Case':
-      return update(e, {
+      return updated(e, {
         branches: mapSame(e.branches, (when) =>
-          update(when, { condition: expr(when.condition), value: expr(when.value) }),
+          updated(when, { condition: expr(when.condition), value: expr(when.value) }),
         ),
         otherwise: e.otherwise && expr(e.otherwise),
       });
     case 'Extract':
-      return update(e, { child: expr(e.child), key: expr(e.key) });
+      return updated(e, { child: expr(e.child), key: expr(e.key) });
     case 'Row':
-      return update(e, { items: mapSame(e.items, expr) });
+      return updated(e, { items: mapSame(e.items, expr) });
     case 'FunctionCall':
       return mapCall(e, expr);
     case 'NamedArgument':
-      return update(e, { value: expr(e.value) });
+      return updated(e, { value: expr(e.value) });
     case 'LambdaExpr':
-      return update(e, { body: expr(e.body) });
+      return updated(e, { body: expr(e.body) });
     case 'ScalarQuery':
     case 'ExistsQuery':
-      return update(e, { query: query(e.query) });
+      return updated(e, { query: query(e.query) });
     case 'InQuery':
-      return update(e, { values: mapSame(e.values, expr), query: query(e.query) });
+      return updated(e, { values: mapSame(e.values, expr), query: query(e.query) });
     case 'TableExpr':
-      return update(e, {
+      return updated(e, {
         query: query(e.query),
         partitionBy: mapSame(e.partitionBy, expr),
         orderBy: mapOrder(e.orderBy, expr),
@@ -110,19 +104,19 @@ export function isGroupingSets(key: Expr | GroupingSets): key is GroupingSets {
 export function mapQuery(q: Query, { query = unchanged, expr = unchanged }: SyntaxMapper): Query {
   const exprs = (list: readonly Expr[]): readonly Expr[] => mapSame(list, expr);
   const assignments = (list: readonly Assignment[]): readonly Assignment[] =>
-    mapSame(list, (assignment) => update(assignment, { value: expr(assignment.value) }));
+    mapSame(list, (assignment) => updated(assignment, { value: expr(assignment.value) }));
   const groupingKey = (key: Expr | GroupingSets): Expr | GroupingSets =>
     isGroupingSets(key)
-      ? update(key, { keys: key.keys && exprs(key.keys), sets: mapSame(key.sets, exprs) })
+      ? updated(key, { keys: key.keys && exprs(key.keys), sets: mapSame(key.sets, exprs) })
       : expr(key);
   switch (q.kind) {
     case 'TableName':
     case 'NoTable':
       return q;
     case 'Values':
-      return update(q, { rows: mapSame(q.rows, exprs) });
+      return updated(q, { rows: mapSame(q.rows, exprs) });
     case 'TableFunction':
-      return update(q, { args: exprs(q.args) });
+      return updated(q, { args: exprs(q.args) });
     case 'AliasedQuery':
     case 'SelectDistinct':
     case 'Transform':
@@ -130,62 +124,62 @@ export function mapQuery(q: Query, { query = unchanged, expr = unchanged }: Synt
     case 'TableSample':
     case 'LimitAll':
     case 'InsertDirectory':
-      return update(q, { child: query(q.child) });
+      return updated(q, { child: query(q.child) });
     case 'Select':
-      return update(q, { child: query(q.child), items: exprs(q.items) });
+      return updated(q, { child: query(q.child), items: exprs(q.items) });
     case 'SetColumn':
-      return update(q, { child: query(q.child), value: expr(q.value) });
+      return updated(q, { child: query(q.child), value: expr(q.value) });
     case 'GroupBy':
-      return update(q, { child: query(q.child), keys: mapSame(q.keys, groupingKey), items: exprs(q.items) });
+      return updated(q, { child: query(q.child), keys: mapSame(q.keys, groupingKey), items: exprs(q.items) });
     case 'Where':
     case 'Having':
     case 'Qualify':
-      return update(q, { child: query(q.child), condition: expr(q.condition) });
+      return updated(q, { child: query(q.child), condition: expr(q.condition) });
     case 'JoinQuery':
-      return update(q, { left: query(q.left), right: query(q.right), on: q.on && expr(q.on) });
+      return updated(q, { left: query(q.left), right: query(q.right), on: q.on && expr(q.on) });
     case 'LateralView':
-      return update(q, { child: query(q.child), generator: mapCall(q.generator, expr) });
+      return updated(q, { child: query(q.child), generator: mapCall(q.generator, expr) });
     case 'Pivot':
-      return update(q, { child: query(q.child), aggregates: exprs(q.aggregates), values: exprs(q.values) });
+      return updated(q, { child: query(q.child), aggregates: exprs(q.aggregates), values: exprs(q.values) });
     case 'SetOperation':
-      return update(q, { left: query(q.left), right: query(q.right) });
+      return updated(q, { left: query(q.left), right: query(q.right) });
     case 'OrderBy':
-      return update(q, { child: query(q.child), order: mapOrder(q.order, expr) });
+      return updated(q, { child: query(q.child), order: mapOrder(q.order, expr) });
     case 'DistributeBy':
-      return update(q, { child: query(q.child), keys: exprs(q.keys) });
+      return updated(q, { child: query(q.child), keys: exprs(q.keys) });
     case 'Limit':
     case 'Skip':
-      return update(q, { child: query(q.child), count: expr(q.count) });
+      return updated(q, { child: query(q.child), count: expr(q.count) });
     case 'Hinted':
-      return update(q, { child: query(q.child), parameters: exprs(q.parameters) });
+      return updated(q, { child: query(q.child), parameters: exprs(q.parameters) });
     case 'WithQuery':
-      return update(q, {
-        ctes: mapSame(q.ctes, (cte) => update(cte, { query: query(cte.query) })),
+      return updated(q, {
+        ctes: mapSame(q.ctes, (cte) => updated(cte, { query: query(cte.query) })),
         child: query(q.child),
       });
     case 'Insert':
-      return update(q, {
+      return updated(q, {
         child: query(q.child),
-        partition: mapSame(q.partition, (part) => update(part, { value: part.value && expr(part.value) })),
+        partition: mapSame(q.partition, (part) => updated(part, { value: part.value && expr(part.value) })),
         replaceWhere: q.replaceWhere && expr(q.replaceWhere),
       });
     case 'MultiInsert':
-      return update(q, { inserts: mapSame(q.inserts, query) });
+      return updated(q, { inserts: mapSame(q.inserts, query) });
     case 'Merge':
-      return update(q, {
+      return updated(q, {
         source: query(q.source),
         on: expr(q.on),
         actions: mapSame(q.actions, (action) =>
-          update(action, {
+          updated(action, {
             condition: action.condition && expr(action.condition),
             assignments: action.assignments === 'star' ? 'star' : assignments(action.assignments),
           }),
         ),
       });
     case 'Update':
-      return update(q, { assignments: assignments(q.assignments), where: q.where && expr(q.where) });
+      return updated(q, { assignments: assignments(q.assignments), where: q.where && expr(q.where) });
     case 'Delete':
-      return update(q, { where: q.where && expr(q.where) });
+      return updated(q, { where: q.where && expr(q.where) });
   }
 }
 
@@ -196,4 +190,9 @@ export function visitExpr(expression: Expr, visitor: SyntaxVisitor): void {
     expr: (e) => (visitor.expr?.(e) === false ? e : mapExpr(e, mapper)),
   };
   mapper.expr(expression);
+}
+
+/** ALL and DEFAULT parse as columns, and only their place makes them keywords. */
+export function isBareWord(e: Expr | GroupingSets, word: 'all' | 'default'): boolean {
+  return e.kind === 'Column' && e.name.length === 1 && e.name[0]?.toLowerCase() === word;
 }

@@ -273,6 +273,9 @@ export function isDatetime(type: DataType): boolean {
 export function isAnsiInterval(type: DataType): type is YearMonthType | DayTimeType {
   return type.kind === 'yearMonth' || type.kind === 'dayTime';
 }
+export function isInterval(type: DataType): boolean {
+  return isAnsiInterval(type) || type.kind === 'calendarInterval';
+}
 export function isAtomic(type: DataType): boolean {
   return !isNested(type) && type.kind !== 'null' && type.kind !== 'calendarInterval';
 }
@@ -309,4 +312,13 @@ export function partsMatch(
 /** Equal but for nested nullability and field names. */
 export function sameStructure(a: DataType, b: DataType): boolean {
   return isNested(a) ? partsMatch(a, b, (x, y) => sameStructure(x.type, y.type)) : typeEquals(a, b);
+}
+
+export function withoutCharTypes(type: DataType): DataType {
+  return mapLeafTypes(type, (leaf) => (leaf.kind === 'char' || leaf.kind === 'varchar' ? STRING : leaf));
+}
+
+/** Drops whatever else a column carries. */
+export function toField({ name, type, nullable }: Field): Field {
+  return { name, type, nullable };
 }

@@ -12,13 +12,9 @@ import { typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { READ_SIDE_CHAR_PADDING } from '../../support/settings/analysis.js';
-import { type CharType, type DataType, mapLeafTypes, STRING, typeEquals } from '../../types/data-type.js';
+import { type CharType, STRING, typeEquals } from '../../types/data-type.js';
 import { asNumber, asString } from '../../types/value.js';
 import type { Environment } from '../environment.js';
-
-export function withoutCharTypes(type: DataType): DataType {
-  return mapLeafTypes(type, (leaf) => (leaf.kind === 'char' || leaf.kind === 'varchar' ? STRING : leaf));
-}
 
 const characterCount = (text: string): number => [...text].length;
 const padTo = (text: string, length: number): string => text + ' '.repeat(Math.max(0, length - characterCount(text)));

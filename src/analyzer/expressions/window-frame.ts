@@ -10,14 +10,11 @@ import { SqlError } from '../../support/errors.js';
 import type { FrameEdge, WindowSpec } from '../../syntax/expression.js';
 import { equals } from '../../tree/equality.js';
 import { compareValues } from '../../types/compare.js';
-import { type DataType, isNumeric, isOrderable, sameType } from '../../types/data-type.js';
+import { type DataType, isInterval, isNumeric, isOrderable, sameType } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import type { Environment } from '../environment.js';
 import { quoted } from './naming.js';
 import type { Resolver, Scope } from './scope.js';
-
-const isInterval = ({ kind }: DataType): boolean =>
-  kind === 'calendarInterval' || kind === 'yearMonth' || kind === 'dayTime';
 
 function fitsOrder(offset: DataType, key: DataType): boolean {
   if (key.kind === 'date')

@@ -2,16 +2,15 @@ import type { PythonTableFunction, TableFunctionArgument } from '../../catalog/e
 import { project } from '../../ir/build.js';
 import type { Expression, PythonUdf } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { outputOf, toField, typeOf } from '../../ir/schema.js';
+import { outputOf, typeOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { MULTIPLE_TABLE_ARGUMENTS } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import type { TableFunction } from '../../syntax/query.js';
-import { arrayType, structType } from '../../types/data-type.js';
+import { arrayType, structType, toField, withoutCharTypes } from '../../types/data-type.js';
 import type { Environment } from '../environment.js';
 import { argumentNames, argumentValue } from '../expressions/arguments.js';
-import { withoutCharTypes } from '../expressions/char-padding.js';
 import { hasOuterReference } from '../expressions/inspect.js';
 import { resolveExpression } from '../expressions/resolve.js';
 import { emptyScope } from '../expressions/scope.js';

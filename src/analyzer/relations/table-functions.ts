@@ -1,5 +1,4 @@
 import type { SqlTableFunction } from '../../catalog/entries.js';
-import { findRepeated } from '../../catalog/names.js';
 import { castTo } from '../../functions/core/cast.js';
 import { implicitCast } from '../../functions/core/coercion.js';
 import { evaluate } from '../../functions/core/evaluate.js';
@@ -8,15 +7,15 @@ import { newAttribute, project } from '../../ir/build.js';
 import type { Attribute, Expression } from '../../ir/expression.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { isFoldable } from '../../ir/properties.js';
-import { generatedOutput, outputOf, toField } from '../../ir/schema.js';
+import { generatedOutput, outputOf } from '../../ir/schema.js';
 import { byPosition, substitute } from '../../ir/substitute.js';
-import { at, zip } from '../../support/collections.js';
+import { at, firstRepeat, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { mentioned, qualifiedName } from '../../support/names.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr } from '../../syntax/expression.js';
 import type { LateralView, TableFunction } from '../../syntax/query.js';
-import { type Field, INT, LONG } from '../../types/data-type.js';
+import { type Field, INT, LONG, toField } from '../../types/data-type.js';
 import { asBigInt } from '../../types/value.js';
 import { Columns } from '../columns.js';
 import { resolveRoot } from '../ctes/placement.js';
@@ -69,7 +68,7 @@ function returnedColumns(
   if (unnamed)
     throw fail('USER_DEFINED_FUNCTIONS.SQL_TABLE_UDF_MISSING_COLUMN_NAMES', `needs a name for \`${unnamed.name}\``);
   const fields = columns ?? output.map(toField);
-  const repeated = findRepeated(fields, (field) => foldName(field.name, env));
+  const repeated = firstRepeat(fields, (field) => foldName(field.name, env));
   if (repeated) throw fail('DUPLICATE_ROUTINE_RETURNS_COLUMNS', `returns two columns named \`${repeated.name}\``);
   return fields;
 }

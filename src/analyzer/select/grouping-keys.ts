@@ -6,8 +6,9 @@ import { SqlError, unsupported } from '../../support/errors.js';
 import { GROUP_BY_ALIASES, GROUP_BY_ORDINAL } from '../../support/settings/analysis.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
+import { setsOf } from '../../syntax/grouping-sets.js';
 import type { GroupBy, GroupingSets } from '../../syntax/query.js';
-import { isGroupingSets } from '../../syntax/walk.js';
+import { isBareWord, isGroupingSets } from '../../syntax/walk.js';
 import { checkGroupingKey, findUngrouped } from '../checks/aggregation.js';
 import { type Environment, foldName } from '../environment.js';
 import { findKind, hasAggregate } from '../expressions/inspect.js';
@@ -29,7 +30,7 @@ export function ordinalOf(e: Expr): number | undefined {
 }
 
 export function isAllKeyword(e: Expr | GroupingSets): e is Column {
-  return e.kind === 'Column' && e.name.length === 1 && at(e.name, 0).toLowerCase() === 'all';
+  return isBareWord(e, 'all');
 }
 
 /** The id of a grouping set has one bit for each key. */
@@ -40,18 +41,10 @@ function checkSetCount(count: number, span: Span): void {
   if (count > MAX_SETS) throw unsupported(`more than ${MAX_SETS} grouping sets`, span);
 }
 
-function subsets(groups: readonly Expression[][]): Expression[][] {
-  const [first, ...others] = groups;
-  if (!first) return [[]];
-  const rest = subsets(others);
-  return [...rest.map((set) => [...first, ...set]), ...rest];
-}
-
 function expandSets({ kind, span }: GroupingSets, groups: Expression[][]): Expression[][] {
   if (kind === 'GroupingSets') return groups;
-  if (kind === 'Rollup') return [...groups.map((_, dropped) => groups.slice(0, groups.length - dropped).flat()), []];
-  checkSetCount(2 ** groups.length, span);
-  return subsets(groups);
+  if (kind === 'Cube') checkSetCount(2 ** groups.length, span);
+  return setsOf(kind, groups);
 }
 
 function keyResolver(list: SelectList, scope: Scope): (e: Expr) => Expression {

@@ -1,11 +1,10 @@
 import type { TableColumn } from '../../ir/table.js';
-import { at } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
 import type { Query } from '../../syntax/query.js';
-import { visitExpr } from '../../syntax/walk.js';
-import { withoutCharTypes } from '../expressions/char-padding.js';
+import { isBareWord, visitExpr } from '../../syntax/walk.js';
+import { withoutCharTypes } from '../../types/data-type.js';
 
 export function defaultOf({ defaultValue, type }: TableColumn, span: Span): Expr {
   return defaultValue
@@ -14,7 +13,7 @@ export function defaultOf({ defaultValue, type }: TableColumn, span: Span): Expr
 }
 
 export function isDefaultKeyword(e: Expr): e is Column {
-  return e.kind === 'Column' && e.name.length === 1 && at(e.name, 0).toLowerCase() === 'default';
+  return isBareWord(e, 'default');
 }
 
 function fillRow(row: readonly Expr[], columns: readonly TableColumn[]): Expr[] {

@@ -8,9 +8,16 @@ import type { Expression, LambdaVariable } from '../../ir/expression.js';
 import { isNullable, typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
 import { CHAR_VARCHAR_AS_STRING } from '../../support/settings/analysis.js';
-import { containsType, type DataType, STRING, type StructType, sameType } from '../../types/data-type.js';
+import {
+  containsType,
+  type DataType,
+  STRING,
+  type StructType,
+  sameType,
+  withoutCharTypes,
+} from '../../types/data-type.js';
 import { type Environment, sameName } from '../environment.js';
-import { enforceLength, markCharCast, withoutCharTypes } from '../expressions/char-padding.js';
+import { enforceLength, markCharCast } from '../expressions/char-padding.js';
 
 export interface StoreTarget {
   readonly type: DataType;

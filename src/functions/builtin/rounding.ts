@@ -6,6 +6,7 @@ import { boundedDecimal, fitsPrecision, integerDigits, numberToDecimal, rescale 
 import type { Rounding } from '../../types/integers.js';
 import { asInteger, type Value } from '../../types/value.js';
 import { checkedInteger } from '../core/arithmetic-value.js';
+import { saturated } from '../core/cast-value.js';
 import type { CallValues } from '../table/call-values.js';
 import { constantAt } from '../table/checks.js';
 import {
@@ -59,12 +60,6 @@ function toScale(rounding: Rounding): ScalarRow {
   });
 }
 
-/** As the JVM converts: NaN is zero, and what is too large stops at the limit. */
-function saturatedLong(value: number): bigint {
-  if (Number.isNaN(value)) return 0n;
-  return value >= 2 ** 63 ? 2n ** 63n - 1n : BigInt(Math.max(value, -(2 ** 63)));
-}
-
 function wholeType(args: Args): DataType {
   const type = FIRST(args);
   if (type.kind !== 'decimal') return LONG;
@@ -75,7 +70,7 @@ function toWhole(shown: string, rounding: Rounding, round: (x: number) => number
   return scalar('double|decimal|long', wholeType, {
     shown,
     nullable: true,
-    value: (a) => (isFloating(a.type(0)) ? saturatedLong(round(a.number(0))) : roundValue(a, rounding)),
+    value: (a) => (isFloating(a.type(0)) ? saturated(round(a.number(0)), LONG) : roundValue(a, rounding)),
   });
 }
 

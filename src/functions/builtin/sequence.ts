@@ -1,6 +1,6 @@
 import { typeOf } from '../../ir/schema.js';
 import { SqlError } from '../../support/errors.js';
-import { arrayType, type DataType, isAnsiInterval, isIntegral, isTimestamp, sameType } from '../../types/data-type.js';
+import { arrayType, type DataType, isIntegral, isInterval, isTimestamp, sameType } from '../../types/data-type.js';
 import { addToTimestamp, dayOf, MICROS_PER_DAY, midnightOf, zoneFor } from '../../types/datetime.js';
 import { bitsOf, wrapInteger } from '../../types/integers.js';
 import type { Value } from '../../types/value.js';
@@ -13,8 +13,6 @@ import { mismatch } from '../table/errors.js';
 import { type Args, type CallScope, dispatch, FIRST, type ScalarRow, scalar, type Table } from '../table/row.js';
 import { fill } from '../table/template.js';
 import { murmur3 } from './hash-algorithms.js';
-
-const isInterval = (type: DataType): boolean => isAnsiInterval(type) || type.kind === 'calendarInterval';
 
 function sequenceArguments(args: Args, scope: CallScope): Args {
   const step = args[2];

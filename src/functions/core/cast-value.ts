@@ -77,7 +77,7 @@ function toDecimal(number: Decimal | undefined, to: DecimalType, cast: Conversio
 }
 
 /** As the JVM turns a double into an int or long: NaN is zero, and what is out of range sticks at the ends. */
-function saturated(number: number, type: DataType): bigint {
+export function saturated(number: number, type: DataType): bigint {
   if (Number.isNaN(number)) return 0n;
   const limit = 1n << BigInt(bitsOf(type) - 1);
   return number >= limit ? limit - 1n : number < -limit ? -limit : BigInt(Math.trunc(number));

@@ -12,10 +12,9 @@ import {
   type DataType,
   isExactNumeric,
   isNumeric,
-  mapLeafTypes,
-  STRING,
   sameType,
   typeEquals,
+  withoutCharTypes,
 } from '../../types/data-type.js';
 import { typeSql } from '../../types/type-text.js';
 import { canUpCast } from '../../types/up-cast.js';
@@ -57,7 +56,7 @@ export function checkTimeEnabled(context: Context): void {
 
 /** A cast that the SQL asks for. CHAR and VARCHAR mean STRING there. */
 export function explicitCast(child: Expression, written: DataType, isTry: boolean, context: Context): Cast {
-  const type = mapLeafTypes(written, (leaf) => (leaf.kind === 'char' || leaf.kind === 'varchar' ? STRING : leaf));
+  const type = withoutCharTypes(written);
   const mode = isTry ? 'try' : evalMode(context);
   if (type.kind === 'time') checkTimeEnabled(context);
   checkCast(typeOf(child), type, mode);

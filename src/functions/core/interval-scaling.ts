@@ -10,8 +10,8 @@ import {
   DAY_TIME,
   type DataType,
   DOUBLE,
-  isAnsiInterval,
   isFloating,
+  isInterval,
   YEAR_MONTH,
 } from '../../types/data-type.js';
 import { MICROS_PER_DAY } from '../../types/datetime.js';
@@ -79,8 +79,6 @@ const CALENDAR_SCALING = {
   '/': calendarScaling('divide_interval', '/'),
 };
 
-const isInterval = (e: Expression): boolean => isAnsiInterval(typeOf(e)) || typeOf(e).kind === 'calendarInterval';
-
 /** Undefined when no interval is being scaled. */
 export function resolveScaling(
   operator: Operator,
@@ -88,7 +86,7 @@ export function resolveScaling(
   right: Expression,
   context: Context,
 ): Expression | undefined {
-  const operands = operator === '*' && !isInterval(left) ? [right, left] : [left, right];
+  const operands = operator === '*' && !isInterval(typeOf(left)) ? [right, left] : [left, right];
   const { kind } = typeOf(at(operands, 0));
   if (kind === 'calendarInterval') {
     const args = coerceArguments(operator, operands, ['any', DOUBLE], context);

@@ -9,9 +9,9 @@ import {
   type DataType,
   DOUBLE,
   decimalType,
-  isAnsiInterval,
   isFloating,
   isIntegral,
+  isInterval,
   sameStructure,
   typeEquals,
 } from '../../types/data-type.js';
@@ -40,9 +40,7 @@ export function promoteTo(operands: Operands, type: DataType | undefined, contex
 export function promoteStrings(operands: Operands, context: Context): Operands {
   if (context.settings.get(ANSI)) return promoteTo(operands, ansiStringPartner(...typesOf(operands)), context);
   return mapOperands(operands, (e, other) =>
-    typeOf(e).kind === 'string' && !isAnsiInterval(other) && other.kind !== 'calendarInterval'
-      ? newCast(e, DOUBLE, context)
-      : e,
+    typeOf(e).kind === 'string' && !isInterval(other) ? newCast(e, DOUBLE, context) : e,
   );
 }
 

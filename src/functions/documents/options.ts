@@ -10,7 +10,15 @@ import { at, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { Json } from '../../support/json.js';
 import { TIME_ZONE } from '../../support/settings/general.js';
-import { asNullable, containsType, type DataType, type Field, STRING, structType } from '../../types/data-type.js';
+import {
+  asNullable,
+  containsType,
+  type DataType,
+  type Field,
+  STRING,
+  structType,
+  toField,
+} from '../../types/data-type.js';
 import { typeObjectText, typeSql } from '../../types/type-text.js';
 import { asMap } from '../../types/value.js';
 import { EvaluationLimit } from '../core/budget.js';
@@ -37,7 +45,7 @@ function readSchema(text: string): DataType {
     text,
   );
   if (isOneType) return parseDataType(text);
-  return structType(parseColumns(text).map(({ name, type, nullable }) => ({ name, type, nullable })));
+  return structType(parseColumns(text).map(toField));
 }
 
 /** The type that the written argument at `index` spells: as a list of columns, as one type, or in JSON. */

@@ -3,15 +3,15 @@ import { type Call, type Expression, type GetStructField, isCall } from '../../i
 import { expressionTree } from '../../ir/expression-tree.js';
 import type { Generate, LogicalPlan, Project } from '../../ir/plan.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
-import { fieldOf, generatedOutput, requiredChildOutput, toField, typeOf } from '../../ir/schema.js';
+import { fieldOf, generatedOutput, requiredChildOutput, typeOf } from '../../ir/schema.js';
 import { at, partition } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { NESTED_SCHEMA_PRUNING } from '../../support/settings/subqueries.js';
-import { arrayType, structType } from '../../types/data-type.js';
+import { arrayType, type DataType, structType, toField } from '../../types/data-type.js';
 import { extractFieldsBelow } from './nested-column-aliasing.js';
 import { type FieldAccess, partlyReadBy, partlyReadColumns } from './nested-fields.js';
 
-const explodes = (e: Expression): e is Call => isCall(e, 'explode') || isCall(e, 'posexplode');
+export const explodes = (e: Expression): e is Call => isCall(e, 'explode') || isCall(e, 'posexplode');
 const isPrunable = (e: Expression): boolean => explodes(e) || isCall(e, 'stack') || isCall(e, 'inline');
 
 /** Such as `item.a.b`, with no array or map on the way. */
@@ -34,17 +34,21 @@ function overElements(path: Expression, array: Expression): Expression {
   };
 }
 
-/** Explodes an array of the one field that the projection reads, in place of the array of structs. */
-function explodeField(plan: Project, generate: Generate, generator: Call, path: FieldAccess): LogicalPlan {
-  const array = overElements(path, at(generator.args, 0));
+/** `generate` over another array, whose elements have the type `element`. */
+export function overArray(generate: Generate, generator: Call, array: Expression, element: DataType): Generate {
   const type = typeOf(array);
-  const element = { ...at(generate.generatorOutput, -1), type: fieldOf(path).type };
   const generatorOutput = generate.generatorOutput.with(-1, {
-    ...element,
+    ...at(generate.generatorOutput, -1),
+    type: element,
     nullable: type.kind === 'array' && type.containsNull,
   });
   const rows = arrayType(structType(generatorOutput.map(toField)), false);
-  const child = { ...generate, generator: { ...generator, args: [array], type: rows }, generatorOutput };
+  return { ...generate, generator: { ...generator, args: [array], type: rows }, generatorOutput };
+}
+
+/** Explodes an array of the one field that the projection reads, in place of the array of structs. */
+function explodeField(plan: Project, generate: Generate, generator: Call, path: FieldAccess): LogicalPlan {
+  const child = overArray(generate, generator, overElements(path, at(generator.args, 0)), fieldOf(path).type);
   const replace = (e: Expression): Expression =>
     e.kind === 'GetStructField' && expressionKey(e) === expressionKey(path) ? at(generatedOutput(child), -1) : e;
   return mapExpressions({ ...plan, child }, (e) => expressionTree.transformDown(e, replace));

@@ -8,6 +8,7 @@ import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.
 import type { LogicalPlan, Relation } from '../../ir/plan.js';
 import { mapNamed, mapPlanChildren } from '../../ir/plan-tree.js';
 import { isFoldable } from '../../ir/properties.js';
+import { byPosition, substitute } from '../../ir/substitute.js';
 import { at, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { PUSH_VARIANT_INTO_SCAN } from '../../support/settings/subqueries.js';
@@ -90,8 +91,7 @@ function shredded(type: DataType, place: string, requests: Requests): DataType {
 }
 
 function overShredded(root: Expression, columns: ReadonlyMap<number, Attribute>, requests: Requests): Expression {
-  const retyped = (e: Expression): Expression =>
-    e.kind === 'Attribute' ? (columns.get(e.id) ?? e) : mapExpressionChildren(e, retyped);
+  const retyped = (e: Expression): Expression => substitute(e, columns);
   const walk = (e: Expression): Expression => {
     const { source, request } = extraction(e);
     const known = requests.get(placeOf(source) ?? '');
@@ -116,7 +116,7 @@ function pushInto(leaf: Relation, { projects, filters }: PhysicalOperation, cont
       ? { ...column, id: context.nextId(), type: shredded(column.type, `${column.id}/`, requests) }
       : column,
   );
-  const columns = new Map(zip(leaf.output, output).map(([old, column]) => [old.id, column]));
+  const columns = byPosition(leaf.output, output);
   const rewrite = (e: Expression): Expression => overShredded(e, columns, requests);
   const list = zip(mapNamed(projects, rewrite), projects).map(([column, old]) =>
     column.id === old.id ? column : aliasAs(column, old),

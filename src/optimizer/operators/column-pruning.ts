@@ -1,13 +1,11 @@
-import type { AttributeSet } from '../../ir/attribute-set.js';
 import { project } from '../../ir/build.js';
 import type { NamedExpression } from '../../ir/expression.js';
 import { type Generate, isLeftExistence, type LogicalPlan, type Project } from '../../ir/plan.js';
 import { mapPlanChildren } from '../../ir/plan-tree.js';
-import { planReferences, referencesOf, referencesOfAll } from '../../ir/properties.js';
+import { planReferences, referencesOf } from '../../ir/properties.js';
 import { outputOf } from '../../ir/schema.js';
 import { at } from '../../support/collections.js';
 import { equals } from '../../tree/equality.js';
-import { memoize } from '../../tree/memo.js';
 import { generatorNestedColumnAliasing } from '../nested/generator-nested-column-aliasing.js';
 import { nestedColumnAliasing } from '../nested/nested-column-aliasing.js';
 import type { OptimizerContext, Rule } from '../rule.js';
@@ -15,18 +13,8 @@ import { hasConflictingSubquery } from './push-predicate-through-non-join.js';
 
 type IsRead = (column: NamedExpression) => boolean;
 
-/** A projection is rebuilt over a new child far more often than its list changes. */
-const readByList = memoize((columns: readonly NamedExpression[]): AttributeSet => referencesOfAll(columns));
-
-function columnsReadBy(plan: LogicalPlan): AttributeSet {
-  if (plan.kind === 'Project') return readByList(plan.projectList);
-  return (plan.kind === 'Filter' || plan.kind === 'Join') && plan.condition
-    ? referencesOf(plan.condition)
-    : planReferences(plan);
-}
-
 function readBy(plan: LogicalPlan): IsRead {
-  const read = columnsReadBy(plan);
+  const read = planReferences(plan);
   return (column) => read.has(column);
 }
 
@@ -91,14 +79,14 @@ const READS_ALL: ReadonlySet<LogicalPlan['kind']> = new Set([
 
 function pruneBelowProject(plan: Project, context: OptimizerContext): LogicalPlan {
   const { child } = plan;
-  const selected = columnsReadBy(plan);
+  const selected = planReferences(plan);
   const narrowed = selected.hasAll(outputOf(child)) ? child : withoutUnusedColumns(child, readBy(plan));
   if (narrowed !== child) return { ...plan, child: narrowed };
   if (READS_ALL.has(child.kind)) return plan;
   const aliased = aliasNestedColumns(plan, context);
   if (aliased) return aliased;
   if (child.kind === 'Project') return plan;
-  const usedBelow = columnsReadBy(child);
+  const usedBelow = planReferences(child);
   const isRead: IsRead = (column) => selected.has(column) || usedBelow.has(column);
   const withNarrowInputs = mapPlanChildren(child, (input) => pruned(input, isRead));
   return withNarrowInputs === child ? plan : { ...plan, child: withNarrowInputs };

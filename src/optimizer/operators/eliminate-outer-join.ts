@@ -1,4 +1,4 @@
-import { conjuncts, nullLiteral } from '../../ir/build.js';
+import { conjuncts, isNullLiteral, nullLiteral } from '../../ir/build.js';
 import { isUniqueOnJoinKeys } from '../../ir/distinct-keys.js';
 import type { Expression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
@@ -19,10 +19,7 @@ function rejectsNulls(predicate: Expression, context: Context): boolean {
   if (expressionHas(predicate, 'OuterReference') || expressionHas(predicate, 'PythonUdf')) return false;
   // Passing nulls up first means that most functions need no evaluator.
   const overNulls = expressionTree.transformUp(predicate, (e) => {
-    const isNull =
-      e.kind === 'Attribute' ||
-      (isNullIntolerant(e) &&
-        expressionTree.children(e).some((child) => child.kind === 'Literal' && child.value === null));
+    const isNull = e.kind === 'Attribute' || (isNullIntolerant(e) && expressionTree.children(e).some(isNullLiteral));
     return isNull ? nullLiteral(typeOf(e)) : e;
   });
   const value = valueIfAny(overNulls, context);

@@ -1,16 +1,11 @@
 import { planKey } from '../../ir/canonical.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { outputOf } from '../../ir/schema.js';
-import { at, distinctBy, zip } from '../../support/collections.js';
+import { at, distinctBy } from '../../support/collections.js';
+import { onlyRenames } from '../plans.js';
 import type { Rule } from '../rule.js';
 
 function withoutRenaming(plan: LogicalPlan): LogicalPlan {
-  if (plan.kind !== 'Project' || plan.projectList.length !== outputOf(plan.child).length) return plan;
-  const renames = zip(plan.projectList, outputOf(plan.child)).every(([column, input]) => {
-    const value = column.kind === 'Alias' ? column.child : column;
-    return value.kind === 'Attribute' && value.id === input.id;
-  });
-  return renames ? plan.child : plan;
+  return plan.kind === 'Project' && onlyRenames(plan) ? plan.child : plan;
 }
 
 /** Under DISTINCT, a branch that repeats an earlier one adds no rows. */

@@ -1,8 +1,9 @@
 import { AttributeSet } from '../../ir/attribute-set.js';
-import type { Expression } from '../../ir/expression.js';
-import { mapExpressionChildren } from '../../ir/expression-tree.js';
+import { withNullability } from '../../ir/build.js';
+import type { Attribute } from '../../ir/expression.js';
 import { planTree } from '../../ir/plan-tree.js';
 import { outputSet } from '../../ir/schema.js';
+import { replaceAttributes } from '../../ir/substitute.js';
 import { at } from '../../support/collections.js';
 import { mapInputMentions } from '../plans.js';
 import type { Rule } from '../rule.js';
@@ -15,11 +16,8 @@ export const updateAttributeNullability: Rule = {
     if (plan.kind === 'Union') return plan;
     const inputs = planTree.children(plan).map(outputSet);
     const input = inputs.length === 1 ? at(inputs, 0) : AttributeSet.from(...inputs);
-    const update = (e: Expression): Expression => {
-      if (e.kind !== 'Attribute') return mapExpressionChildren(e, update);
-      const source = input.get(e.id);
-      return source && source.nullable !== e.nullable ? { ...e, nullable: source.nullable } : e;
-    };
-    return mapInputMentions(plan, update);
+    const updated = (column: Attribute): Attribute =>
+      withNullability(column, (input.get(column.id) ?? column).nullable);
+    return mapInputMentions(plan, (e) => replaceAttributes(e, updated));
   },
 };

@@ -2,16 +2,16 @@ import { TRUE } from '../../ir/build.js';
 import type { DynamicPruningSubquery, Expression } from '../../ir/expression.js';
 import { ExpressionSet } from '../../ir/expression-set.js';
 import { expressionTree } from '../../ir/expression-tree.js';
-import { expressionHas, isDeterministic } from '../../ir/patterns.js';
+import { expressionHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { expressionsOf } from '../../ir/plan-tree.js';
 import { isFoldable, referencesOf } from '../../ir/properties.js';
+import { isDeterministicOperator } from '../plans.js';
 import type { Rule } from '../rule.js';
 
 /** The planner hands the filters of such a plan to its file scan. */
 function reachesScan(plan: LogicalPlan): boolean {
   if (plan.kind !== 'Project' && plan.kind !== 'Filter') return plan.kind === 'Relation';
-  return expressionsOf(plan).every(isDeterministic) && reachesScan(plan.child);
+  return isDeterministicOperator(plan) && reachesScan(plan.child);
 }
 
 /** Spark counts an equality with a constant wherever it stands, even under OR. */

@@ -2,8 +2,7 @@ import { namedStruct } from '../../functions/known.js';
 import { newAlias, project } from '../../ir/build.js';
 import { sameResult } from '../../ir/canonical.js';
 import type { Alias, Attribute, Expression, ScalarSubquery } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
-import { expressionHas, isDeterministic, planHas } from '../../ir/patterns.js';
+import { isDeterministic, planHas } from '../../ir/patterns.js';
 import type { CTERelationDef, LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
 import { outputOf, toAttribute } from '../../ir/schema.js';
@@ -11,6 +10,7 @@ import { forEachWithSubqueries, transformUpWithSubqueries } from '../../ir/subqu
 import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { SUBQUERY_REUSE } from '../../support/settings/general.js';
+import { rewriteUp } from '../pruned-walks.js';
 import type { Rule } from '../rule.js';
 import { isCorrelated } from './correlation.js';
 import { mergePlans } from './merge-plans.js';
@@ -31,8 +31,7 @@ type Groups = Map<number, Group>;
 function mapScalarSubqueries(root: LogicalPlan, rewrite: (e: Expression) => Expression): LogicalPlan {
   return transformUpWithSubqueries(
     root,
-    (plan) =>
-      mapExpressions(plan, (e) => expressionTree.transformUp(e, rewrite, (x) => expressionHas(x, 'ScalarSubquery'))),
+    (plan) => mapExpressions(plan, (e) => rewriteUp(e, 'ScalarSubquery', rewrite)),
     (plan) => planHas(plan, 'ScalarSubquery'),
   );
 }

@@ -2,17 +2,15 @@ import { newAlias, project } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import { type Alias, type Expression, isCall, isSubquery } from '../../ir/expression.js';
 import { columnName } from '../../ir/expression-text.js';
-import { expressionTree } from '../../ir/expression-tree.js';
-import { expressionHas, planHas } from '../../ir/patterns.js';
+import { planHas } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { mapExpressions, mapPlanChildren, planTree } from '../../ir/plan-tree.js';
 import { outputOf, toAttribute } from '../../ir/schema.js';
 import { subqueriesOf } from '../../ir/subqueries.js';
 import { sameOutput } from '../plans.js';
+import { rewriteDown } from '../pruned-walks.js';
 import type { Rule } from '../rule.js';
 import { containsAttribute, containsOuter, outerMentionsInPlan, stripOuter } from './correlation.js';
-
-const holdsOuter = (e: Expression): boolean => expressionHas(e, 'OuterReference');
 
 /** Maps cannot be join keys, so a lookup in an outer map is made in the outer query, and its result is correlated. */
 export const pullOutNestedDataOuterRefExpressions: Rule = {
@@ -30,13 +28,13 @@ export const pullOutNestedDataOuterRefExpressions: Rule = {
       return { kind: 'OuterReference', attribute: toAttribute(alias) };
     };
     const inOperator = (plan: LogicalPlan): LogicalPlan =>
-      mapExpressions(plan, (e) => expressionTree.transformDown(e, pullOut, holdsOuter));
+      mapExpressions(plan, (e) => rewriteDown(e, 'OuterReference', pullOut));
     const inSubquery = (e: Expression): Expression => {
       if (!isSubquery(e)) return e;
       const plan = planTree.transformDown(e.plan, inOperator, (inner) => planHas(inner, 'OuterReference'));
       return plan === e.plan ? e : { ...e, plan, outer: outerMentionsInPlan(plan) };
     };
-    const rewritten = mapExpressions(host, (e) => expressionTree.transformDown(e, inSubquery, holdsOuter));
+    const rewritten = mapExpressions(host, (e) => rewriteDown(e, 'OuterReference', inSubquery));
     if (lookups.size === 0) return host;
     const plan = mapPlanChildren(rewritten, (child) => project([...outputOf(child), ...lookups.values()], child));
     return sameOutput(plan, host) ? plan : project(outputOf(host), plan);

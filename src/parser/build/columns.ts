@@ -1,9 +1,10 @@
+import { firstRepeat } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Expr, Name } from '../../syntax/expression.js';
 import type { AddedColumn, ColumnDefinition, ColumnPosition, PartitionField } from '../../syntax/statement.js';
 import { type DataType, structType } from '../../types/data-type.js';
-import { firstRepeat, invalid } from './errors.js';
+import { invalid } from './errors.js';
 
 /** One option after a column's type. It is empty for those that no plan shows. */
 interface ColumnTrait {

@@ -5,9 +5,3 @@ import type { Span } from '../../support/source.js';
 export function invalid(message: string, span: Span): SqlError {
   return new SqlError('INVALID_SQL_SYNTAX', message, span);
 }
-
-/** The first item whose key an earlier item has. */
-export function firstRepeat<T>(items: readonly T[], keyOf: (item: T) => string): T | undefined {
-  const seen = new Set<string>();
-  return items.find((item) => seen.size === seen.add(keyOf(item)).size);
-}

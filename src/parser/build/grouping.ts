@@ -1,6 +1,7 @@
 import { unsupported } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Expr } from '../../syntax/expression.js';
+import { setsOf } from '../../syntax/grouping-sets.js';
 import type { GroupingSets } from '../../syntax/query.js';
 import { isGroupingSets } from '../../syntax/walk.js';
 import { invalid } from './errors.js';
@@ -15,20 +16,12 @@ export function rollupOrCube(word: 'ROLLUP ' | 'CUBE ', groups: readonly Keys[],
   return { kind: word === 'ROLLUP ' ? 'Rollup' : 'Cube', sets: groups, span };
 }
 
-function subsets(groups: readonly Keys[]): Keys[] {
-  const [first, ...others] = groups;
-  if (!first) return [[]];
-  const without = subsets(others);
-  return [...without.map((set) => [...first, ...set]), ...without];
-}
-
 function spelledOut({ kind, sets: groups, span }: GroupingSets): readonly Keys[] {
   if (kind === 'GroupingSets') return groups;
-  if (kind === 'Cube') {
-    if (groups.length > MAX_CUBE_KEYS) throw unsupported(`a CUBE of more than ${MAX_CUBE_KEYS} keys`, span);
-    return subsets(groups);
+  if (kind === 'Cube' && groups.length > MAX_CUBE_KEYS) {
+    throw unsupported(`a CUBE of more than ${MAX_CUBE_KEYS} keys`, span);
   }
-  return [...groups.map((_, dropped) => groups.slice(0, groups.length - dropped).flat()), []];
+  return setsOf(kind, groups);
 }
 
 export function sets(elements: readonly (Keys | GroupingSets)[], span: Span): GroupingSets {

@@ -2,7 +2,7 @@ import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr } from '../../syntax/expression.js';
 import type { Assignment, GroupBy, Query, Select } from '../../syntax/query.js';
-import { isGroupingSets } from '../../syntax/walk.js';
+import { isBareWord, isGroupingSets } from '../../syntax/walk.js';
 import { invalid } from './errors.js';
 import { star } from './expressions.js';
 import { type Organization, organize as organizeQuery } from './ordering.js';
@@ -43,9 +43,7 @@ export function where(filter: QueryStep, named: readonly WindowDefinition[] | nu
 
 export function aggregate(items: readonly Expr[], keys: GroupBy['keys'], span: Span): QueryStep {
   if (items.length + keys.length === 0) throw invalid('|> AGGREGATE needs an aggregate or GROUP BY.', span);
-  const refused = keys.find(
-    (key) => isGroupingSets(key) || (key.kind === 'Column' && /^all$/i.test(key.name.join('.'))),
-  );
+  const refused = keys.find((key) => isGroupingSets(key) || isBareWord(key, 'all'));
   if (refused) {
     const condition = 'UNSUPPORTED_FEATURE.PIPE_OPERATOR_AGGREGATE_UNSUPPORTED_CASE';
     throw new SqlError(condition, '|> AGGREGATE groups by plain expressions only.', refused.span);

@@ -1,10 +1,11 @@
+import { firstRepeat } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import { LEGACY_SET_PRECEDENCE } from '../../support/settings/parser.js';
 import type { Span } from '../../support/source.js';
 import type { Expr, Located } from '../../syntax/expression.js';
 import type { Condition, CteClause, GroupBy, Query, SetOperation } from '../../syntax/query.js';
 import { isOn, type ParseOptions } from '../options.js';
-import { firstRepeat, invalid } from './errors.js';
+import { invalid } from './errors.js';
 import { type Organization, organize } from './ordering.js';
 import { compose, type QueryStep, stack } from './steps.js';
 import type { NamedWindows, WindowDefinition } from './windows.js';

@@ -11,6 +11,7 @@ import {
   MAX_PRECISION,
   type SimpleKind,
   structType,
+  toField,
 } from '../../types/data-type.js';
 import type { ParseOptions } from '../options.js';
 import { invalid } from './errors.js';
@@ -99,5 +100,5 @@ export function collated(collation: Name, span: Span): DataType {
 
 /** The fields are parsed as columns, which carry more than a type may hold. */
 export function struct(fields: readonly Field[]): DataType {
-  return structType(fields.map(({ name, type, nullable }) => ({ name, type, nullable })));
+  return structType(fields.map(toField));
 }

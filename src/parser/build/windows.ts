@@ -1,9 +1,9 @@
+import { firstRepeat } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import { didYouMean } from '../../support/suggest.js';
 import type { Expr, FrameEdge, Located, SortItem, WindowSpec } from '../../syntax/expression.js';
 import { mapExpr, mapQuery, type SyntaxMapper } from '../../syntax/walk.js';
-import { firstRepeat } from './errors.js';
 import type { QueryStep } from './steps.js';
 
 export interface WindowDefinition extends Located {

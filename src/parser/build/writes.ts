@@ -1,10 +1,11 @@
-import { zip } from '../../support/collections.js';
+import { firstRepeat, zip } from '../../support/collections.js';
 import { SqlError } from '../../support/errors.js';
 import type { Span } from '../../support/source.js';
 import type { Column, Expr, Located } from '../../syntax/expression.js';
 import type { Assignment, MergeAction, Query, TableName } from '../../syntax/query.js';
 import type { Properties } from '../../syntax/statement.js';
-import { firstRepeat, invalid } from './errors.js';
+import { isBareWord } from '../../syntax/walk.js';
+import { invalid } from './errors.js';
 import type { TableAlias } from './relations.js';
 import type { QueryStep } from './steps.js';
 
@@ -14,7 +15,7 @@ interface PartitionValue extends Located {
 }
 
 export function partitionValue(column: string, value: Expr | null, span: Span): PartitionValue {
-  if (value?.kind === 'Column' && /^default$/i.test(value.name.join('.'))) {
+  if (value && isBareWord(value, 'default')) {
     throw new SqlError('REF_DEFAULT_VALUE_IS_NOT_ALLOWED_IN_PARTITION', 'A partition value cannot be DEFAULT.', span);
   }
   if (value && value.kind !== 'Constant' && value.kind !== 'TypedText' && value.kind !== 'Parameter') {

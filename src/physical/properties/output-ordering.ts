@@ -1,7 +1,8 @@
 import { ascending } from '../../ir/build.js';
-import { expressionKey, semanticEquals } from '../../ir/canonical.js';
+import { expressionKey } from '../../ir/canonical.js';
 import type { Expression, NamedExpression, SortOrder } from '../../ir/expression.js';
 import { isInnerLike } from '../../ir/plan.js';
+import { type OrderKey, startsWithOrder, toKey } from '../../optimizer/ordering.js';
 import { at, distinctBy, zip } from '../../support/collections.js';
 import { memoize } from '../../tree/memo.js';
 import {
@@ -15,26 +16,13 @@ import {
 import { MAX_SPELLINGS, outputAlternatives, spellingsOf } from './aliases.js';
 import { cachedSource } from './cached-source.js';
 
-/** One key of an ordering, with every expression that is known to have its values. */
-export interface OrderKey {
-  readonly spellings: readonly Expression[];
-  readonly ascending: boolean;
-  readonly nullsFirst: boolean;
-}
 export type Ordering = readonly OrderKey[];
 
-const toOrdering = (order: readonly SortOrder[]): Ordering =>
-  order.map(({ child, ascending, nullsFirst }) => ({ spellings: [child], ascending, nullsFirst }));
+const toOrdering = (order: readonly SortOrder[]): Ordering => order.map(toKey);
 
 /** Whether the rows of `plan` come in the order `required` within each partition. */
 export function isSortedBy(plan: PhysicalPlan, required: readonly SortOrder[]): boolean {
-  if (required.length === 0) return true;
-  const actual = outputOrdering(plan);
-  const matches = ([key, wanted]: [OrderKey, SortOrder]): boolean =>
-    key.ascending === wanted.ascending &&
-    key.nullsFirst === wanted.nullsFirst &&
-    key.spellings.some((spelling) => semanticEquals(spelling, wanted.child));
-  return required.length <= actual.length && zip(actual, required).every(matches);
+  return required.length === 0 || startsWithOrder(outputOrdering(plan), required);
 }
 
 /** The longest prefix of `ordering` that `columns` can express. */

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../analyzer/analyze.js';
-import { findRepeated } from '../../catalog/names.js';
 import type { SessionCatalog } from '../../catalog/session-catalog.js';
 import type { Literal } from '../../ir/expression.js';
+import { firstRepeat } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
 import { mentioned, qualifiedName } from '../../support/names.js';
@@ -56,7 +56,7 @@ export function findRepeatedName(
   context: CommandContext,
 ): string | undefined {
   const exact = isCaseSensitive(context);
-  return findRepeated(items, ({ name }) => (exact ? name : name.toLowerCase()))?.name;
+  return firstRepeat(items, ({ name }) => (exact ? name : name.toLowerCase()))?.name;
 }
 
 /** A permanent object would outlive the temporary ones that its body reads. */

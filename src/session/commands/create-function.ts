@@ -4,6 +4,7 @@ import { builtInFunction } from '../../functions/registry.js';
 import { SqlError, unsupported } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import type { CreateFunction } from '../../syntax/statement.js';
+import { toField } from '../../types/data-type.js';
 import { checkFunction } from './check-function.js';
 import { type CommandContext, mayCreate } from './command.js';
 
@@ -22,8 +23,7 @@ function define(
   { infers, context: { settings } }: CommandContext,
 ): ScalarFunction | DeclaredTableFunction | undefined {
   const { body, returns, parameters, deterministic, span } = statement;
-  const columns =
-    returns?.kind === 'table' ? returns.columns.map(({ name, type, nullable }) => ({ name, type, nullable })) : [];
+  const columns = returns?.kind === 'table' ? returns.columns.map(toField) : [];
   if (body.kind === 'class') return infers ? undefined : classFunction(name, body.className);
   if (body.kind === 'code') {
     if (body.language !== 'python') throw unsupported(`functions in ${body.language}`, span);

@@ -5,7 +5,7 @@ import { SqlError, unsupported } from '../../support/errors.js';
 import { qualifiedName } from '../../support/names.js';
 import type { Query } from '../../syntax/query.js';
 import type { CreateFileView, CreateTable, Properties } from '../../syntax/statement.js';
-import { STRING } from '../../types/data-type.js';
+import { STRING, toField } from '../../types/data-type.js';
 import { checkTable } from './check-table.js';
 import { type CommandContext, isCaseSensitive, mayCreate, relationNotFound } from './command.js';
 
@@ -25,7 +25,7 @@ function formatOf({ provider, storedAs }: CreateTable): string | undefined {
 }
 
 function queryColumns(query: Query, context: CommandContext): TableColumn[] {
-  return context.analyze(query).columns.map(({ name, type, nullable }) => ({ name, type, nullable }));
+  return context.analyze(query).columns.map(toField);
 }
 
 function ownColumns(statement: CreateTable, context: CommandContext): TableColumn[] {

@@ -1,12 +1,13 @@
 import type { StoredColumn } from '../../analyzer/analyze.js';
 import type { ViewDefinition } from '../../catalog/entries.js';
 import { GLOBAL_TEMP, keyOf } from '../../catalog/names.js';
-import { outputOf, toField } from '../../ir/schema.js';
+import { outputOf } from '../../ir/schema.js';
 import { forEachWithSubqueries } from '../../ir/subqueries.js';
 import { SqlError } from '../../support/errors.js';
 import { mentioned, qualifiedName } from '../../support/names.js';
 import type { Settings } from '../../support/settings/setting.js';
 import type { CreateView } from '../../syntax/statement.js';
+import { toField } from '../../types/data-type.js';
 import { type CommandContext, findRepeatedName, mayCreate, rejectTemporaryObjects } from './command.js';
 
 function checkColumns(view: ViewDefinition, given: readonly StoredColumn[], context: CommandContext): void {
