@@ -15,9 +15,12 @@ import { type CheckRun, comparedNothing, exitStatus, isOutOfDate } from '../gold
 import { CONFIG_NAME } from '../project/config-file.js';
 import { messageOf } from '../session/failure.js';
 import { oneLine, shellWord } from '../support/text.js';
+import { documentFormat } from './documents.js';
 import { type Options, projectSpec } from './options.js';
 import type { Status, Terminal } from './terminal.js';
 import { pair, usageError } from './values.js';
+
+type Streams = Pick<Terminal, 'out' | 'err' | 'colour'>;
 
 /** What the config file states may be about files that are not being checked. */
 function statedTables({ flags, givenPaths, sizes, partitionedBy }: Options): string[] {
@@ -61,12 +64,7 @@ function acceptCommand({ flags, givenPaths }: Options): string {
   return oneLine(['cte-explain', 'check', '--update', ...words].map(shellWord).join(' '));
 }
 
-function print(
-  run: CheckRun,
-  command: string | undefined,
-  isJson: boolean,
-  terminal: Pick<Terminal, 'out' | 'err' | 'colour'>,
-): void {
+function print(run: CheckRun, command: string | undefined, isJson: boolean, terminal: Streams): void {
   const paint = palette(terminal.colour.out);
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
   for (const outcome of isJson ? run.outcomes : toldOutcomes(run)) {
@@ -84,7 +82,7 @@ function print(
   );
 }
 
-function printForGitHub(run: CheckRun, command: string | undefined, isJson: boolean, terminal: Terminal): void {
+function printForGitHub(run: CheckRun, command: string | undefined, isJson: boolean, terminal: Streams): void {
   const out = (text: string): void => terminal.out(withoutCommands(text));
   const err = (text: string): void => terminal.err(withoutCommands(text));
   print(run, command, isJson, { colour: terminal.colour, out, err });
@@ -102,6 +100,11 @@ export async function checkCommand(options: Options, terminal: Terminal): Promis
   const run = await runCheck(options, terminal);
   const command = run.outcomes.some(isOutOfDate) ? acceptCommand(options) : undefined;
   const show = process.env.GITHUB_ACTIONS === 'true' ? printForGitHub : print;
-  show(run, command, options.flags.format === 'json', terminal);
+  const document = await documentFormat(options.flags.format);
+  // The document has standard output to itself, and the log still says what failed.
+  const { colour, err } = terminal;
+  const log: Streams = { colour: { out: colour.err, err: colour.err }, out: err, err };
+  show(run, command, options.flags.format === 'json', document ? log : terminal);
+  if (document) terminal.out(await document.check(run, command));
   return exitStatus(run);
 }

@@ -2,6 +2,8 @@ import { findingLine } from '../formats/diagnostics.js';
 import { Project } from '../project/project.js';
 import { Tally } from '../project/summary.js';
 import type { ExplainOptions } from '../session/environment.js';
+import { DocumentPrinter } from './document-printer.js';
+import { documentFormat } from './documents.js';
 import { type Options, specWithInput } from './options.js';
 import { isGraph, isRaw, Printer } from './printer.js';
 import type { Status, Terminal } from './terminal.js';
@@ -31,7 +33,11 @@ function checkUsage({ flags }: Options): void {
 export async function explainCommand(options: Options, terminal: Terminal): Promise<Status> {
   checkUsage(options);
   const project = await Project.open(await specWithInput(options, terminal));
-  const printer = new Printer(options.flags, terminal, project.size > 1);
+  const { format, mode = 'simple', only } = options.flags;
+  const document = (await documentFormat(format))?.start({ mode, only, failOn: options.failOn });
+  const printer = document
+    ? new DocumentPrinter(document, terminal)
+    : new Printer(options.flags, terminal, project.size > 1);
   for (const failure of project.schemaFailures) printer.addSchemaFailure(failure);
   if (project.schemaFailures.length > 0) return 2;
 
@@ -39,7 +45,8 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
   let found = false;
   let state = await terminal.pause();
   if (project.size > 1) terminal.catchInterrupt();
-  run: for await (const file of project.explain(explainOptions(options, terminal), terminal.progress)) {
+  const needs = document?.needs ?? explainOptions(options, terminal);
+  run: for await (const file of project.explain(needs, terminal.progress)) {
     tally.addFile(file);
     for await (const result of file.results) {
       printer.add(result);
@@ -56,7 +63,7 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
     if (state !== 'open') break;
   }
   const summary = tally.summary(state === 'interrupted');
-  printer.finish(summary);
+  await printer.finish(summary);
   if (state === 'interrupted') return 130;
   if (summary.files === 0 && project.folders.length > 0)
     throw usageError(`No SQL could be read in ${project.folders.join(', ')}, that of the schema aside.`);

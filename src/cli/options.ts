@@ -20,7 +20,8 @@ export interface Flags {
   readonly config: boolean;
   readonly failOn?: readonly string[];
   readonly mode?: ExplainMode;
-  readonly format?: 'text' | 'json' | 'dot' | 'mermaid';
+  /** `text`, `json`, `dot`, `mermaid`, or one of `DOCUMENT_FORMATS`. */
+  readonly format?: string;
   readonly only?: 'plan' | 'report' | 'summary';
   readonly trace?: boolean;
   readonly golden?: string;

@@ -17,7 +17,16 @@ export const isGraph = ({ format }: Flags): boolean => format === 'dot' || forma
 /** A pipe gets Spark's very bytes; a terminal must not act on those that came from the SQL. */
 export const isRaw = ({ only }: Flags, terminal: Terminal): boolean => only === 'plan' && !terminal.isInteractive;
 
-export class Printer {
+export interface ResultPrinter {
+  add(result: Result): void;
+  /** After these the run ends, with no `finish`. */
+  addSchemaFailure(result: Result): void;
+  /** Writes to standard error, after the result that it is about. */
+  warn(text: string): void;
+  finish(summary: Summary): void | Promise<void>;
+}
+
+export class Printer implements ResultPrinter {
   private readonly drawn: Result[] = [];
   private readonly noted = new Set<string>();
   /** What follows from a lone file's first result, until it is known whether that needs a heading. */
@@ -44,7 +53,6 @@ export class Printer {
     this.print(result);
   }
 
-  /** Writes to standard error, after the result that it is about. */
   warn(text: string): void {
     if (this.held) this.held.push(() => this.terminal.err(text));
     else this.terminal.err(text);

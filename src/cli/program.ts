@@ -4,6 +4,7 @@ import { diagnostic } from '../formats/diagnostics.js';
 import { EXPLAIN_MODES } from '../session/environment.js';
 import { errorResult } from '../session/failure.js';
 import { checkCommand } from './check-command.js';
+import { DOCUMENT_FORMATS } from './documents.js';
 import { explainCommand } from './explain-command.js';
 import { type Flags, type Options, resolveOptions } from './options.js';
 import { schemaCommand } from './schema-command.js';
@@ -67,7 +68,7 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .addOption(execute());
   withSessionOptions(program)
     .addOption(new Option('--mode <mode>', "Spark's EXPLAIN mode").choices(EXPLAIN_MODES))
-    .addOption(format('text', 'json', 'dot', 'mermaid'))
+    .addOption(format('text', 'json', 'dot', 'mermaid', ...DOCUMENT_FORMATS))
     .addOption(
       new Option('--only <part>', 'print just the plans, the reports or the summary').choices([
         'plan',
@@ -86,7 +87,7 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .argument('[path...]', 'SQL files or folders (default: "paths" in the config file)');
   for (const option of checkOptions()) check.addOption(option);
   withSessionOptions(check)
-    .addOption(format('text', 'json'))
+    .addOption(format('text', 'json', ...DOCUMENT_FORMATS))
     .addOption(failOn())
     .hook('preAction', () => {
       if (program.opts<Flags>().execute !== undefined) throw usageError('`check` compares files, so it takes no -e.');

@@ -1,0 +1,8 @@
+import type { DocumentFormat } from '../formats/document.js';
+
+/** The values of --format that give one document. Each is loaded only when it is asked for. */
+const LOADERS: Readonly<Record<string, () => Promise<DocumentFormat>>> = {};
+
+export const DOCUMENT_FORMATS = Object.keys(LOADERS);
+
+export const documentFormat = async (name = 'text'): Promise<DocumentFormat | undefined> => LOADERS[name]?.();
