@@ -1,5 +1,5 @@
 import { Chalk, type ChalkInstance } from 'chalk';
-import { type Place, placeOf, placeText } from '../report/place.js';
+import { findingText, type Place, placeOf, placeText } from '../report/place.js';
 import type { ErrorResult, Finding } from '../report/result.js';
 import { inert, oneLine } from '../support/text.js';
 
@@ -38,6 +38,5 @@ export function diagnostic(error: ErrorResult, file: string | undefined, colour:
 /** `file:line: finding[rule]: cte: message`. */
 export function findingLine(finding: Finding, statement: Place, colour: boolean): string {
   const paint = palette(colour);
-  const { rule, cte, message } = finding;
-  return `${paint.bold(`${placeText(placeOf(finding, statement))}: `)}${paint.yellow.bold(`finding[${rule}]`)}: ${oneLine(`${cte}: ${message}`)}.\n`;
+  return `${paint.bold(`${placeText(placeOf(finding, statement))}: `)}${paint.yellow.bold(`finding[${finding.rule}]`)}: ${oneLine(findingText(finding))}.\n`;
 }

@@ -1,12 +1,13 @@
 import type { ChalkInstance } from 'chalk';
 import { costliestFirst } from '../report/cost.js';
-import { placeOf, placeText } from '../report/place.js';
+import { placeOf, placeText, subjectOf } from '../report/place.js';
 import { shortName } from '../report/plan-qualities.js';
 import { runsText } from '../report/repeated-work.js';
 import type { CteResult, Finding, Result, TableResult, WhatIf } from '../report/result.js';
 import { briefBytes } from '../support/bytes.js';
 import { at, distinctBy, groupBy, partition } from '../support/collections.js';
 import { counted, listed, oneLine, times } from '../support/text.js';
+import { findingSection } from './findings-text.js';
 
 const REASONS: Readonly<Record<CteResult['reason'], string>> = {
   forced: 'forced',
@@ -83,11 +84,11 @@ function details({ cte, findings }: Entry, paint: ChalkInstance): string[] {
 
 /** The CTEs, costliest first, each with its findings. Each use of a view declares its CTEs again; like ones merge. */
 function entriesOf({ ctes = [], tables = [], findings = [] }: Result): Entry[] {
-  const keyOf = (name: string, { line, file, cell }: Finding | CteResult): string =>
+  const keyOf = (name: string | undefined, { line, file, cell }: Finding | CteResult): string =>
     JSON.stringify([name, line, file, cell]);
   const findingsByCte = groupBy(
     distinctBy(findings, (finding) => JSON.stringify(finding)),
-    (finding) => keyOf(finding.cte, finding),
+    (finding) => keyOf(subjectOf(finding), finding),
   );
   const alike = groupBy(ctes.toSorted(costliestFirst(tables)), (cte) => JSON.stringify({ ...cte, whatIf: undefined }));
   return Array.from(alike.values(), (uses) => {
@@ -158,6 +159,7 @@ function scanSection({ tables = [] }: Result): string[] {
 export function reportSections(result: Result, paint: ChalkInstance): string[] {
   const sections: [string, readonly string[]][] = [
     ['CTEs', cteSection(result, paint)],
+    ['Findings', findingSection(result, paint)],
     ['Scans', scanSection(result)],
     ['Assumptions', (result.assumptions ?? []).map(({ message }) => oneLine(message))],
   ];

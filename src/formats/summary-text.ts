@@ -2,9 +2,9 @@
 import type { ChalkInstance } from 'chalk';
 import type { FailureGroup } from '../project/failure-groups.js';
 import type { Skipped } from '../project/project.js';
-import type { RankedFinding, Summary } from '../project/summary.js';
-import { placeText } from '../report/place.js';
-import { briefBytes } from '../support/bytes.js';
+import type { Summary } from '../project/summary.js';
+import { findingText, placeText } from '../report/place.js';
+import { isUnsized, sizeText } from '../report/ranking.js';
 import { at, groupBy } from '../support/collections.js';
 import { counted, listed, oneLine, shellWord } from '../support/text.js';
 
@@ -21,11 +21,6 @@ export function skippedLines(skipped: readonly Skipped[], mostPlaces = 3): strin
   return [...groupBy(skipped, ({ reason }) => reason)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([reason, places]) => `${listed(places.map(placeText), mostPlaces)}: ${oneLine(reason)}`);
-}
-
-function sizeText({ bytes, extraScans }: RankedFinding): string | false {
-  if (extraScans === undefined) return false;
-  return bytes === undefined ? counted(extraScans, 'extra scan') : `${briefBytes(BigInt(bytes))} read again`;
 }
 
 class Page {
@@ -56,15 +51,15 @@ function addFindings({ findings, unsized }: Summary, page: Page): void {
   );
   page.heading('Findings, worst first', ` (${byRule.join(', ')})`);
   for (const finding of findings.slice(0, MOST_FINDINGS)) {
-    const { rule, cte, message, statements, advice } = finding;
+    const { rule, statements, advice } = finding;
     const notes = [sizeText(finding), statements > 1 && `in ${statements} statements`, advice].filter(Boolean);
     const head = `${placeText(finding)}  ${page.paint.yellow(rule)}${notes.length > 0 ? `: ${notes.join(', ')}` : ''}`;
-    page.entry(head, `${cte}: ${message}`);
+    page.entry(head, findingText(finding));
   }
   const { file } = at(findings, 0);
-  const sizes = unsized > 0 && findings.some(({ extraScans, bytes }) => extraScans && bytes === undefined);
+  const sizes = unsized > 0 && findings.some(isUnsized);
   if (sizes)
-    page.lines.push('  Tables of unknown size rank by their scans. To rank by bytes, pass --size or --schema.');
+    page.lines.push('  Work of unknown size ranks by the operators repeated. For bytes, pass --size or --schema.');
   page.lines.push(`  For the causes and the fix: cte-explain --only report ${shellWord(oneLine(file))}`);
 }
 

@@ -1,7 +1,7 @@
 // From a statement's result to what a golden file holds of it.
 import { DEFAULT_CATALOG, DEFAULT_DATABASE } from '../catalog/names.js';
 import { flattened } from '../report/flatten.js';
-import { type Place, placeOf } from '../report/place.js';
+import { type Place, placeOf, subjectOf } from '../report/place.js';
 import type { CteResult, Finding, Result } from '../report/result.js';
 import { compareText, groupBy } from '../support/collections.js';
 import { quoteIfNeeded } from '../support/names.js';
@@ -24,7 +24,11 @@ export interface Snapshot extends Facts {
 
 const nameText = (name: string): string => oneLine(quoteIfNeeded(name));
 
-export const findingText = ({ rule, cte }: Finding): string => `${rule}: ${nameText(cte)}`;
+/** Lines move, so one about a place is stored by its rule alone. */
+export function findingText(finding: Finding): string {
+  const subject = subjectOf(finding);
+  return subject === undefined ? finding.rule : `${finding.rule}: ${nameText(subject)}`;
+}
 
 const DEFAULTS = new RegExp(`^${DEFAULT_CATALOG}\\.(${DEFAULT_DATABASE}\\.)?`);
 export const tableText = (name: string): string => oneLine(name.replace(DEFAULTS, ''));

@@ -1,5 +1,5 @@
 import type { CteDecision, CteDeclaration } from '../cte/decision.js';
-import { positionOf, type Source } from '../support/source.js';
+import { positionOf, type Source, type Span } from '../support/source.js';
 import { elsewhere } from './place.js';
 import type { CteResult } from './result.js';
 
@@ -8,8 +8,8 @@ export function exactNumber(count: bigint): number | string {
   return count <= BigInt(Number.MAX_SAFE_INTEGER) ? Number(count) : `${count}`;
 }
 
-/** A CTE's line, with its file and cell if those are not the statement's. */
-export function placeIn({ span }: CteDeclaration, source: Source): Pick<CteResult, 'line' | 'file' | 'cell'> {
+/** The line of a CTE or finding, with its file and cell if those are not the statement's. */
+export function placeIn({ span }: { readonly span: Span }, source: Source): Pick<CteResult, 'line' | 'file' | 'cell'> {
   return { line: positionOf(span).line, ...elsewhere(span, source) };
 }
 

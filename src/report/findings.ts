@@ -1,28 +1,30 @@
 import type { CteDeclaration } from '../cte/decision.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { groupBy } from '../support/collections.js';
-import type { Profile } from '../support/releases/profile.js';
-import { spanKey } from '../support/source.js';
+import type { Context } from '../support/context.js';
+import { type Source, spanKey } from '../support/source.js';
 import { evaluationsOf } from './calls.js';
-import type { FindingCheck } from './findings/check.js';
+import { placeIn } from './decisions.js';
+import type { FindingCheck, PlacedRemark } from './findings/check.js';
 import { filterAppliedTwice } from './findings/filter-applied-twice.js';
 import { inconsistentRows } from './findings/inconsistent-rows.js';
 import { materializedNotShared } from './findings/materialized-not-shared.js';
 import { needsNewerSpark } from './findings/needs-newer-spark.js';
 import { optionIgnored } from './findings/option-ignored.js';
 import { recomputed } from './findings/recomputed.js';
+import type { Scene } from './findings/scene.js';
 import { sparkFails } from './findings/spark-fails.js';
 import { unused } from './findings/unused.js';
 import type { Measurement } from './measurement.js';
-import type { FindingRule } from './result.js';
+import { worstFirst } from './ranking.js';
+import type { Finding, FindingRule } from './result.js';
 
-export interface CteFinding {
+/** A finding as the engine has it. `publish` makes of it what users see. */
+export interface Found extends PlacedRemark {
   readonly rule: FindingRule;
-  readonly cte: CteDeclaration;
-  readonly message: string;
 }
 
-/** In the order in which a CTE's findings are listed, the gravest about its plan first. */
+/** Findings that rank alike are listed in this order. */
 export const FINDING_CHECKS: readonly FindingCheck[] = [
   sparkFails,
   inconsistentRows,
@@ -34,21 +36,47 @@ export const FINDING_CHECKS: readonly FindingCheck[] = [
   needsNewerSpark,
 ];
 
+function aboutCtes(scene: Scene): Found[] {
+  const uses = groupBy(scene.ctes, placeOf);
+  return scene.ctes.flatMap((cte) =>
+    FINDING_CHECKS.flatMap((rule) => {
+      const said = 'check' in rule && rule.check(cte, scene, uses.get(placeOf(cte)) ?? []);
+      return said
+        ? { rule: rule.name, cte, span: cte.span, ...(typeof said === 'string' ? { message: said } : said) }
+        : [];
+    }),
+  );
+}
+
+function aboutPlaces(scene: Scene): Found[] {
+  return FINDING_CHECKS.flatMap((rule) =>
+    'find' in rule ? rule.find(scene).map((remark) => ({ rule: rule.name, ...remark })) : [],
+  );
+}
+
 export function findingsOf(
   ctes: readonly CteDeclaration[],
   analyzed: LogicalPlan,
   measurement: Measurement,
-  spark: Profile,
-): CteFinding[] {
+  { spark, settings }: Pick<Context, 'spark' | 'settings'>,
+): Found[] {
   const bodies = new Set(ctes.flatMap((cte) => cte.bodies));
-  const scene = { spark, analyzed, measurement, evaluations: evaluationsOf(measurement.runs), bodies };
-  const uses = groupBy(ctes, placeOf);
-  return ctes.flatMap((cte) =>
-    FINDING_CHECKS.flatMap(({ name, check }) => {
-      const message = check(cte, scene, uses.get(placeOf(cte)) ?? []);
-      return message ? [{ rule: name, cte, message }] : [];
-    }),
-  );
+  const scene = { spark, settings, ctes, analyzed, measurement, evaluations: evaluationsOf(measurement.runs), bodies };
+  return [...aboutCtes(scene), ...aboutPlaces(scene)];
+}
+
+/** The findings of the statement in `source`, worst first. */
+export function publish(findings: readonly Found[], source: Source): Finding[] {
+  return findings
+    .map(({ rule, cte, span, size, message, remedy }) => ({
+      rule,
+      ...(cte && { cte: cte.name }),
+      ...placeIn({ span }, source),
+      ...size,
+      message,
+      ...(remedy && { remedy }),
+    }))
+    .sort(worstFirst);
 }
 
 /** Equal for the declarations that stem from one place in the text. */

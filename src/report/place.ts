@@ -1,5 +1,6 @@
 import { inHost, positionOf, type Source, type Span } from '../support/source.js';
 import { oneLine } from '../support/text.js';
+import type { Finding } from './result.js';
 
 /** Where something stands in the user's files. */
 export interface Place {
@@ -27,6 +28,15 @@ export function elsewhere(span: Span, statement: Source): { file?: string; cell?
 export function placeOf(part: Partial<Place>, statement: Place): Place {
   const cell = part.cell ?? (part.file === undefined ? statement.cell : undefined);
   return { file: part.file ?? statement.file, ...(cell !== undefined && { cell }), line: part.line ?? statement.line };
+}
+
+/** The name of the CTE or view that a finding is about, if it is about one. */
+export const subjectOf = ({ cte, view }: Pick<Finding, 'cte' | 'view'>): string | undefined => cte ?? view;
+
+/** A finding's message, after the name of what it is about. */
+export function findingText(finding: Pick<Finding, 'cte' | 'view' | 'message'>): string {
+  const subject = subjectOf(finding);
+  return subject === undefined ? finding.message : `${subject}: ${finding.message}`;
 }
 
 /** `file:line`, or in a notebook with numbered cells `file:cell 3:line`. */

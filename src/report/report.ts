@@ -11,9 +11,9 @@ import { causesOf } from './causes.js';
 import { belongsTo } from './copies.js';
 import { costliestFirst } from './cost.js';
 import type { Counts } from './counts.js';
-import { describeDecision, exactNumber, placeIn } from './decisions.js';
+import { describeDecision, exactNumber } from './decisions.js';
 import { type AnyPlan, ancestorsOf, originOf, type Run, tableName, tableOf } from './executed.js';
-import { findingsOf } from './findings.js';
+import { findingsOf, publish } from './findings.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
 import { membershipOf } from './membership.js';
 import { planNodes } from './plan-tree.js';
@@ -153,7 +153,7 @@ export function buildReport(input: ReportInput): Report {
   const { ctes, analyzed, context, replan, source } = input;
   const measurement = measure(input);
   const tables = tablesOf(measurement);
-  const findings = findingsOf(ctes, analyzed, measurement, context.spark);
+  const findings = findingsOf(ctes, analyzed, measurement, context);
   const results = new Map(ctes.map((cte) => [cte, measured(cte, input, measurement)]));
   if (context.settings.get(ADAPTIVE)) {
     context.assume(
@@ -163,10 +163,15 @@ export function buildReport(input: ReportInput): Report {
   return {
     ...planWithOrigins(input),
     ctes: replan
-      ? withWhatIfs(results, { spark: context.spark, ctes, analyzed, measurement, findings, replan }, tables, context)
+      ? withWhatIfs(
+          results,
+          { spark: context.spark, settings: context.settings, ctes, analyzed, measurement, findings, replan },
+          tables,
+          context,
+        )
       : [...results.values()],
     scans: Object.fromEntries(tables.filter((table) => table.scans > 0).map((table) => [table.name, table.scans])),
     tables,
-    findings: findings.map(({ rule, cte, message }) => ({ rule, cte: cte.name, ...placeIn(cte, source), message })),
+    findings: publish(findings, source),
   };
 }

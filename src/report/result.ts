@@ -92,14 +92,30 @@ export const FINDING_RULES = [
 ] as const;
 export type FindingRule = (typeof FINDING_RULES)[number];
 
-export interface Finding {
+/** How much work a finding is about. One that wastes nothing has none of these. */
+export interface FindingSize {
+  /** The avoidable work, as the bytes of the tables that it is done on. Absent when a size is unknown. */
+  readonly bytes?: number;
+  /** Where only some sizes are known, what those come to. */
+  readonly leastBytes?: number;
+  /** The scans that repeat another. */
+  readonly extraScans?: number;
+  /** The runs of operators that are repeated or slow. Findings of unknown size rank by this. */
+  readonly operators?: number;
+}
+
+/** It is about a CTE, a view, or with neither, the place in the SQL alone. */
+export interface Finding extends FindingSize {
   readonly rule: FindingRule;
-  readonly cte: string;
+  readonly cte?: string;
+  readonly view?: string;
   readonly line: number;
   readonly file?: string;
   /** Given when it stands in another cell of a notebook. */
   readonly cell?: number;
   readonly message: string;
+  /** What to write instead. */
+  readonly remedy?: string;
 }
 
 export interface TableResult {
@@ -155,6 +171,7 @@ export interface Report {
   readonly ctes?: readonly CteResult[];
   readonly scans?: Readonly<Record<string, number>>;
   readonly tables?: readonly TableResult[];
+  /** Worst first. */
   readonly findings?: readonly Finding[];
 }
 

@@ -5,9 +5,10 @@ import type { LogicalPlan } from '../ir/plan.js';
 import { transformDownWithSubqueries } from '../ir/subqueries.js';
 import { SqlError } from '../support/errors.js';
 import type { Profile } from '../support/releases/profile.js';
+import type { Settings } from '../support/settings/setting.js';
 import { counted, listed, times } from '../support/text.js';
 import { hasCteOptions } from './findings/needs-newer-spark.js';
-import { type CteFinding, findingsOf, placeOf } from './findings.js';
+import { type Found, findingsOf, placeOf } from './findings.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
 import { advantages, countOf, scanCount, shortName } from './plan-qualities.js';
 import type { CountChange, FindingRule, WhatIf } from './result.js';
@@ -15,10 +16,11 @@ import type { CountChange, FindingRule, WhatIf } from './result.js';
 /** A statement as it was planned, and the means to plan it again. */
 export interface Trial {
   readonly spark: Profile;
+  readonly settings: Settings;
   readonly ctes: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
   readonly measurement: Measurement;
-  readonly findings: readonly CteFinding[];
+  readonly findings: readonly Found[];
   replan(analyzed: LogicalPlan): Planned;
 }
 
@@ -76,8 +78,8 @@ function judge(
   const change = (count: (plan: Measurement) => number): CountChange => ({ before: count(now), after: count(other) });
   const [scans, shuffles] = [change(scanCount), change((plan) => countOf(plan, 'ShuffleExchangeExec'))];
   const [gained, lost] = [advantages(other, now), advantages(now, other)];
-  const later = findingsOf(trial.ctes, analyzed, other, trial.spark);
-  const count = (findings: readonly CteFinding[], rule: FindingRule): number =>
+  const later = findingsOf(trial.ctes, analyzed, other, trial);
+  const count = (findings: readonly Found[], rule: FindingRule): number =>
     findings.filter((finding) => finding.rule === rule).length;
   const harms = HARMS.filter(({ rule }) => count(later, rule) > count(trial.findings, rule)).map((harm) => harm.with);
   const mended = HARMS.filter(({ rule }) => count(later, rule) < count(trial.findings, rule)).map(
@@ -93,7 +95,8 @@ function judge(
   // A change that saves work but leaves a harmful finding in place is not recommended, since users would take it for
   // the cure.
   const stillHarmed = later.some(
-    (finding) => placeOf(finding.cte) === placeOf(cte) && HARMS.some(({ rule }) => rule === finding.rule),
+    (finding) =>
+      finding.cte && placeOf(finding.cte) === placeOf(cte) && HARMS.some(({ rule }) => rule === finding.rule),
   );
   const saves = helps && !stillHarmed && !lost.some((quality) => quality.vital);
   const recommended = harms.length === 0 && (mended.length > 0 || saves);

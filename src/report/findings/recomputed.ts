@@ -1,5 +1,6 @@
 import { callName } from '../calls.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
+import { repeatedSize } from '../sizes.js';
 import type { FindingCheck } from './check.js';
 import { callRuns } from './scene.js';
 
@@ -23,6 +24,6 @@ export const recomputed: FindingCheck = {
             ...udfs.map(({ call, runs }) => ({ operator: `UDF ${callName(call)}`, runs })),
           ]
         : operators;
-    return work.length > 0 ? runsText(work) : undefined;
+    return work.length > 0 ? { message: runsText(work), size: repeatedSize(counts) } : undefined;
   },
 };

@@ -3,6 +3,7 @@ import type { CteDeclaration } from '../../cte/decision.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { groupBy } from '../../support/collections.js';
 import type { Profile } from '../../support/releases/profile.js';
+import type { Settings } from '../../support/settings/setting.js';
 import { callKey, outermost, type TrackedCall, trackedCalls } from '../calls.js';
 import { belongsTo } from '../copies.js';
 import { feedersOf, type Run } from '../executed.js';
@@ -11,6 +12,8 @@ import type { Measurement } from '../measurement.js';
 /** The CTEs of a statement, and a plan for it. */
 export interface Scene {
   readonly spark: Profile;
+  readonly settings: Settings;
+  readonly ctes: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
   readonly measurement: Measurement;
   readonly evaluations: ReadonlyMap<string, readonly Run[]>;
