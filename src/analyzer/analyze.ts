@@ -1,5 +1,5 @@
 import type { CatalogReader } from '../catalog/entries.js';
-import type { CteDeclaration } from '../cte/decision.js';
+import type { CteDeclaration, Substitution } from '../cte/decision.js';
 import type { Expression, Literal } from '../ir/expression.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { outputOf } from '../ir/schema.js';
@@ -10,7 +10,7 @@ import type { Query } from '../syntax/query.js';
 import type { Field } from '../types/data-type.js';
 import { checkFileSources } from './checks/file-sources.js';
 import { resolveRoot } from './ctes/placement.js';
-import type { Environment, Substitution, TemporaryObject } from './environment.js';
+import type { Environment, TemporaryObject } from './environment.js';
 import { resolveExpression } from './expressions/resolve.js';
 import { emptyScope } from './expressions/scope.js';
 import { checkSqlCallsExpanded, inlineSqlCalls } from './expressions/sql-function.js';
@@ -32,6 +32,8 @@ export interface StoredColumn extends Field {
 export interface Analysis {
   readonly plan: LogicalPlan;
   readonly ctes: CteDeclaration[];
+  /** Why Spark would keep no CTE of this statement, if so. */
+  readonly substitution?: Substitution | undefined;
   /** The output as CREATE stores it. */
   readonly columns: readonly StoredColumn[];
   readonly temporaries: readonly TemporaryObject[];
@@ -99,7 +101,7 @@ export function analyze(
     nullable,
     unnamed: unnamedIds.has(id),
   }));
-  return { plan, ctes: [...declarations.values()], columns, temporaries };
+  return { plan, ctes: [...declarations.values()], substitution: env.substitution, columns, temporaries };
 }
 
 /** Resolves an expression that reads no table, such as the value of a variable. */

@@ -1,5 +1,5 @@
 import type { CatalogReader, ViewDefinition } from '../catalog/entries.js';
-import type { CteDeclaration } from '../cte/decision.js';
+import type { CteDeclaration, Substitution } from '../cte/decision.js';
 import type { FunctionContext } from '../functions/builder.js';
 import type { Attribute, Expression, Literal } from '../ir/expression.js';
 import type { CTERelationDef, LogicalPlan } from '../ir/plan.js';
@@ -82,8 +82,6 @@ export interface AnalysisState {
   /** How many `v:path` on variants were resolved. */
   pathMentions: number;
 }
-
-export type Substitution = NonNullable<CteDeclaration['substituted']>['why'];
 
 export interface Environment {
   readonly context: FunctionContext;

@@ -3,6 +3,7 @@ import type { Unknown } from '../functions/core/unknown.js';
 import type { Expression, Literal } from '../ir/expression.js';
 import type { Table } from '../ir/table.js';
 import type { Settings } from '../support/settings/setting.js';
+import type { Span } from '../support/source.js';
 import type { Expr } from '../syntax/expression.js';
 import type { Query } from '../syntax/query.js';
 import type { SchemaMode } from '../syntax/statement.js';
@@ -14,6 +15,8 @@ export interface ViewDefinition {
   readonly name: readonly string[];
   readonly temporary: boolean;
   readonly query: Query;
+  /** Of the statement that defined it, if any did. */
+  readonly span?: Span | undefined;
   /** The names that the view gives its columns; empty to keep the query's. */
   readonly columns: readonly string[];
   readonly database: string;
@@ -104,6 +107,7 @@ export interface SqlTableFunction extends Declared {
   /** Absent where they are the query's. */
   readonly columns?: readonly Field[] | undefined;
   readonly body: Query;
+  readonly span?: Span | undefined;
   readonly settings: Settings;
 }
 

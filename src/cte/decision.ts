@@ -1,8 +1,15 @@
 import type { LogicalPlan } from '../ir/plan.js';
+import type { ViewUse } from '../ir/tags.js';
 import type { Span } from '../support/source.js';
 import type { CteOption } from '../syntax/query.js';
 
-/** A CTE as the analyzer met it. One inside a view is declared again, with a new id, at each use of the view. */
+/** Why Spark substitutes the CTEs of a statement during analysis. */
+export type Substitution = 'multi-insert' | 'command' | 'row-level-write' | 'legacy-command' | 'legacy-precedence';
+
+/**
+ * A CTE as the analyzer met it. One inside a view is declared again, with a new id, at each use of the view. The report
+ * treats a view as a CTE too, which is declared once for all its uses.
+ */
 export interface CteDeclaration {
   readonly id: number;
   readonly name: string;
@@ -15,10 +22,12 @@ export interface CteDeclaration {
   /** Present when Spark substitutes the body during analysis, so that InlineCTE never sees it and no option counts. */
   readonly substituted?:
     | {
-        readonly why: 'multi-insert' | 'command' | 'row-level-write' | 'legacy-command' | 'legacy-precedence';
+        readonly why: Substitution;
         readonly references: number;
       }
     | undefined;
+  /** Present for a view or SQL table function, which has a body for each use. The references are those written. */
+  readonly view?: { readonly kind: ViewUse['kind']; readonly references: readonly Span[] } | undefined;
 }
 
 export type CteReason =

@@ -10,12 +10,14 @@ import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
 import { renewColumns, renewOperator, replaceChildren, replaceSubqueryPlans } from '../ir/renew.js';
 import { outputOf, outputSet } from '../ir/schema.js';
 import { mapSubqueryPlans } from '../ir/subqueries.js';
+import type { ViewUse } from '../ir/tags.js';
 import { zip } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { SqlError } from '../support/errors.js';
 import { type CtePlanning, decidedCte } from './decide.js';
 import { type InlinedCopy, originWithin, stampOperator } from './origin.js';
 import { firstProducers } from './partial-renewal.js';
+import { untagged } from './views.js';
 
 /** The most operators that expanding CTEs may give. */
 const MAX_PLAN_OPERATORS = 50_000;
@@ -71,7 +73,9 @@ export function inlineCtes(root: LogicalPlan, planning: CtePlanning, context: Co
     planning.inlining === 'never' || decidedCte(planning.ctes, id).decision.decision === 'materialized';
 
   function expand(plan: LogicalPlan, copy: InlinedCopy | undefined, fresh: Renewal): LogicalPlan {
-    if (!copy && !planHas(plan, 'WithCTE') && !planHas(plan, 'CTERelationRef')) return plan;
+    if (!copy && !planHas(plan, 'WithCTE') && !planHas(plan, 'CTERelationRef') && !planHas(plan, 'ViewBody'))
+      return plan;
+    if (plan.kind === 'Project' && plan.tags?.view) return expandView(plan, plan.tags.view, copy, fresh);
     if (plan.kind === 'WithCTE') return expandWith(plan, copy, fresh);
     if (plan.kind === 'CTERelationRef') return expandReference(plan, copy, fresh);
     return rebuild(plan, copy, fresh);
@@ -83,6 +87,11 @@ export function inlineCtes(root: LogicalPlan, planning: CtePlanning, context: Co
     if (!fresh) return mapPlanChildren(mapSubqueryPlans(stamped, inner), inner);
     if (renews(fresh, plan) || planTree.children(plan).length === 0) return renewOperator(stamped, inner, context);
     return replaceChildren(replaceSubqueryPlans(stamped, inner), inner);
+  }
+
+  function expandView(body: Project, use: ViewUse, enclosing: InlinedCopy | undefined, fresh: Renewal): LogicalPlan {
+    const copy = rebuild(body, { cte: use.id, reference: use.reference, firstSite: sites, enclosing }, fresh);
+    return copy.kind === 'Project' ? untagged(copy) : copy;
   }
 
   function expandReference(reference: CTERelationRef, enclosing: InlinedCopy | undefined, fresh: Renewal): LogicalPlan {

@@ -6,6 +6,7 @@ import { mapExpressions, mapPlanChildren, planTree } from '../ir/plan-tree.js';
 import { hasSubquery, subqueriesOf, transformDownWithSubqueries } from '../ir/subqueries.js';
 import { at, distinctBy } from '../support/collections.js';
 import type { Span } from '../support/source.js';
+import { isViewId } from './views.js';
 
 type WithOrigin<P> = P extends unknown ? ('origin' extends keyof P ? P : never) : never;
 type AnchorPlan = WithOrigin<LogicalPlan>;
@@ -61,9 +62,16 @@ export function countSites(plan: LogicalPlan): number {
   return Number(isAnchor(plan)) + subqueriesOf(plan).length;
 }
 
+/** CTEs that the analyzer substituted enclose the views that they read, and lie inside the CTEs that read them. */
+function merged(substituted: Origin | undefined, added: Origin): Origin {
+  if (!substituted) return added;
+  const inside = added.findLastIndex(({ cte }) => isViewId(cte)) + 1;
+  return [...added.slice(0, inside), ...substituted, ...added.slice(inside)];
+}
+
 /** Adds the entries that `next` gives to each of the places that `countSites` counts. */
 export function stampOperator(plan: LogicalPlan, next: () => Origin): LogicalPlan {
-  const stamp = <T extends Anchor>(node: T): T => ({ ...node, origin: (node.origin ?? []).concat(next()) });
+  const stamp = <T extends Anchor>(node: T): T => ({ ...node, origin: merged(node.origin, next()) });
   const stampSubquery = (e: Expression): Expression => (isSubquery(e) ? stamp(e) : e);
   const stamped = isAnchor(plan) ? stamp(plan) : plan;
   if (subqueriesOf(plan).length === 0) return stamped;

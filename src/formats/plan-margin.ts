@@ -5,8 +5,9 @@ import { inert, oneLine } from '../support/text.js';
 const WIDEST = 24;
 const COLOURS = ['cyan', 'magenta', 'green', 'yellow', 'blue'] as const;
 
-/** The plan's text with each CTE's name beside its operators. A run of lines of one CTE is named once. */
-export function markedPlan({ explain = '', margin = [] }: Result, paint: ChalkInstance): string {
+/** The plan's text with the name of each CTE and view beside its operators. A run of lines of one CTE is named once. */
+export function markedPlan({ explain = '', margin: ctes = [], viewMargin }: Result, paint: ChalkInstance): string {
+  const margin = viewMargin?.map((view, index) => view ?? ctes[index] ?? null) ?? ctes;
   const names = [...new Set(margin.filter((name) => name !== null))];
   if (names.length === 0) return inert(explain);
   const label = (name: string): string => {

@@ -76,14 +76,14 @@ function details({ cte, findings }: Entry, paint: ChalkInstance): string[] {
     ...causes.map(({ message }, index) => `${index === 0 ? 'Not shared:' : '      also:'} ${sentence(message)}`),
     ...(whatIf
       ? [
-          `${whatIf.option === 'none' ? 'Without' : 'With'} MATERIALIZED: ${sentence(whatIf.message)} ${verdictOf(whatIf, isParsed, paint)}`,
+          `${'kind' in cte ? 'As one MATERIALIZED CTE' : whatIf.option === 'none' ? 'Without MATERIALIZED' : 'With MATERIALIZED'}: ${sentence(whatIf.message)} ${verdictOf(whatIf, isParsed, paint)}`,
         ]
       : []),
   ];
 }
 
 /** The CTEs, costliest first, each with its findings. Each use of a view declares its CTEs again; like ones merge. */
-function entriesOf({ ctes = [], tables = [], findings = [] }: Result): Entry[] {
+function entriesOf(ctes: readonly CteResult[], { tables = [], findings = [] }: Result): Entry[] {
   const keyOf = (name: string | undefined, { line, file, cell }: Finding | CteResult): string =>
     JSON.stringify([name, line, file, cell]);
   const findingsByCte = groupBy(
@@ -109,7 +109,7 @@ const isBystander = ({ cte, findings }: Entry): boolean =>
   findings.every(({ rule }) => rule === 'recomputed');
 
 function cteSection(result: Result, paint: ChalkInstance): string[] {
-  const [bystanders, rest] = partition(entriesOf(result), isBystander);
+  const [bystanders, rest] = partition(entriesOf(result.ctes ?? [], result), isBystander);
   const [plain, notable] = partition(rest, isPlain);
   const repeatedBy = groupBy(bystanders, ({ cte }) => `${cte.repeatedBy?.line} ${cte.repeatedBy?.name}`);
   const nameOf = tableNames(result.tables ?? []);
@@ -141,6 +141,16 @@ function cteSection(result: Result, paint: ChalkInstance): string[] {
   return [...lines, ...[...new Set(workarounds)].map((text) => paint.dim(text))];
 }
 
+/** A view with one reference is no news. */
+function viewSection(result: Result, paint: ChalkInstance): string[] {
+  const nameOf = tableNames(result.tables ?? []);
+  const shared = (result.views ?? []).filter(({ references }) => references > 1);
+  return entriesOf(shared, result).flatMap((entry) => [
+    `${paint.bold(oneLine(entry.cte.name))} ${paint.dim(`(${placeText(placeOf(entry.cte, result))})`)}`,
+    ...[countsLine(entry.cte, nameOf), ...details(entry, paint)].map((line) => `  ${line}`),
+  ]);
+}
+
 function scanSection({ tables = [] }: Result): string[] {
   const nameOf = tableNames(tables);
   const volume = ({ scans, bytes }: TableResult): number => scans * Number(bytes ?? 0);
@@ -159,6 +169,7 @@ function scanSection({ tables = [] }: Result): string[] {
 export function reportSections(result: Result, paint: ChalkInstance): string[] {
   const sections: [string, readonly string[]][] = [
     ['CTEs', cteSection(result, paint)],
+    ['Views', viewSection(result, paint)],
     ['Findings', findingSection(result, paint)],
     ['Scans', scanSection(result)],
     ['Assumptions', (result.assumptions ?? []).map(({ message }) => oneLine(message))],

@@ -85,6 +85,8 @@ export const PATTERNS = [
   // A relation whose table has yet to build its scan
   'UnbuiltScan',
   'RowCommand',
+  // A projection with the tag `view`
+  'ViewBody',
   // Traits of calls and literals
   'Nondeterministic',
   'Replaceable',

@@ -70,9 +70,13 @@ export function ownExpressionsMask(plan: LogicalPlan): Mask {
 }
 
 const UNBUILT_SCAN = maskOf('Relation', 'UnbuiltScan');
+const VIEW_BODY = maskOf('Project', 'ViewBody');
 
 /** The patterns of an operator itself. */
-export const kindMask = (plan: LogicalPlan): Mask => (awaitsScan(plan) ? UNBUILT_SCAN : bitOf(plan.kind));
+export function kindMask(plan: LogicalPlan): Mask {
+  if (plan.kind === 'Project' && plan.tags?.view) return VIEW_BODY;
+  return awaitsScan(plan) ? UNBUILT_SCAN : bitOf(plan.kind);
+}
 
 /** The patterns that occur in a plan, its expressions and their subqueries included. */
 export const planMask: (plan: LogicalPlan) => Mask = memoize((plan: LogicalPlan): Mask => {

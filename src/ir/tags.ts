@@ -1,5 +1,6 @@
 // Marks that one step leaves on a node for a later one. A copy made by spreading keeps them, and equality, keys and text
 // ignore them.
+import type { Span } from '../support/source.js';
 import type { Attribute, Expression } from './expression.js';
 
 /** The body of a SQL function, over columns that stand for its parameters. */
@@ -19,7 +20,19 @@ export interface ExpressionTags {
   readonly sqlFunction?: FunctionBody;
 }
 
+/** One place where a view or SQL table function is read. */
+export interface ViewUse {
+  /** The same for all uses of a view, and for all calls of a function that have equal arguments. */
+  readonly id: number;
+  readonly kind: 'view' | 'function';
+  readonly name: string;
+  readonly definition: Span;
+  readonly reference: Span;
+}
+
 export interface PlanTags {
+  /** On the projection that ends the body of a view, until InlineCTE has marked the operators below it. */
+  readonly view?: ViewUse | undefined;
   /** On a relation: its hidden columns, such as `_metadata`, which join the output only if a clause reads one. */
   readonly metadataColumns?: readonly Attribute[];
   /** On a relation: a copy-on-write command replaces the files that this read of its target covers. */

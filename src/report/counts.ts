@@ -1,3 +1,4 @@
+import { isViewId } from '../cte/views.js';
 import { groupBy } from '../support/collections.js';
 import { originOf, type Run, runsOf, tableName, tableOf, type Work, workOf } from './executed.js';
 
@@ -6,7 +7,7 @@ export interface Site {
   readonly runs: readonly Run[];
   readonly work: Work | undefined;
   readonly table: string | undefined;
-  /** It stands in the CTE's own text, not in another CTE that this one reads. */
+  /** It stands in the CTE's own text or in a view, not in another CTE that this one reads. */
   readonly own: boolean;
 }
 
@@ -26,13 +27,16 @@ function sitesByCte(runs: readonly Run[]): Map<number, Map<number, Site>> {
   const byCte = new Map<number, Map<number, Site & { runs: Run[] }>>();
   for (const run of runs.filter(({ forBloomFilter }) => !forBloomFilter)) {
     const table = tableOf(run.operator);
-    for (const [depth, entry] of originOf(run.operator).entries()) {
+    const origin = originOf(run.operator);
+    const innermostCte = origin.findIndex(({ cte }) => !isViewId(cte));
+    const ownDepth = innermostCte < 0 ? origin.length : innermostCte;
+    for (const [depth, entry] of origin.entries()) {
       const sites = byCte.get(entry.cte) ?? new Map<number, Site & { runs: Run[] }>();
       const site = sites.get(entry.site) ?? {
         runs: [],
         work: workOf(run.operator),
         table: table && tableName(table),
-        own: depth === 0,
+        own: depth <= ownDepth,
       };
       // Merged subqueries leave one operator with the same site twice.
       if (site.runs.at(-1) !== run) site.runs.push(run);

@@ -70,7 +70,7 @@ export function publish(findings: readonly Found[], source: Source): Finding[] {
   return findings
     .map(({ rule, cte, span, size, message, remedy }) => ({
       rule,
-      ...(cte && { cte: cte.name }),
+      ...(cte && (cte.view ? { view: cte.name } : { cte: cte.name })),
       ...placeIn({ span }, source),
       ...size,
       message,

@@ -3,6 +3,7 @@ import { logicalNodeText } from '../explain/logical-text.js';
 import { operatorArguments, operatorName } from '../explain/operator-text.js';
 import type { Printer } from '../ir/function-def.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
+import { partition } from '../support/collections.js';
 import { positionOf } from '../support/source.js';
 import { typeText } from '../types/type-text.js';
 import { type AnyPlan, childrenOf, columnsOf, subqueryRootsOf, tableName, tableOf } from './executed.js';
@@ -41,13 +42,15 @@ export function planNodes(
   const nodeOf = (operator: AnyPlan): PlanNode => {
     const table = tableOf(operator);
     const reuses = 'target' in operator ? ids.get(operator.target) : undefined;
+    const [views, ctes] = partition(ctesOf(operator), ({ view }) => view !== undefined);
     return {
       id: count++,
       ...textOf(operator, printer),
       output: columnsOf(operator).map(({ name, type, nullable }) => ({ name, type: typeText(type), nullable })),
       ...('stage' in operator && operator.stage !== undefined && { codegenStage: operator.stage }),
       ...(table && { table: tableName(table) }),
-      ctes: ctesOf(operator).map(({ name, span }) => ({ name, line: positionOf(span).line })),
+      ctes: ctes.map(({ name, span }) => ({ name, line: positionOf(span).line })),
+      ...(views.length > 0 && { views: views.map(({ name }) => name) }),
       ...(reuses !== undefined && { reuses }),
       children: childrenOf(operator).map(nodeOf),
       subqueries: subqueryRootsOf(operator).map(nodeOf),

@@ -3,7 +3,7 @@ import type { TreeLine } from '../explain/tree-text.js';
 import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
-import { compareText, groupBy, partition } from '../support/collections.js';
+import { compareText, groupBy, partition, zip } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
 import { positionOf, type Source } from '../support/source.js';
@@ -31,6 +31,7 @@ const MOST_REFERENCES = 200;
 export interface ReportInput extends Planned {
   readonly source: Source;
   readonly ctes: readonly CteDeclaration[];
+  readonly views: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
   readonly shownPlan: PhysicalPlan;
   readonly context: Context;
@@ -101,7 +102,7 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
     ...(partlyShared && { repeated: repeatedWork(counts) }),
     ...(sites.some((site) => site.runs.some((run) => isInStep(run, cte.id))) && { perStep: true }),
     ...(culprit && { repeatedBy: { name: culprit.name, line: positionOf(culprit.span).line } }),
-    causes: causesOf(cte.id, counts, input.context.settings, printer),
+    causes: cte.view && decided.references < 2 ? [] : causesOf(cte.id, counts, input.context.settings, printer),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };
 }
@@ -118,7 +119,8 @@ function withWhatIfs(
     .filter(
       ([cte, { decision, computed = 0 }]) =>
         (!cte.substituted || cte.substituted.why === 'command') &&
-        (decision === 'materialized' ? cte.option === 'MATERIALIZED' : computed > 1),
+        (decision === 'materialized' ? cte.option === 'MATERIALIZED' : computed > 1) &&
+        (!cte.view || cte.view.references.length > 1),
     )
     .sort(
       ([a, x], [b, y]) =>
@@ -137,39 +139,54 @@ function withWhatIfs(
   return Array.from(results, ([cte, result]) => (chosen.has(cte) ? { ...result, whatIf: whatIf(trial, cte) } : result));
 }
 
-function planWithOrigins({ ctes, shownPlan, text, lines, withTree }: ReportInput): Pick<Report, 'plan' | 'margin'> {
-  const byId = new Map(ctes.map((cte) => [cte.id, cte]));
+function planWithOrigins(input: ReportInput): Pick<Report, 'plan' | 'margin' | 'viewMargin'> {
+  const { ctes, views, shownPlan, text, lines, withTree } = input;
+  const byId = new Map([...ctes, ...views].map((cte) => [cte.id, cte]));
   const members = membershipOf(shownPlan);
   const ctesOf = (operator: AnyPlan): CteDeclaration[] =>
     (members.get(operator) ?? []).flatMap((id) => byId.get(id) ?? []);
   const tree = withTree ? { plan: planNodes(shownPlan, ctesOf, createPrinter('plan', text)) } : {};
-  if (ctes.length === 0 || !lines) return tree;
+  if (!lines) return tree;
   // A literal may hold line breaks.
-  const names = lines.flatMap((line) => line.text.split('\n').map(() => ctesOf(line.node)[0]?.name ?? null));
-  return { ...tree, margin: [null, ...names] };
+  const margin = (pick: (owners: CteDeclaration[]) => CteDeclaration | undefined): (string | null)[] => [
+    null,
+    ...lines.flatMap((line) => line.text.split('\n').map(() => pick(ctesOf(line.node))?.name ?? null)),
+  ];
+  return {
+    ...tree,
+    ...(ctes.length > 0 && { margin: margin((owners) => owners.find(({ view }) => !view)) }),
+    ...(views.length > 0 && { viewMargin: margin(([innermost]) => (innermost?.view ? innermost : undefined)) }),
+  };
 }
 
 export function buildReport(input: ReportInput): Report {
-  const { ctes, analyzed, context, replan, source } = input;
+  const { views, analyzed, context, replan, source } = input;
+  // What is amiss in a view with one reference is the doing of whatever reads it.
+  const ctes = [...input.ctes, ...views.filter(({ view }) => view && view.references.length > 1)];
   const measurement = measure(input);
   const tables = tablesOf(measurement);
   const findings = findingsOf(ctes, analyzed, measurement, context);
-  const results = new Map(ctes.map((cte) => [cte, measured(cte, input, measurement)]));
+  const results = new Map([...input.ctes, ...views].map((cte) => [cte, measured(cte, input, measurement)]));
   if (context.settings.get(ADAPTIVE)) {
     context.assume(
       'The initial adaptive plan shows no reuse, so counts come from the plan with adaptive execution off.',
     );
   }
+  const described = replan
+    ? withWhatIfs(
+        results,
+        { spark: context.spark, settings: context.settings, ctes, analyzed, measurement, findings, replan },
+        tables,
+        context,
+      )
+    : [...results.values()];
+  const viewResults = zip(views, described.slice(input.ctes.length)).flatMap(([{ view }, result]) =>
+    view ? { ...result, kind: view.kind } : [],
+  );
   return {
     ...planWithOrigins(input),
-    ctes: replan
-      ? withWhatIfs(
-          results,
-          { spark: context.spark, settings: context.settings, ctes, analyzed, measurement, findings, replan },
-          tables,
-          context,
-        )
-      : [...results.values()],
+    ctes: described.slice(0, input.ctes.length),
+    ...(views.length > 0 && { views: viewResults }),
     scans: Object.fromEntries(tables.filter((table) => table.scans > 0).map((table) => [table.name, table.scans])),
     tables,
     findings: publish(findings, source),

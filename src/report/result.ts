@@ -80,6 +80,11 @@ export interface CteResult {
   readonly uncertain?: boolean;
 }
 
+/** A view, or the calls of a SQL table function that have equal arguments. Spark always inlines both. */
+export interface ViewResult extends CteResult {
+  readonly kind: 'view' | 'function';
+}
+
 export const FINDING_RULES = [
   'recomputed',
   'materialized-not-shared',
@@ -137,6 +142,8 @@ export interface PlanNode {
   readonly table?: string;
   /** The CTEs that the operator comes from, innermost first. */
   readonly ctes: readonly { readonly name: string; readonly line: number }[];
+  /** The same for views and SQL table functions. */
+  readonly views?: readonly string[];
   /** The id of the exchange or subquery whose result this one reuses. */
   readonly reuses?: number;
   readonly children: readonly PlanNode[];
@@ -168,7 +175,11 @@ export interface Report {
   readonly plan?: PlanNode;
   /** For each line of a simple-mode `explain`, the innermost CTE that it belongs to, or null. */
   readonly margin?: readonly (string | null)[];
+  /** For each line, the innermost view that it belongs to, unless a CTE of that view is nearer. */
+  readonly viewMargin?: readonly (string | null)[];
   readonly ctes?: readonly CteResult[];
+  /** Absent when the statement reads none. */
+  readonly views?: readonly ViewResult[];
   readonly scans?: Readonly<Record<string, number>>;
   readonly tables?: readonly TableResult[];
   /** Worst first. */

@@ -1,5 +1,6 @@
 import type { CteDeclaration } from '../cte/decision.js';
 import { escapingReference } from '../cte/outer-reference.js';
+import { withViewShared } from '../cte/views.js';
 import { isDeterministicPlan, planHas } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { transformDownWithSubqueries } from '../ir/subqueries.js';
@@ -46,6 +47,7 @@ function isCorrelated(cte: CteDeclaration, ctes: readonly CteDeclaration[]): boo
 }
 
 function withOption(trial: Trial, cte: CteDeclaration, option: WhatIf['option']): LogicalPlan {
+  if (cte.view) return withViewShared(trial.analyzed, cte.id);
   const ids = new Set(trial.ctes.filter((other) => placeOf(other) === placeOf(cte)).map(({ id }) => id));
   return transformDownWithSubqueries(
     trial.analyzed,

@@ -1,5 +1,6 @@
 import type { CteDecision } from '../cte/decision.js';
 import type { SparkFailure } from '../cte/spark-failure.js';
+import { declaredViews } from '../cte/views.js';
 import { formattedText } from '../explain/formatted-text.js';
 import { logicalText } from '../explain/logical-plan-text.js';
 import { parsedText } from '../explain/parsed-text.js';
@@ -83,7 +84,7 @@ export function explainQuery(
   const { context } = execution;
   const { mode = 'simple', stable = false } = options;
   const text: TextOptions = { ...textOptionsOf(context, !stable), escape: stable || options.escape === true };
-  const { plan: analyzed, ctes } = execution.analyze(query);
+  const { plan: analyzed, ctes, substitution } = execution.analyze(query);
   const trace: TraceStep[] = [];
   const { decisions, sparkFailures, observers } = new CteLog();
   const closing = (): Pick<Result, 'trace' | 'assumptions'> => ({
@@ -104,6 +105,7 @@ export function explainQuery(
       ...plans,
       source: span.source,
       ctes,
+      views: declaredViews(analyzed, decisions, substitution),
       analyzed,
       decisions,
       sparkFailures,
@@ -122,9 +124,10 @@ export function explainQuery(
   } catch (error) {
     const again = error instanceof SqlError && isRevisable(error) ? execution.guessedAgain(query) : undefined;
     if (again) return explainQuery(query, span, again, options);
-    const decided = decisions.size > 0 && {
-      ctes: ctes.map((cte) => describeDecision(cte, decisions.get(cte.id), span.source)),
-    };
+    const decided = decisions.size > 0 &&
+      ctes.length > 0 && {
+        ctes: ctes.map((cte) => describeDecision(cte, decisions.get(cte.id), span.source)),
+      };
     return { error: errorResult(error, span), ...decided, ...closing() };
   }
 }

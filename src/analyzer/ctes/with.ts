@@ -1,4 +1,4 @@
-import type { CteDeclaration } from '../../cte/decision.js';
+import type { CteDeclaration, Substitution } from '../../cte/decision.js';
 import { stampOrigins } from '../../cte/origin.js';
 import { escapingReference } from '../../cte/outer-reference.js';
 import type { CTERelationDef, LogicalPlan } from '../../ir/plan.js';
@@ -15,7 +15,6 @@ import {
   type Environment,
   foldName,
   type Resolved,
-  type Substitution,
 } from '../environment.js';
 import { inheritCharType } from '../expressions/char-padding.js';
 import { renameColumns, subqueryAlias } from '../relations/aliases.js';

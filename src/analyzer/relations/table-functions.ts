@@ -39,6 +39,7 @@ import { generatorColumns } from '../select/items.js';
 import { renameColumns, subqueryAlias } from './aliases.js';
 import { resolvePythonTableFunction } from './python-table-function.js';
 import { TABLE_GENERATORS } from './table-generators.js';
+import { asViewBody } from './view-body.js';
 
 /** The start, end, step and slices that take the place of unknown ones, so that the range has rows. */
 const OPEN_RANGE = [0n, 1_000_000n, 1n, 1n];
@@ -155,7 +156,7 @@ function resolveSqlTableFunction(fn: SqlTableFunction, { args, span }: TableFunc
   const columns = zip(outputOf(plan).slice(-declared.length), declared).map(([column, field]) =>
     aliasOf(forcedCast(column, field.type, env), field.name, env),
   );
-  return subqueryAlias([name], project(columns, plan));
+  return subqueryAlias([name], asViewBody(project(columns, plan), fn, fn.body, span, values));
 }
 
 function builtInGenerator(name: string, { args, span }: TableFunction, scope: Scope): Expression | undefined {

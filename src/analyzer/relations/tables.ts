@@ -25,6 +25,7 @@ import { bodyEnvironment, type Environment, foldName, noteTemporary } from '../e
 import { withMetadataColumn } from '../metadata-column.js';
 import { subqueryAlias } from './aliases.js';
 import { paddedOnRead } from './read-padding.js';
+import { asViewBody } from './view-body.js';
 import { viewColumns } from './view-columns.js';
 
 const FILE_FORMATS = new Set(['parquet', 'orc', 'csv', 'json', 'text', 'xml', 'avro', 'delta']);
@@ -114,7 +115,8 @@ function readView(view: ViewDefinition, span: Span, env: Environment): LogicalPl
   const inner = { ...bodyEnvironment(view, span, env), view: { definition: view, tables: new Set<Table>() } };
   const body = resolveRoot(view.query, inner);
   const columns = viewColumns(view, outputOf(body), inner);
-  return subqueryAlias(view.name, { kind: 'View', name: view.name, child: project(columns, body) });
+  const child = asViewBody(project(columns, body), view, view.query, span);
+  return subqueryAlias(view.name, { kind: 'View', name: view.name, child });
 }
 
 /** Another version has other files, so it is another relation. `clause` tells it from the rest. */

@@ -1,5 +1,5 @@
 // Puts a copy of each CTE's body in place of its references, unless the CTE is materialized, and drops unused CTEs.
-// `cte/decide.ts` makes the choice.
+// `cte/decide.ts` makes the choice. The operators of CTEs and views get their origins on the way.
 //
 //   Before                                   After                         When
 //   WITH c AS (q) SELECT … FROM c, c         SELECT … FROM (q) c, (q) c
@@ -7,9 +7,10 @@
 //   WITH c AS MATERIALIZED (q) …             unchanged
 //   WITH c AS (SELECT rand()) … FROM c, c    unchanged                     not deterministic, and read twice
 
-import { type CtePlanning, decideCtes, type Inlining } from '../../cte/decide.js';
+import { type CtePlanning, decideCtes, decidedCte, type Inlining } from '../../cte/decide.js';
 import { inlineCtes } from '../../cte/inline.js';
 import { escapingReference } from '../../cte/outer-reference.js';
+import { decideViews } from '../../cte/views.js';
 import type { OptimizerContext, Rule } from '../rule.js';
 
 function recordOuterColumns({ ctes }: CtePlanning, context: OptimizerContext): void {
@@ -23,11 +24,14 @@ function recordOuterColumns({ ctes }: CtePlanning, context: OptimizerContext): v
 const ruleFor = (inlining: Inlining): Rule => ({
   name: 'InlineCTE',
   order: 'root',
-  needs: ['WithCTE'],
+  needs: ['WithCTE', 'ViewBody'],
   rewrite(plan, context) {
     if (plan.kind === 'Subquery') return plan;
     const planning = decideCtes(plan, inlining);
-    context.recordDecisions([...planning.ctes.values()].map(({ decision }) => decision));
+    context.recordDecisions([
+      ...Array.from(planning.ctes.values(), ({ decision }) => decision),
+      ...decideViews(plan, (id) => decidedCte(planning.ctes, id).decision.copies),
+    ]);
     if (context.spark.has('liftsKeptCtes')) recordOuterColumns(planning, context);
     return inlineCtes(plan, planning, context);
   },

@@ -203,7 +203,12 @@ export function alter(statement: Alter, context: CommandContext): void {
       name: key,
       ...(alteration.kind === 'setSchemaMode' && { schemaMode: alteration.mode }),
     };
-    const redefined = alteration.kind === 'setQuery' && { ...view, query: alteration.query, columns: [] };
+    const redefined = alteration.kind === 'setQuery' && {
+      ...view,
+      query: alteration.query,
+      span: undefined,
+      columns: [],
+    };
     altered = { kind: 'view', view: redefined ? checkedView(redefined, context) : view };
   }
   registry.delete(oldKey);

@@ -55,6 +55,7 @@ function define(
       parameters,
       columns: columns.length > 0 ? columns : undefined,
       body: body.query,
+      span,
       settings,
     };
   throw new SqlError(

@@ -51,7 +51,7 @@ export function checkedView(view: ViewDefinition, context: CommandContext): View
 
 export function createView(statement: Omit<CreateView, 'kind'>, settings: Settings, context: CommandContext): void {
   const { catalog } = context;
-  const { scope, query, columns } = statement;
+  const { scope, query, columns, span } = statement;
   const name =
     scope === 'temporary'
       ? statement.name
@@ -65,5 +65,5 @@ export function createView(statement: Omit<CreateView, 'kind'>, settings: Settin
     throw new SqlError('EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE', message);
   }
   const view = { name, temporary: scope !== 'permanent', query, columns, database: catalog.currentDatabase, settings };
-  registry.set(name, { kind: 'view', view: checkedView({ ...view, schemaMode: statement.schemaMode }, context) });
+  registry.set(name, { kind: 'view', view: checkedView({ ...view, span, schemaMode: statement.schemaMode }, context) });
 }
