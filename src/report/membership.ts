@@ -18,7 +18,9 @@ const NOT_INHERITING: ReadonlySet<AnyPlan['kind']> = new Set([
   'MergeRowsExec',
 ]);
 
-function isAnchor(operator: AnyPlan): boolean {
+export const staysApart = ({ kind }: AnyPlan): boolean => NOT_INHERITING.has(kind);
+
+export function isAnchor(operator: AnyPlan): boolean {
   const work = workOf(operator);
   return isWritten(operator) || (!!work && work !== 'aggregate' && work !== 'UDF');
 }
@@ -32,7 +34,7 @@ export function membershipOf(root: PhysicalPlan): Map<AnyPlan, readonly number[]
   const fromBelow = (operator: AnyPlan): readonly number[] => {
     const inputs = (operator.kind === 'ReusedExchangeExec' ? [operator.replaced] : childrenOf(operator)).map(fromBelow);
     for (const subquery of subqueryRootsOf(operator)) fromBelow(subquery);
-    const inherited = inputs.length === 1 && !NOT_INHERITING.has(operator.kind) ? (inputs[0] ?? []) : [];
+    const inherited = inputs.length === 1 && !staysApart(operator) ? (inputs[0] ?? []) : [];
     const ctes = isAnchor(operator) ? [...new Set(originOf(operator).map((entry) => entry.cte))] : inherited;
     members.set(operator, ctes);
     return ctes;

@@ -6,12 +6,13 @@ import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { compareText, groupBy, partition, zip } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
-import { positionOf, type Source } from '../support/source.js';
+import { positionOf, type Source, type Span } from '../support/source.js';
 import { causesOf } from './causes.js';
 import { belongsTo } from './copies.js';
 import { costliestFirst } from './cost.js';
 import type { Counts } from './counts.js';
 import { describeDecision, exactNumber } from './decisions.js';
+import { draw } from './drawing/draw.js';
 import { type AnyPlan, ancestorsOf, originOf, type Run, tableName, tableOf } from './executed.js';
 import { findingsOf, publish } from './findings.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
@@ -39,6 +40,8 @@ export interface ReportInput extends Planned {
   /** The lines of the plan in simple mode, the only one with a margin. */
   readonly lines: readonly TreeLine<AnyPlan>[] | undefined;
   readonly withTree: boolean;
+  /** The statement, when a drawing of it is wanted. */
+  readonly drawn?: Span | undefined;
   /** Absent when no what-if is wanted. */
   readonly replan?: Trial['replan'] | undefined;
 }
@@ -190,5 +193,15 @@ export function buildReport(input: ReportInput): Report {
     scans: Object.fromEntries(tables.filter((table) => table.scans > 0).map((table) => [table.name, table.scans])),
     tables,
     findings: publish(findings, source),
+    ...(input.drawn && {
+      drawing: draw({
+        statement: input.drawn,
+        declarations: [...input.ctes, ...views],
+        measurement,
+        findings,
+        fixed: undefined,
+        printer: createPrinter('plan', input.text),
+      }),
+    }),
   };
 }

@@ -1,6 +1,7 @@
 // What users and their scripts see of one statement. docs/result.schema.json describes the same.
 import type { CteReason } from '../cte/decision.js';
 import type { CteOption } from '../syntax/query.js';
+import type { Drawing } from './drawing/drawing.js';
 
 export type CauseKind =
   | 'different-columns'
@@ -184,6 +185,8 @@ export interface Report {
   readonly tables?: readonly TableResult[];
   /** Worst first. */
   readonly findings?: readonly Finding[];
+  /** Only on request, and never in JSON. */
+  readonly drawing?: Drawing;
 }
 
 export interface Result extends Report {

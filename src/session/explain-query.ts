@@ -114,6 +114,7 @@ export function explainQuery(
       lines,
       replan: whatIfs,
       withTree: options.tree !== false,
+      drawn: options.drawing ? span : undefined,
     };
     const report: Report = options.report === false ? {} : buildReport(input);
     return {

@@ -41,6 +41,12 @@ export function zip<A, B>(left: readonly A[], right: readonly B[]): [A, B][] {
   return pairs;
 }
 
+/** The elements that all the lists start with. */
+export function commonPrefix<T>([first = [], ...rest]: readonly (readonly T[])[]): readonly T[] {
+  const end = first.findIndex((item, index) => rest.some((other) => other[index] !== item));
+  return end < 0 ? first : first.slice(0, end);
+}
+
 /** Groups in order of first appearance. */
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
