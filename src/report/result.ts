@@ -42,8 +42,27 @@ export interface WhatIf {
   readonly costs: readonly string[];
   readonly recommended: boolean;
   readonly message: string;
-  /** With MATERIALIZED: how to get the same on a Spark that lacks the keyword. */
+  /** One sentence: whether to make the change, and if not, why. */
+  readonly verdict?: string;
+  /** The share of the statement's estimated work that the change saves, at the least. Negative if it adds work. */
+  readonly saves?: number;
+  /** What every reader's filter implies, as SQL over the CTE's columns. The figures assume it in the shared body. */
+  readonly filter?: string;
+  /** The ways in which the change could alter the result, or make the statement fail. */
+  readonly unsafe?: readonly string[];
+  /** Why this Spark cannot share the CTE by `WHERE true OR rand(0) < 0`, or by the keyword if it has that. */
+  readonly obstacle?: string;
+  /** How to share it on a Spark that lacks the keyword, or in spite of the obstacle. */
   readonly workaround?: string;
+  /** Given where there is an obstacle, and a cache is safe and pays. */
+  readonly script?: CacheScript;
+}
+
+/** Statements to run before and after the statement, and the query that the CTE has meanwhile. */
+export interface CacheScript {
+  readonly before: string;
+  readonly body: string;
+  readonly after: string;
 }
 
 export interface OperatorRuns {
