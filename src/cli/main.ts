@@ -1,11 +1,12 @@
 import { isMainThread } from 'node:worker_threads';
+import { WORKER_FLAG } from '../project/spawn.js';
 import { serve } from '../project/worker.js';
 import { ProcessTerminal } from './process-terminal.js';
 import { runProgram } from './program.js';
 
 /** Sets the exit code, and settles once all the output is written. In a worker, it serves the main thread. */
 export async function main(argv: readonly string[]): Promise<void> {
-  if (!isMainThread) return serve();
+  if (argv[0] === WORKER_FLAG && !isMainThread) return serve();
   const terminal = new ProcessTerminal();
   process.exitCode = await runProgram(argv, terminal);
   await terminal.finish();

@@ -1,10 +1,11 @@
 // A second thread with the same project open, for SQL that is too deep for the main thread's stack.
-import { parentPort, Worker, workerData } from 'node:worker_threads';
+import { parentPort, type Worker, workerData } from 'node:worker_threads';
 import type { Result } from '../report/result.js';
 import type { ExplainOptions } from '../session/environment.js';
 import { messageOf } from '../session/failure.js';
 import { at } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
+import { spawnWorker } from './spawn.js';
 import type { ProjectSpec } from './spec.js';
 import { surveyProject } from './survey.js';
 import { Workspace } from './workspace.js';
@@ -46,9 +47,7 @@ export class DeepWorker {
 
   /** One job at a time. If the worker dies, the job fails and the next one gets a new worker. */
   async ask(job: Job): Promise<Answer> {
-    // The command's own script is the worker's, and its arguments decide which build of the code it loads.
-    this.worker ??= new Worker(process.argv[1] ?? '', {
-      argv: process.argv.slice(2),
+    this.worker ??= spawnWorker({
       workerData: this.spec,
       resourceLimits: { stackSizeMb: DEEP_STACK_MB },
     });
