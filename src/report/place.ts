@@ -16,7 +16,7 @@ export function placeAt(span: Span): { file: string; cell?: number; line: number
 
 /** The file and cell of `span`, where they are not those of `statement`. `placeOf` puts them back. */
 export function elsewhere(span: Span, statement: Source): { file?: string; cell?: number } {
-  const { name, cell } = span.source;
+  const { name, cell } = inHost(span).source;
   const isOtherFile = name !== statement.name;
   return {
     ...(isOtherFile && { file: name }),

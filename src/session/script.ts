@@ -1,3 +1,4 @@
+import type { CatalogRelation } from '../catalog/entries.js';
 import { placeAt, placeText } from '../report/place.js';
 import type { ErrorResult, Result } from '../report/result.js';
 import { type Span, spanText } from '../support/source.js';
@@ -32,13 +33,26 @@ function announced(outcome: Outcome, span: Span, { parts }: SessionEnvironment):
   }
 }
 
+/** Whether a CREATE may take the place of a relation without saying OR REPLACE. */
+export type Supersedes = (relation: CatalogRelation) => boolean;
+
+function superseding(statement: Statement, { catalog }: Execution, supersedes: Supersedes): Statement {
+  if ((statement.kind !== 'CreateTable' && statement.kind !== 'CreateView') || statement.ifNotExists) return statement;
+  const earlier = catalog.relation(statement.name);
+  return earlier && supersedes(earlier) ? { ...statement, replace: true } : statement;
+}
+
 /** Runs the statements of a schema, and yields their failures. */
-export function* loadScript(steps: readonly Step[], environment: SessionEnvironment): Generator<Result> {
+export function* loadScript(
+  steps: readonly Step[],
+  environment: SessionEnvironment,
+  supersedes: Supersedes = () => false,
+): Generator<Result> {
   for (const unit of unitsOf(steps)) {
     if (unit.kind !== 'statement') continue;
     try {
       const execution = new Execution(environment, true);
-      runStatement(statementOf(unit, execution), execution);
+      runStatement(superseding(statementOf(unit, execution), execution, supersedes), execution);
     } catch (error) {
       yield announced({ error: errorResult(error, unit.span) }, unit.span, environment);
     }
@@ -76,7 +90,7 @@ export class ScriptRun {
         new Declarer(history, environment, (step) => this.run(step, running)).declare(unit.steps ?? []);
       if (unit.kind === 'frame') noteFrame(unit, history, environment);
       if (unit.kind === 'run' || unit.kind === 'frame') continue;
-      const { outcome: own, unsettles } = this.run(unit, treat);
+      const { outcome: own, unsettles } = this.run(unit, unit.kind === 'statement' && unit.quiet ? running : treat);
       const outcome = own?.error && !environment.infers ? { ...own, error: namingAll(own.error, missing) } : own;
       if (unsettles && outcome?.error && unit.kind === 'statement' && !environment.infers) {
         const left = units.slice(index + 1).filter(({ kind }) => kind === 'statement').length;

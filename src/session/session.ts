@@ -25,7 +25,7 @@ import { Definitions, type ProjectScript } from './definitions/definitions.js';
 import { EXPLAIN_MODES, type ExplainOptions, type SessionEnvironment } from './environment.js';
 import { type Extension, Extensions, Injected } from './extensions.js';
 import { LazyParts, type PartFactories, type PartReplacements } from './parts.js';
-import { loadScript, ScriptRun } from './script.js';
+import { loadScript, ScriptRun, type Supersedes } from './script.js';
 import { inheritedParts, standardParts } from './standard-parts.js';
 import { explaining, surveying } from './treatments.js';
 import { Placeholders } from './variables.js';
@@ -84,7 +84,12 @@ export class Session extends LazyParts {
 
   /** Runs the statements of a schema without explaining them, and returns the failures. Views are checked when used. */
   loadSchema(sql: string, file?: string): Result[] {
-    return [...loadScript(stepsOf(sql, file), this.environment)];
+    return this.load(stepsOf(sql, file));
+  }
+
+  /** As `loadSchema`, for what a reader found in a file. */
+  load(steps: readonly Step[], supersedes?: Supersedes): Result[] {
+    return [...loadScript(steps, this.environment, supersedes)];
   }
 
   /** Runs the statements, and adds their queries to `survey` in place of planning them. Returns the failures. */
@@ -112,8 +117,13 @@ export class Session extends LazyParts {
     return this.derive(this.catalog.metastore.copy(), this.environment.cache.copy());
   }
 
-  private derive(metastore: Metastore, cache: Cache): Session {
-    const environment = { ...this.environment, cache, placeholders: this.environment.placeholders.copy() };
+  /** A fork that guesses what its catalog lacks. */
+  guessingFork(): Session {
+    return this.derive(this.catalog.metastore.copy(), this.environment.cache.copy(), true);
+  }
+
+  private derive(metastore: Metastore, cache: Cache, infers = this.environment.infers): Session {
+    const environment = { ...this.environment, cache, infers, placeholders: this.environment.placeholders.copy() };
     // Parts that hold state are copied as they are, replaced or not. The others are made afresh.
     const { parser, analyzer, optimizer, planner, udf } = this.recipe.replacements;
     const factories = inheritedParts(this.recipe.standard, this, metastore);

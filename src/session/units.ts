@@ -12,6 +12,7 @@ export interface SqlUnit {
   readonly span: StatementSpan;
   /** The program registers the result as this view. */
   readonly frame?: FrameStep;
+  readonly quiet?: boolean | undefined;
 }
 
 /** A `frame` here is one whose query is not known. */
@@ -27,7 +28,8 @@ function statementsIn(span: Span): StatementSpan[] {
 export function unitsOf(steps: readonly Step[]): Unit[] {
   return steps.flatMap((step): Unit[] => {
     if (step.kind === 'unread') return [];
-    if (step.kind === 'sql') return statementsIn(step.span).map((span) => ({ kind: 'statement', span }));
+    if (step.kind === 'sql')
+      return statementsIn(step.span).map((span) => ({ kind: 'statement', span, quiet: step.quiet }));
     const span = step.kind === 'frame' && step.query && statementsIn(step.query)[0];
     return span ? [{ kind: 'statement', span, frame: step }] : [step];
   });

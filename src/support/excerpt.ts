@@ -29,5 +29,6 @@ export function excerpt(host: Source, pieces: readonly Piece[]): Span {
     const place = places[low];
     return place && offset < text.length ? Math.min(place.start + offset - place.offset, place.end) : reached;
   };
-  return { source: { ...host, text, host: { source: host, offsetOf } }, start: 0, end: text.length };
+  const nearest = (start: number, end: number): Span => ({ source: host, start: offsetOf(start), end: offsetOf(end) });
+  return { source: { ...host, text, host: { nearest } }, start: 0, end: text.length };
 }

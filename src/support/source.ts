@@ -4,8 +4,16 @@ export interface Source {
   readonly text: string;
   /** The number of the notebook cell that this is, from 1. Lines then count within the cell. */
   readonly cell?: number;
-  /** For SQL that was cut out of a program: the text that holds it, and where each offset lies there. */
-  readonly host?: { readonly source: Source; offsetOf(offset: number): number };
+  /** For SQL that was cut out of a program, or made from a template. */
+  readonly host?: Host;
+}
+
+/** Leads from a stretch of SQL to the text that it came from. */
+export interface Host {
+  /** Always answers, with the nearest place where there is no exact one. */
+  nearest(start: number, end: number): Span;
+  /** The stretch that gives just this SQL, if there is one. */
+  exact?(start: number, end: number): Span | undefined;
 }
 
 /** A stretch of a source, as UTF-16 offsets; `end` is exclusive. */
@@ -46,7 +54,15 @@ function startsOf(source: Source): readonly number[] {
 /** The same stretch in the text that the user wrote. */
 export function inHost(span: Span): Span {
   const { host } = span.source;
-  return host ? inHost({ source: host.source, start: host.offsetOf(span.start), end: host.offsetOf(span.end) }) : span;
+  return host ? inHost(host.nearest(span.start, span.end)) : span;
+}
+
+/** As `inHost`, but undefined where the place is not sure, or starts or ends within what a template computes. */
+export function exactlyInHost(span: Span): Span | undefined {
+  const { host } = span.source;
+  if (!host) return span;
+  const outer = host.exact?.(span.start, span.end);
+  return outer && exactlyInHost(outer);
 }
 
 export function positionOf(place: Span): Position {

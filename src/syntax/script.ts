@@ -5,6 +5,8 @@ import type { Span } from '../support/source.js';
 export interface SqlStep {
   readonly kind: 'sql';
   readonly span: Span;
+  /** It only prepares for a later statement, so it has a result only if it fails. */
+  readonly quiet?: boolean;
 }
 
 /** `%run`: another notebook runs in the same session. `path` is as written. */

@@ -102,7 +102,7 @@ export function execute(
   if (subquery) {
     throw new SqlError('UNSUPPORTED_EXPR_FOR_PARAMETER', 'A value after USING cannot hold a subquery.', subquery.span);
   }
-  const host = { source: written.span.source, offsetOf: () => written.span.start };
+  const host = { nearest: () => ({ source: written.span.source, start: written.span.start, end: written.span.start }) };
   const source = { ...span.source, text: text.replace(/;\s*$/, ''), host };
   const statement = parse(
     { source, start: 0, end: source.text.length },
