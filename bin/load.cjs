@@ -1,22 +1,44 @@
-// Loads the bundled command with V8's code cache, which spares it most compiling. V8 ignores a cache from another
-// version of Node.
-const { existsSync, readFileSync } = require('node:fs');
-const { join } = require('node:path');
+// Runs the scripts of dist/command. The standalone executable does so too, from its own copies of them.
+const { posix } = require('node:path');
 const { Script } = require('node:vm');
 
-const BUNDLE = join(__dirname, '../dist/cli.bundle.js');
-const CACHE = join(__dirname, '../dist/cli.cache');
+/** Holds all that a short run needs, and so it is the one with a code cache. The others are loaded on use. */
+const CORE = 'command/core.js';
+/** These take milliseconds to load, few runs use them, and a snapshot cannot hold them. */
+const LATE = new Set(['node:child_process', 'node:os', 'node:tty', 'node:worker_threads']);
 
-function load() {
-  // The build leaves it pure ASCII, and a function of `module` and `require`.
-  const code = readFileSync(BUNDLE, 'latin1');
-  const script = new Script(code, {
-    filename: BUNDLE,
-    cachedData: existsSync(CACHE) ? readFileSync(CACHE) : undefined,
-  });
-  const bundle = { exports: {} };
-  script.runInThisContext()(bundle, require);
-  return { main: bundle.exports.main, script };
+const late = (id) =>
+  new Proxy(
+    {},
+    {
+      get: (_, name) => require(id)[name],
+      ownKeys: () => Reflect.ownKeys(require(id)),
+      getOwnPropertyDescriptor: (_, name) => ({ value: require(id)[name], enumerable: true, configurable: true }),
+    },
+  );
+
+/** The build leaves the command's own scripts pure ASCII and already wrapped, which spares decoding and copying them. */
+function compile(filename, bytes, cachedData) {
+  const code = filename.endsWith('.cjs')
+    ? `(function (module, exports, require) {${bytes}\n})`
+    : bytes.toString('latin1');
+  return new Script(code, { filename, cachedData });
 }
 
-module.exports = { BUNDLE, CACHE, load };
+/** The exports of src/cli/main.ts. `compiled` gives any script but the core by its path within dist. */
+function link(core, compiled) {
+  const modules = new Map();
+  function load(id) {
+    if (!id.startsWith('.')) return LATE.has(id) ? late(id) : require(id);
+    const name = posix.join('command', id);
+    if (!modules.has(name)) {
+      const module = { exports: {} };
+      modules.set(name, module);
+      (name === CORE ? core : compiled(name)).runInThisContext()(module, module.exports, load);
+    }
+    return modules.get(name).exports;
+  }
+  return load('./main.js');
+}
+
+module.exports = { CORE, compile, link };

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 import { WORKER_FLAG } from '../project/spawn.js';
 import { serve } from '../project/worker.js';
@@ -15,4 +16,20 @@ export async function main(argv: readonly string[]): Promise<void> {
   process.exitCode = 2;
   const message = `error[FAILED_WRITE_FILE]: The output cannot be written: ${failure.message}\n`;
   await new Promise((written) => process.stderr.on('error', written).write(message, written));
+}
+
+/** For the bundled command, which is a process of its own and has no extensions whose work might be pending. */
+export async function runAndExit(argv: readonly string[]): Promise<void> {
+  // In a run of this length, V8's baseline compiler and its inlining each cost more than they save. A changed flag
+  // voids every code cache, Node's own too, so this comes after loading.
+  setFlagsFromString('--no-sparkplug --no-turbo-inlining');
+  await main(argv);
+  // Once the output is written, there is no use in waiting for the garbage collection that V8 has scheduled.
+  process.exit();
+}
+
+/** Runs what a short run needs, with no output, so that V8 has compiled it when a code cache is taken. */
+export async function rehearse(path: string): Promise<void> {
+  const terminal = Object.assign(new ProcessTerminal(), { out() {}, err() {}, progress() {}, catchInterrupt() {} });
+  await runProgram(['--no-config', path], terminal);
 }
