@@ -19,7 +19,7 @@ import { resolveIcebergMerge } from './iceberg/merge.js';
 import { changesRowsItself } from './iceberg/target.js';
 import { resolveIcebergUpdateOrDelete } from './iceberg/update.js';
 import { metadataOf } from './metadata-column.js';
-import { renameColumns, subqueryAlias } from './relations/aliases.js';
+import { renameColumns } from './relations/aliases.js';
 import { applyHint, noteIgnoredHints, placeHints } from './relations/hints.js';
 import { resolveJoin } from './relations/joins.js';
 import { applyRowCount } from './relations/limits.js';
@@ -96,10 +96,11 @@ function resolveClause(query: Query, env: Environment): Resolved {
       return { plan: resolveValues(query, env) };
     case 'TableFunction':
       return { plan: resolveTableFunction(query, env) };
-    case 'AliasedQuery':
-      return withMetadata(
-        subqueryAlias([query.name], renameColumns(resolve(query.child).plan, query.columns, span, env)),
-      );
+    case 'AliasedQuery': {
+      const child = renameColumns(resolve(query.child).plan, query.columns, span, env);
+      const isQuery = query.child.kind !== 'TableName' && query.child.kind !== 'TableFunction';
+      return withMetadata({ kind: 'SubqueryAlias', name: [query.name], child, ...(isQuery && { span }) });
+    }
     case 'Select':
     case 'GroupBy':
       return resolveSelection({ select: query }, env);

@@ -205,6 +205,8 @@ export interface ResolvedHint extends Unary {
 }
 export interface SubqueryAlias extends Unary {
   readonly kind: 'SubqueryAlias';
+  /** Given for a subquery in FROM. */
+  readonly span?: Span | undefined;
   readonly name: readonly string[];
 }
 export interface View extends Unary {

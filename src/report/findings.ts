@@ -12,6 +12,7 @@ import { materializedNotShared } from './findings/materialized-not-shared.js';
 import { needsNewerSpark } from './findings/needs-newer-spark.js';
 import { optionIgnored } from './findings/option-ignored.js';
 import { recomputed } from './findings/recomputed.js';
+import { writtenTwice } from './findings/repeated-work.js';
 import type { Scene } from './findings/scene.js';
 import { sparkFails } from './findings/spark-fails.js';
 import { unused } from './findings/unused.js';
@@ -31,6 +32,7 @@ export const FINDING_CHECKS: readonly FindingCheck[] = [
   filterAppliedTwice,
   materializedNotShared,
   recomputed,
+  writtenTwice,
   optionIgnored,
   unused,
   needsNewerSpark,
@@ -68,13 +70,14 @@ export function findingsOf(
 /** The findings of the statement in `source`, worst first. */
 export function publish(findings: readonly Found[], source: Source): Finding[] {
   return findings
-    .map(({ rule, cte, span, size, message, remedy }) => ({
+    .map(({ rule, cte, span, size, message, remedy, places }) => ({
       rule,
       ...(cte && (cte.view ? { view: cte.name } : { cte: cte.name })),
       ...placeIn({ span }, source),
       ...size,
       message,
       ...(remedy && { remedy }),
+      ...(places && { places: places.map((span) => placeIn({ span }, source)) }),
     }))
     .sort(worstFirst);
 }

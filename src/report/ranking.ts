@@ -9,6 +9,7 @@ export const GRAVITY: Readonly<Record<FindingRule, number>> = {
   'inconsistent-rows': 2,
   'filter-applied-twice': 2,
   recomputed: 1,
+  'repeated-work': 1,
   'materialized-not-shared': 1,
   // Its author finds this out at the first run, or is trying the option on purpose.
   'needs-newer-spark': 0,

@@ -5,7 +5,10 @@ import { shortName } from './plan-qualities.js';
 import type { OperatorRuns } from './result.js';
 
 /** The kinds of costly work that run more than once, each with its highest count. */
-export function repeatedWork({ sites }: Counts, only: (site: Site) => boolean = () => true): OperatorRuns[] {
+export function repeatedWork(
+  { sites }: Pick<Counts, 'sites'>,
+  only: (site: Site) => boolean = () => true,
+): OperatorRuns[] {
   const repeated = sites.filter((site) => site.runs.length > 1 && site.work !== undefined && only(site));
   return Array.from(
     groupBy(repeated, (site) => (site.table ? `scan of ${shortName(site.table)}` : (site.work ?? ''))),

@@ -113,6 +113,7 @@ export const FINDING_RULES = [
   'option-ignored',
   'unused',
   'spark-fails',
+  'repeated-work',
   'needs-newer-spark',
 ] as const;
 export type FindingRule = (typeof FINDING_RULES)[number];
@@ -141,6 +142,8 @@ export interface Finding extends FindingSize {
   readonly message: string;
   /** What to write instead. */
   readonly remedy?: string;
+  /** For `repeated-work`: each place where the work is written, the finding's own first. */
+  readonly places?: readonly Pick<CteResult, 'line' | 'file' | 'cell'>[];
 }
 
 export interface TableResult {

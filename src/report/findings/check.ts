@@ -13,6 +13,8 @@ export interface Remark {
 
 export interface PlacedRemark extends Remark {
   readonly span: Span;
+  /** Given when it is about several places, of which `span` is the first. */
+  readonly places?: readonly Span[] | undefined;
   /** Given when it is about a CTE or view as a whole. */
   readonly cte?: CteDeclaration | undefined;
 }

@@ -1,10 +1,14 @@
+import type { CteDeclaration } from '../../cte/decision.js';
 import { literalCount, maxRows } from '../../ir/max-rows.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { forEachWithSubqueries, subqueriesOf } from '../../ir/subqueries.js';
+import { spanKey } from '../../support/source.js';
 import { times } from '../../support/text.js';
 import { callName, isRandom } from '../calls.js';
-import { ancestorsOf } from '../executed.js';
-import type { FindingCheck } from './check.js';
+import { ancestorsOf, originOf, type Run } from '../executed.js';
+import { lineSeenFrom } from '../lines.js';
+import { choiceIn } from '../ties.js';
+import type { FindingCheck, Remark } from './check.js';
 import { callRuns, isFedBy, isOtherBody, type Scene } from './scene.js';
 
 function hasUnorderedLimit(body: LogicalPlan, scene: Scene): boolean {
@@ -28,6 +32,40 @@ function hasUnorderedLimit(body: LogicalPlan, scene: Scene): boolean {
   return found;
 }
 
+/** Whether runs of one operator were made for several references to this CTE, and not for those to one inside it. */
+function servesReadersOf(runs: readonly Run[], cte: number): boolean {
+  const paths = runs.map(({ operator }) => {
+    const origin = originOf(operator);
+    const path = origin.slice(0, origin.findIndex((entry) => entry.cte === cte) + 1);
+    return path.map(({ reference }) => (reference ? spanKey(reference) : ''));
+  });
+  const kinds = (part: (path: string[]) => string[]): number => new Set(paths.map((path) => `${part(path)}`)).size;
+  return kinds((path) => path.slice(-1)) > 1 && kinds((path) => path.slice(0, -1)) === 1;
+}
+
+/** A window or aggregate that picks among rows, and does so again for another reader. */
+function separateChoice(cte: CteDeclaration, { measurement }: Scene): Remark | undefined {
+  for (const site of measurement.countsOf(cte.id).sites) {
+    if (site.runs.length < 2 || (site.work !== 'window' && site.work !== 'aggregate')) continue;
+    if (!servesReadersOf(site.runs, cte.id)) continue;
+    const choices = site.runs.flatMap(({ operator }) => choiceIn(operator) ?? []);
+    const [choice] = choices;
+    if (!choice || choices.length < 2) continue;
+    const what = `${choice.call}${choice.span ? ` at ${lineSeenFrom(choice.span, cte.span)}` : ''}`;
+    const evaluated = `${what} is evaluated ${times(choices.length)}`;
+    return choice.kind === 'window'
+      ? {
+          message: `${evaluated}, so if rows tie in its order, its readers may see different rows`,
+          remedy: 'End its ORDER BY with a column that is unique',
+        }
+      : {
+          message: `${evaluated}, so if a group has several values, its readers may see different ones`,
+          remedy: 'Use min, max or max_by, which pick the same value each time',
+        };
+  }
+  return undefined;
+}
+
 export const inconsistentRows: FindingCheck = {
   name: 'inconsistent-rows',
   doc: 'The readers of the CTE may see different rows.',
@@ -36,6 +74,8 @@ export const inconsistentRows: FindingCheck = {
     const random = callRuns(uses, scene).find(({ call, runs }) => isRandom(call) && runs > 1);
     if (random)
       return `${callName(random.call)} is evaluated ${times(random.runs)}, so its readers may see different rows`;
+    const choice = separateChoice(cte, scene);
+    if (choice) return choice;
     if (!uses.some((cte) => cte.bodies.some((body) => hasUnorderedLimit(body, scene)))) return undefined;
     const { runs, decisions, countsOf } = scene.measurement;
     if (
