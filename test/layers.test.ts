@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
 const LAYERS =
-  'support tree types syntax parser ir functions catalog cte infer sources analyzer optimizer physical explain report session project golden formats cli'.split(
+  'support tree types syntax parser ir functions catalog cte infer sources analyzer optimizer physical explain report session project golden fix formats cli'.split(
     ' ',
   );
 
@@ -27,7 +27,7 @@ test('a layer imports only from itself and those before it', () => {
   expect(upward).toEqual([]);
 });
 
-test('only sources, project, golden and cli touch files', () => {
+test('only sources, project, golden, fix and cli touch files', () => {
   const touching = files.filter((file) => importsOf(file).some((path) => path.startsWith('node:fs')));
-  expect([...new Set(touching.map(layerOf))].sort()).toEqual(['cli', 'golden', 'project', 'sources']);
+  expect([...new Set(touching.map(layerOf))].sort()).toEqual(['cli', 'fix', 'golden', 'project', 'sources']);
 });

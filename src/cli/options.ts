@@ -27,6 +27,7 @@ export interface Flags {
   readonly golden?: string;
   readonly update?: boolean;
   readonly regressionsOnly?: boolean;
+  readonly write?: boolean;
 }
 
 /** The config file with the flags laid over it. */

@@ -23,7 +23,7 @@ export class ProcessTerminal implements Terminal {
   private showsProgress = false;
   private interrupted = false;
 
-  readonly out = (text: string): void => this.write('stdout', text);
+  readonly out = (text: string | Uint8Array): void => this.write('stdout', text);
   readonly err = (text: string): void => this.write('stderr', text);
   readonly columns = (): number | undefined => (this.isInteractive && process.stdout.columns) || undefined;
 
@@ -74,14 +74,14 @@ export class ProcessTerminal implements Terminal {
     this.showsProgress = false;
   }
 
-  private write(name: 'stdout' | 'stderr', text: string): void {
+  private write(name: 'stdout' | 'stderr', text: string | Uint8Array): void {
     if (text === '') return;
     if (name === 'stderr' || this.isInteractive) this.clearProgress();
     this.enqueue(name, text);
   }
 
   /** Each write waits for the one before, so that the two streams never mix within a line, even in one slow pipe. */
-  private enqueue(name: 'stdout' | 'stderr', text: string): void {
+  private enqueue(name: 'stdout' | 'stderr', text: string | Uint8Array): void {
     const write = (done: () => void): void => {
       const stream = process[name];
       if (stream.listenerCount('error', ignore) === 0) stream.on('error', ignore);

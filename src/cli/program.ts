@@ -93,6 +93,13 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
       if (program.opts<Flags>().execute !== undefined) throw usageError('`check` compares files, so it takes no -e.');
     })
     .action(runs(checkCommand));
+  const fix = program
+    .command('fix')
+    .description('print the edits that end repeated work as a diff, or apply them')
+    .argument('[path...]', 'SQL files, notebooks, programs, folders of them, or a dbt project')
+    .option('-w, --write', 'change the files')
+    .addOption(execute());
+  withSessionOptions(fix).action(runs(async (...given) => (await import('./fix-command.js')).fixCommand(...given)));
   const schema = program
     .command('schema')
     .description('print the catalog, loaded or guessed from SQL files, as DDL')

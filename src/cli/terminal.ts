@@ -12,7 +12,7 @@ export interface Terminal {
   /** The width to fit text to, where there is one. */
   columns(): number | undefined;
   input(demand: InputDemand): Promise<Uint8Array | undefined>;
-  out(text: string): void;
+  out(text: string | Uint8Array): void;
   err(text: string): void;
   /** Shows a passing status line, on a terminal and in a long run only. */
   progress(text: string): void;

@@ -110,7 +110,7 @@ export function* storedUnder(folder: string, seen = new Set<string>()): Generato
   }
 }
 
-function failure(verb: string, path: string, error: unknown): SqlError {
+export function writeFailure(verb: string, path: string, error: unknown): SqlError {
   const reason = REASONS.get(codeOf(error)) ?? messageOf(error);
   return new SqlError(
     'FAILED_WRITE_FILE',
@@ -118,11 +118,15 @@ function failure(verb: string, path: string, error: unknown): SqlError {
   );
 }
 
+/** Processes in different containers may share a folder and an id. */
+export function draftBeside(path: string): string {
+  return join(dirname(path), `.${process.pid}-${Math.random().toString(36).slice(2)}.draft`);
+}
+
 /** A reader sees the old file or the new one, never a part. A link is written through. */
 export function writeStored(path: string, text: string): void {
   const real = realPath(path);
-  // Processes in different containers may share a folder and an id.
-  const draft = join(dirname(real), `.${process.pid}-${Math.random().toString(36).slice(2)}.draft`);
+  const draft = draftBeside(real);
   for (let tries = 1; ; tries++) {
     try {
       mkdirSync(dirname(real), { recursive: true });
@@ -131,7 +135,7 @@ export function writeStored(path: string, text: string): void {
       return;
     } catch (error) {
       attempt(() => rmSync(draft));
-      if (codeOf(error) !== 'ENOENT' || tries === WRITE_ATTEMPTS) throw failure('write', path, error);
+      if (codeOf(error) !== 'ENOENT' || tries === WRITE_ATTEMPTS) throw writeFailure('write', path, error);
     }
   }
 }
@@ -141,7 +145,7 @@ export function removeStored(path: string, top: string): void {
   try {
     rmSync(path, { force: true });
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw failure('remove', path, error);
+    if (codeOf(error) !== 'ENOENT') throw writeFailure('remove', path, error);
   }
   const removes = (folder: string): boolean =>
     attempt(() => {

@@ -6,6 +6,7 @@ import type { Definitions } from '../session/definitions/definitions.js';
 import type { ExplainOptions } from '../session/environment.js';
 import { errorResult } from '../session/failure.js';
 import type { Session } from '../session/session.js';
+import type { Treatment } from '../session/treatments.js';
 import type { Step } from '../syntax/script.js';
 import { type Input, type Inputs, inputsOf } from './inputs.js';
 import { Scripts } from './scripts.js';
@@ -69,6 +70,15 @@ export class Workspace {
     } catch (error) {
       return { results: [unreadable(input, error)] };
     }
+  }
+
+  stepsOf(input: Input): Promise<readonly Step[]> {
+    return this.scripts.stepsOf(input);
+  }
+
+  /** As `explain`, with each statement given to `treatment`. */
+  treat(input: Input, steps: readonly Step[], treatment: Treatment): Iterable<Result> {
+    return this.session.fork().treat(steps, treatment, input.name, this.definitions);
   }
 
   /** Adds the file's queries to `survey`, and gives its failures. */

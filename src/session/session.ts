@@ -27,7 +27,7 @@ import { type Extension, Extensions, Injected } from './extensions.js';
 import { LazyParts, type PartFactories, type PartReplacements } from './parts.js';
 import { loadScript, ScriptRun, type Supersedes } from './script.js';
 import { inheritedParts, standardParts } from './standard-parts.js';
-import { explaining, surveying } from './treatments.js';
+import { explaining, surveying, type Treatment } from './treatments.js';
 import { Placeholders } from './variables.js';
 
 function stepsOf(text: string, name = '<sql>'): Step[] {
@@ -82,6 +82,11 @@ export class Session extends LazyParts {
     return new ScriptRun(options.file ?? '', environment, definitions).results(steps, explaining(options));
   }
 
+  /** As `run`, with each statement given to `treatment` in place of being explained. */
+  treat(steps: readonly Step[], treatment: Treatment, file: string, definitions: Definitions): Iterable<Result> {
+    return new ScriptRun(file, this.environment, definitions).results(steps, treatment);
+  }
+
   /** Runs the statements of a schema without explaining them, and returns the failures. Views are checked when used. */
   loadSchema(sql: string, file?: string): Result[] {
     return this.load(stepsOf(sql, file));
@@ -94,7 +99,7 @@ export class Session extends LazyParts {
 
   /** Runs the statements, and adds their queries to `survey` in place of planning them. Returns the failures. */
   survey(steps: readonly Step[], survey: Survey, file = '', definitions = this.definitionsIn([])): Result[] {
-    return [...new ScriptRun(file, this.environment, definitions).results(steps, surveying(survey))];
+    return [...this.treat(steps, surveying(survey), file, definitions)];
   }
 
   /** The sizes and partition columns that were stated. */

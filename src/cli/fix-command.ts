@@ -1,0 +1,60 @@
+import { diffPath, draftOf } from '../fix/files.js';
+import { fixFile } from '../fix/fix-file.js';
+import { replaceFile } from '../fix/write.js';
+import { diagnostic, palette } from '../formats/diagnostics.js';
+import { type FixCounts, fixNotes, fixSummary, shownDiff, unifiedDiff } from '../formats/fix-text.js';
+import { unreadable, Workspace } from '../project/workspace.js';
+import type { Result } from '../report/result.js';
+import { oneLine } from '../support/text.js';
+import { type Options, specWithInput } from './options.js';
+import type { Status, Terminal } from './terminal.js';
+import { usageError } from './values.js';
+
+export async function fixCommand(options: Options, terminal: Terminal): Promise<Status> {
+  const { write = false } = options.flags;
+  const spec = await specWithInput(options, terminal);
+  if (write && (spec.piped || spec.execute !== undefined))
+    throw usageError('--write changes files, so it takes neither standard input nor -e. Name files or folders.');
+  const workspace = await Workspace.open(spec);
+  const counts: FixCounts = { files: 0, edits: 0, declined: 0, failed: 0 };
+  const fail = (failures: readonly Result[]): void => {
+    for (const { error, file, cell } of failures)
+      if (error) terminal.err(diagnostic(error, file, terminal.colour.err, cell));
+    counts.failed += failures.length;
+  };
+  fail(workspace.schemaFailures);
+  if (counts.failed > 0) return 2;
+
+  const { inputs } = workspace.found;
+  const seen = new Set<string>();
+  let state = await terminal.pause();
+  terminal.catchInterrupt();
+  for (const [index, input] of inputs.entries()) {
+    terminal.progress(`${index + 1}/${inputs.length} ${oneLine(input.name)}`);
+    try {
+      const draft = draftOf(input);
+      const path = diffPath(draft.file.name);
+      // Links may lead to one file by several names.
+      if (seen.has(path)) continue;
+      seen.add(path);
+      const fixed = await fixFile(workspace, draft);
+      const [before, after] = [draft.file.bytes, fixed.edited.file.bytes];
+      fail(fixed.failures);
+      if (fixed.changes.length > 0) {
+        const diff = unifiedDiff(path, before, after);
+        if (write) replaceFile(draft.file.name, before, after);
+        else terminal.out(terminal.isInteractive ? shownDiff(diff, palette(terminal.colour.out)) : diff);
+        counts.files++;
+      }
+      terminal.err(fixNotes(fixed, palette(terminal.colour.err)));
+      counts.edits += fixed.changes.flatMap(({ edits }) => edits).length;
+      counts.declined += fixed.refusals.length;
+    } catch (error) {
+      fail([unreadable(input, error)]);
+    }
+    state = await terminal.pause();
+    if (state !== 'open') break;
+  }
+  terminal.err(fixSummary(counts, write));
+  return state === 'interrupted' ? 130 : counts.failed > 0 ? 2 : 0;
+}

@@ -1,0 +1,128 @@
+// The splices that share a CTE, or turn one way of sharing into the other. None adds or removes a line.
+import { type Token, tokenize } from '../parser/lexer.js';
+import { spanText } from '../support/source.js';
+import type { CteClause } from '../syntax/query.js';
+import type { Splice } from './splice.js';
+
+const OPENING = 'SELECT * FROM (';
+const GUARD = 'true OR rand(0) < 0';
+/** These hold no sign that means something in a string of Python or Scala. */
+const GUARD_NOTE = '/* always true, but makes Spark compute this CTE once */';
+const FILTER_NOTE = '/* cte-explain: readers need only these rows. Widen this for a new reader */';
+
+const codesOf = (sql: string): string[] => Array.from(tokenize(sql), keyOf);
+const keyOf = ({ code, text }: Token): string => (code === '#' ? text : code);
+
+/** A CTE's definition as tokens, whose offsets are those of its source. */
+export class CteText {
+  private constructor(
+    private readonly clause: CteClause,
+    private readonly tokens: readonly Token[],
+    /** The index of the parenthesis that opens the body, and that parenthesis with its partner. */
+    private readonly opensAt: number,
+    private readonly open: Token,
+    private readonly close: Token,
+  ) {}
+
+  /** Undefined where a variable holds the parentheses. */
+  static of(clause: CteClause): CteText | undefined {
+    const { start } = clause.span;
+    const tokens = Array.from(tokenize(spanText(clause.span)), (token) => ({
+      ...token,
+      start: start + token.start,
+      end: start + token.end,
+    }));
+    const opensAt = openerOf(tokens, tokens.length - 1);
+    const [open, close] = [tokens[opensAt], tokens.at(-1)];
+    return open && close?.code === ')' ? new CteText(clause, tokens, opensAt, open, close) : undefined;
+  }
+
+  /** Keywords follow the letter case of the first one in the body. */
+  private cased(sql: string): string {
+    const word = this.tokens.slice(this.opensAt).find(({ text }) => /^[a-z]/i.test(text))?.text ?? '';
+    return word === word.toLowerCase() ? sql.toLowerCase() : sql;
+  }
+
+  private wrapped(alias: string, condition: string): Splice[] {
+    return [
+      { ...this.open, text: `(${this.cased(OPENING)}` },
+      { ...this.close, text: `)${alias} ${this.cased('WHERE')} ${condition})` },
+    ];
+  }
+
+  /** A filter speaks of the names in the CTE's column list, which its body does not know. */
+  private get alias(): string {
+    const end = this.tokens.findLastIndex(({ code }, index) => code === ')' && index < this.opensAt);
+    if (this.clause.columns.length === 0 || end < 0) return '';
+    const names = this.tokens.slice(openerOf(this.tokens, end) + 1, end).filter(({ code }) => code !== ',');
+    return ` ${this.cased('AS')} ${spanText(this.clause.nameSpan)}(${names.map(({ text }) => text).join(', ')})`;
+  }
+
+  withForm(filter?: string): Splice[] {
+    const guard = this.cased(GUARD);
+    if (filter === undefined) return this.wrapped('', `${guard} ${GUARD_NOTE}`);
+    return this.wrapped(this.alias, `(${guard}) ${GUARD_NOTE} ${this.cased('AND')} (${filter}) ${FILTER_NOTE}`);
+  }
+
+  withKeyword(filter?: string): Splice[] {
+    const [opening, closing] = filter === undefined ? [] : this.wrapped(this.alias, `${filter} ${FILTER_NOTE}`);
+    const word = this.tokens[this.opensAt - 1];
+    const gap = word?.end === this.open.start ? ' ' : '';
+    const keyword = word?.text === 'as' ? 'materialized' : 'MATERIALIZED';
+    return [{ ...this.open, text: `${gap}${keyword} ${opening?.text ?? '('}` }, ...(closing ? [closing] : [])];
+  }
+
+  /** Without `[NOT] MATERIALIZED`. Empty where a variable holds the words. */
+  withoutKeyword(): Splice[] {
+    const words = codesOf(this.clause.option ?? '');
+    const from = this.opensAt - words.length;
+    return this.holds(from, words) ? this.removal(from, this.opensAt) : [];
+  }
+
+  /** From the form to the keyword. Undefined for a CTE that is not in the form. */
+  formToKeyword(): Splice[] | undefined {
+    const { tokens, opensAt } = this;
+    const head = codesOf(OPENING);
+    const inner = opensAt + head.length;
+    if (!this.holds(opensAt + 1, head)) return undefined;
+    const innerEnd = closerOf(tokens, inner);
+    const where = tokens.findIndex(({ code }, index) => code === 'WHERE' && index > innerEnd);
+    const [bare, joined] = [codesOf(GUARD), codesOf(`(${GUARD}) AND`)];
+    const last = tokens.length - 1;
+    if (where < 0) return undefined;
+    if (this.holds(where + 1, joined))
+      return [...this.withKeyword(), ...this.removal(where + 1, where + 1 + joined.length)];
+    if (where !== innerEnd + 1 || !this.holds(where + 1, bare) || where + 1 + bare.length !== last) return undefined;
+    return [...this.withKeyword(), ...this.removal(opensAt + 1, inner + 1, false), ...this.removal(innerEnd, last)];
+  }
+
+  private holds(from: number, codes: readonly string[]): boolean {
+    return codes.every((code, index) => {
+      const token = this.tokens[from + index];
+      return token !== undefined && keyOf(token) === code;
+    });
+  }
+
+  /** Takes out tokens, with the spaces and our own note that follow each. Line breaks and other comments stay. */
+  private removal(from: number, to: number, takesLastGap = true): Splice[] {
+    const { text } = this.clause.span.source;
+    return this.tokens.slice(from, to).map(({ start, end }, index) => {
+      const gap = takesLastGap || from + index < to - 1 ? text.slice(end, this.tokens[from + index + 1]?.start) : '';
+      const rest = gap.replace(/^[ \t]+/, '');
+      const kept = rest.startsWith(GUARD_NOTE) ? rest.slice(GUARD_NOTE.length).replace(/^[ \t]+/, '') : rest;
+      return { start, end: end + gap.length - kept.length, text: '' };
+    });
+  }
+}
+
+const depthChange = (token: Token | undefined): number => Number(token?.code === '(') - Number(token?.code === ')');
+
+function partnerOf(tokens: readonly Token[], from: number, step: 1 | -1): number {
+  for (let [index, depth] = [from, 0]; tokens[index]; index += step) {
+    depth += depthChange(tokens[index]);
+    if (depth === 0) return index;
+  }
+  return -1;
+}
+const openerOf = (tokens: readonly Token[], closer: number): number => partnerOf(tokens, closer, -1);
+const closerOf = (tokens: readonly Token[], opener: number): number => partnerOf(tokens, opener, 1);

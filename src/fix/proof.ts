@@ -1,0 +1,52 @@
+// Whether the plan of the edited text is the one that the edits were made for.
+import type { FindingRule } from '../report/result.js';
+import { at } from '../support/collections.js';
+import { times } from '../support/text.js';
+import { typeText } from '../types/type-text.js';
+import type { Edit } from './proposals.js';
+import type { PlannedStatement } from './statements.js';
+
+const HARMS: readonly (readonly [FindingRule, string])[] = [
+  ['inconsistent-rows', 'readers could then see different rows'],
+  ['filter-applied-twice', 'a random filter would then be applied twice'],
+  ['spark-fails', 'Spark would then fail to plan it'],
+];
+
+const findings = ({ outcome }: PlannedStatement, rule: FindingRule): number =>
+  outcome.findings?.filter((finding) => finding.rule === rule).length ?? 0;
+
+export const scanCount = ({ outcome }: PlannedStatement): number =>
+  Object.values(outcome.scans ?? {}).reduce((sum, count) => sum + count, 0);
+
+/** A column with no name is called by the text of its expression, which may hold ids. */
+const columnsText = ({ columns }: PlannedStatement): string =>
+  JSON.stringify(columns.map(({ name, type, unnamed }) => [unnamed || name, typeText(type)]));
+
+/** How a statement is harmed by an edit, of itself or of a view that it reads. */
+export function harmTo(before: PlannedStatement, after: PlannedStatement): string | undefined {
+  if (columnsText(before) !== columnsText(after)) return 'the result would have other columns';
+  return HARMS.find(([rule]) => findings(after, rule) > findings(before, rule))?.[1];
+}
+
+function missOf({ action, cte }: Edit, before: PlannedStatement, after: PlannedStatement): string | undefined {
+  const [was, is] = [at(before.ctes, cte).result, after.ctes[cte]?.result];
+  if (!is) return 'the edited text has other CTEs';
+  if (action === 'drop-keyword')
+    return was.decision === 'inlined' && is.decision === 'materialized'
+      ? 'it is random, so its readers would get other rows without NOT MATERIALIZED'
+      : undefined;
+  if (is.decision !== 'materialized') return `Spark ${after.spark.version} would inline it all the same`;
+  const [then, now] = [was.computed ?? 0, is.computed ?? 0];
+  return now < then || (now === then && action !== 'share') ? undefined : `it would still be computed ${times(now)}`;
+}
+
+/** Completes "not changed, since". Undefined when the edits hold. */
+export function disproof(
+  edits: readonly Edit[],
+  before: PlannedStatement,
+  after: PlannedStatement,
+): string | undefined {
+  const miss = harmTo(before, after) ?? edits.flatMap((edit) => missOf(edit, before, after) ?? [])[0];
+  const readsMore = edits.some(({ action }) => action === 'share') && scanCount(after) > scanCount(before);
+  return miss ?? (readsMore ? 'the statement would scan more tables' : undefined);
+}
