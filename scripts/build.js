@@ -27,6 +27,9 @@ if (!existsSync(PARSER) || statSync(PARSER).mtimeMs < statSync('grammar.pegjs').
   writeFileSync(PARSER, peggy.generate(readFileSync('grammar.pegjs', 'utf8'), options));
 }
 
+const { buildPage } = await import('./build-page.js');
+const pageInputs = await buildPage();
+
 rmSync('dist', { recursive: true, force: true });
 const { build } = await import('esbuild');
 const common = { bundle: true, platform: 'node', target: 'node20', logLevel: 'warning' };
@@ -72,7 +75,7 @@ const inputs = await Promise.all([
     banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
   }).then(inputsOf),
 ]);
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf(inputs.flat()));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', noticesOf([...inputs.flat(), ...pageInputs]));
 
 if (!debug) node('scripts/code-cache.cjs');
 if (process.argv.includes('--types')) {

@@ -10,7 +10,7 @@ import {
   upgradeLines,
 } from '../formats/check-text.js';
 import { diagnostic, palette } from '../formats/diagnostics.js';
-import { check } from '../golden/check.js';
+import { type CheckOptions, check } from '../golden/check.js';
 import { type CheckRun, comparedNothing, exitStatus, isOutOfDate } from '../golden/outcome.js';
 import { CONFIG_NAME } from '../project/config-file.js';
 import { messageOf } from '../session/failure.js';
@@ -28,7 +28,7 @@ function statedTables({ flags, givenPaths, sizes, partitionedBy }: Options): str
   return (givenPaths.length > 0 ? inFlags : [...sizes, ...partitionedBy]).map(([table]) => table);
 }
 
-async function runCheck(options: Options, terminal: Terminal): Promise<CheckRun> {
+async function runCheck(options: Options, terminal: Terminal, onChanged: CheckOptions['onChanged']): Promise<CheckRun> {
   const { flags, givenPaths, golden, root, failOn } = options;
   const paths = givenPaths.length > 0 ? givenPaths : options.paths;
   if (paths.length === 0)
@@ -36,7 +36,7 @@ async function runCheck(options: Options, terminal: Terminal): Promise<CheckRun>
   if (paths.includes('-')) throw usageError('Standard input has no golden file. Name SQL files or folders to check.');
   const { update = false, regressionsOnly = false } = flags;
   const place = { folder: golden, isFolderGiven: flags.golden !== undefined, root };
-  const settings = { ...place, update, regressionsOnly, failOn, statedTables: statedTables(options) };
+  const settings = { ...place, update, regressionsOnly, failOn, statedTables: statedTables(options), onChanged };
   const run = await check(projectSpec(options, paths), settings, terminal.progress);
   if (run.outcomes.length === 0) throw usageError(`There is no query to check in ${paths.join(', ')}.`);
   return run;
@@ -97,10 +97,10 @@ function printForGitHub(run: CheckRun, command: string | undefined, isJson: bool
 }
 
 export async function checkCommand(options: Options, terminal: Terminal): Promise<Status> {
-  const run = await runCheck(options, terminal);
+  const document = await documentFormat(options.flags.format);
+  const run = await runCheck(options, terminal, document?.addChanged);
   const command = run.outcomes.some(isOutOfDate) ? acceptCommand(options) : undefined;
   const show = process.env.GITHUB_ACTIONS === 'true' ? printForGitHub : print;
-  const document = await documentFormat(options.flags.format);
   // The document has standard output to itself, and the log still says what failed.
   const { colour, err } = terminal;
   const log: Streams = { colour: { out: colour.err, err: colour.err }, out: err, err };

@@ -1,7 +1,9 @@
 import type { DocumentFormat } from '../formats/document.js';
 
 /** The values of --format that give one document. Each is loaded only when it is asked for. */
-const LOADERS: Readonly<Record<string, () => Promise<DocumentFormat>>> = {};
+const LOADERS: Readonly<Record<string, () => Promise<DocumentFormat>>> = {
+  html: async () => (await import('../formats/html/index.js')).html(),
+};
 
 export const DOCUMENT_FORMATS = Object.keys(LOADERS);
 

@@ -104,7 +104,7 @@ export function bulkLines({ outcomes, update }: CheckRun): string[] {
   );
 }
 
-function stateOf({ status, updated, renamedFrom, excuse, format }: Outcome): string {
+export function stateOf({ status, updated, renamedFrom, excuse, format }: Outcome): string {
   if (status === 'kept') return 'kept';
   if (status === 'error') return excuse ? 'newly read and failing' : 'with errors';
   if (renamedFrom !== undefined) return 'renamed';

@@ -1,4 +1,5 @@
 // A format that makes one document of a whole run, where text and JSON print results as they come.
+import type { ChangedStatement } from '../golden/changed-statements.js';
 import type { CheckRun } from '../golden/outcome.js';
 import type { Summary } from '../project/summary.js';
 import type { FindingRule, Result } from '../report/result.js';
@@ -22,6 +23,8 @@ export interface RunDocument {
 
 export interface DocumentFormat {
   start(request: DocumentRequest): RunDocument;
+  /** For a format that shows what `check` found in detail. It is given each such statement before `check` is called. */
+  addChanged?(statement: ChangedStatement): void;
   /** `command` accepts the differences, where there are any. */
   check(run: CheckRun, command: string | undefined): string | Promise<string>;
 }

@@ -7,6 +7,7 @@ import { SqlError } from '../support/errors.js';
 import { profileNamed } from '../support/releases/choose.js';
 import { DEFAULT_PROFILE } from '../support/releases/profile.js';
 import { assumptionsOfRun } from './assumptions.js';
+import { type ChangedStatement, changedStatements } from './changed-statements.js';
 import { GoldenSet, isWithin } from './golden-set.js';
 import { Judge, type Verdict } from './judge.js';
 import { leftoverOutcome, leftoversOf, withRenames } from './leftovers.js';
@@ -25,6 +26,8 @@ export interface CheckOptions {
   readonly failOn: readonly FindingRule[];
   /** The tables whose size or partitions are stated for these very files. */
   readonly statedTables: readonly string[];
+  /** Asks for each statement that differs or has findings, in full. */
+  readonly onChanged?: ((statement: ChangedStatement) => void) | undefined;
 }
 
 /** One file's failure must not stop the others. */
@@ -119,6 +122,10 @@ export async function check(
   const leftovers = leftoversOf(hasNew ? set.members : [...checked], judged, set);
   const verdicts = withRenames(judged, leftovers, set, judge);
   const left = leftovers.filter(({ member }) => checked.has(member)).map(leftoverOutcome);
+  if (options.onChanged) {
+    const found = verdicts.map(({ outcome }) => outcome);
+    for await (const statement of changedStatements(project, found, set, progress)) options.onChanged(statement);
+  }
   const outcomes = update ? applied(verdicts, left, set) : [...verdicts.map(({ outcome }) => outcome), ...left];
   return {
     ...run,

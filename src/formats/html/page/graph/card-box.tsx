@@ -1,0 +1,75 @@
+import type { JSX } from 'preact';
+import { briefBytes } from '../../../../support/bytes.js';
+import { at } from '../../../../support/collections.js';
+import { counted } from '../../../../support/text.js';
+import { type Card, type Chart, stepsBelow } from './cards.js';
+import { doesWork } from './describe.js';
+import type { Step } from './flow.js';
+import { heightOf, type Rect } from './layout.js';
+import { classes, type Look } from './look.js';
+
+function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }): JSX.Element {
+  const { index, name, brief, role } = step;
+  const { bytes } = at(chart.plan.operators, index);
+  const flag = look.flags.get(index);
+  const isScan = role === 'scan';
+  const size = bytes === undefined ? '' : ` · ${briefBytes(BigInt(bytes))}`;
+  const table = brief.split(/[./]/).at(-1) || brief;
+  return (
+    <button
+      type="button"
+      tabIndex={-1}
+      class={classes('step', role, doesWork(step) && 'tall', flag?.kind, look.lit.has(index) && 'lit')}
+      style={{ height: `${heightOf(step)}px` }}
+      aria-pressed={look.opened === index}
+      title={`${name} ${brief}`}
+      onClick={() => look.onOperator(index)}
+    >
+      <span class="name">{isScan ? table : name}</span>
+      <span class="brief">{isScan ? `${name}${size}` : brief}</span>
+      {flag && <span class="badge">{flag.badge}</span>}
+    </button>
+  );
+}
+
+interface Props {
+  readonly card: Card;
+  readonly rect: Rect;
+  readonly chart: Chart;
+  readonly look: Look;
+  readonly isFolded: boolean;
+  onFold(): void;
+}
+
+export function CardBox({ card, rect, chart, look, isFolded, onFold }: Props): JSX.Element {
+  const readers = at(card.steps, 0).readers.length;
+  const hidden = isFolded ? stepsBelow(card) : [];
+  const isLit = [...card.steps, ...hidden].some(({ index }) => look.lit.has(index));
+  return (
+    <div id={card.id} class={classes('box', 'card', readers > 1 && 'shared', isLit && 'lit')} style={pixels(rect)}>
+      {readers > 1 && <span class="tag">shared by {readers}</span>}
+      {card.steps.map((step) => (
+        <StepRow key={step.index} step={step} chart={chart} look={look} />
+      ))}
+      {card.inputs.length > 0 && (
+        <button
+          type="button"
+          tabIndex={-1}
+          class="fold-inputs"
+          aria-expanded={!isFolded}
+          aria-label={isFolded ? undefined : 'Fold the inputs'}
+          onClick={onFold}
+        >
+          {isFolded ? `+ ${counted(hidden.length, 'operator')}` : '−'}
+        </button>
+      )}
+    </div>
+  );
+}
+
+export const pixels = ({ left, top, width, height }: Rect): Record<string, string> => ({
+  left: `${left}px`,
+  top: `${top}px`,
+  width: `${width}px`,
+  height: `${height}px`,
+});

@@ -1,0 +1,105 @@
+// An operator in a few words. This reads its line of the plan, which is all that a golden file has of it.
+import { splitOutside } from '../../../../golden/work/plan-lines.js';
+import type { DrawnOperator } from '../../../../report/drawing/drawing.js';
+
+/** `plumbing` is hidden unless asked for; a `step` gets one line, and the others two. */
+export type Role = 'scan' | 'join' | 'aggregate' | 'window' | 'work' | 'exchange' | 'step' | 'plumbing';
+
+export interface Description {
+  readonly name: string;
+  readonly brief: string;
+  readonly role: Role;
+}
+
+const LONGEST_BRIEF = 200;
+
+export const doesWork = ({ role }: Description): boolean => !['exchange', 'step', 'plumbing'].includes(role);
+
+export const withoutIds = (text: string): string => text.replace(/,? \[(plan_)?id=#?\d+\]|(?<=[\w)`])#\d+L?/g, '');
+
+/** The items of `[a, b]`, of `(a, b)`, or of `keys=[a, b]`. */
+export const itemsOf = (list = ''): string[] => splitOutside(list.replace(/^[^[(]*[[(]|[\])]$/g, ''), ', ');
+
+export function partsOf(text: string): { name: string; args: string[] } {
+  const [, name = text, rest = ''] = /^!?(Execute \w+|\w+)(.*)$/s.exec(text) ?? [];
+  return { name, args: splitOutside(rest.startsWith('(') ? rest.slice(1, -1) : rest.trim(), ', ') };
+}
+
+function bare(condition: string): string {
+  const isWrapped = condition.startsWith('(') && splitOutside(condition, ' ').length === 1 && condition.endsWith(')');
+  return isWrapped ? condition.slice(1, -1) : condition;
+}
+
+export function conjunctsOf(condition: string): string[] {
+  const parts = splitOutside(bare(condition), ' AND ');
+  return parts.length > 1 ? parts.flatMap(conjunctsOf) : parts;
+}
+
+/** Spark adds a null check for nearly every column that it compares, and these would crowd out the rest. */
+function filterBrief(condition: string): string {
+  const all = conjunctsOf(condition);
+  const written = all.filter((part) => !/^isnotnull\(/.test(part));
+  return (written.length > 0 ? written : all).map((part) => (part.includes(' OR ') ? `(${part})` : part)).join(' AND ');
+}
+
+function joinBrief(args: readonly string[]): string {
+  const [left, right, type] = args;
+  if (!left?.startsWith('[')) return args.filter((arg) => !/^Build(Left|Right)$/.test(arg)).join(', ');
+  const others = itemsOf(right);
+  const keys = itemsOf(left).map((key, index) => (key === others[index] ? key : `${key} = ${others[index]}`));
+  return `${type} on ${keys.join(', ')}`;
+}
+
+function exchangeBrief([partitioning = '']: readonly string[]): string {
+  const kind = /^(hash|range)partitioning/.exec(partitioning)?.[1];
+  return kind ? `${kind} by ${itemsOf(partitioning).slice(0, -1).join(', ')}` : partitioning;
+}
+
+function aggregate(name: string, [keys, functions]: readonly string[], isPartial: boolean): Description {
+  const by = itemsOf(keys).join(', ');
+  const brief = by ? `by ${by}` : itemsOf(functions).join(', ');
+  return isPartial ? { name, brief: 'partial', role: 'plumbing' } : { name, brief, role: 'aggregate' };
+}
+
+function described({ text, table }: DrawnOperator, isPartial: boolean): Description {
+  const { name, args } = partsOf(withoutIds(text));
+  const all = args.join(', ');
+  if (table !== undefined) return { name, brief: table.replace(/^spark_catalog\.(default\.)?/, ''), role: 'scan' };
+  if (/Join$|^CartesianProduct$/.test(name)) return { name, brief: joinBrief(args), role: 'join' };
+  if (/^(Hash|ObjectHash|Sort)Aggregate$/.test(name)) return aggregate(name, args, isPartial);
+  if (name === 'Window') return { name, brief: itemsOf(args[0]).join(', '), role: 'window' };
+  if (name === 'Exchange') return { name, brief: exchangeBrief(args), role: 'exchange' };
+  if (name === 'BroadcastExchange') return { name, brief: '', role: 'exchange' };
+  if (name === 'ReusedExchange') return { name, brief: exchangeBrief([args[1] ?? '']), role: 'exchange' };
+  if (name === 'Filter') return { name, brief: filterBrief(all), role: 'step' };
+  if (name === 'Sort')
+    return { name, brief: itemsOf(args[0]).join(', '), role: args[1] === 'true' ? 'step' : 'plumbing' };
+  if (/^(Project|ColumnarToRow|RowToColumnar|WriteFiles)$/.test(name)) return { name, brief: all, role: 'plumbing' };
+  const isWork = /Python|Scan|^(Execute|Generate|Aggregate|Range|UnionLoop|MergeRows)/.test(name);
+  return { name, brief: all, role: isWork ? 'work' : 'step' };
+}
+
+/** The first phase of an aggregate that has only keys looks like the last, so its place tells them apart. */
+function partialAggregates(operators: readonly DrawnOperator[]): Set<number> {
+  const keysOf = (index: number): string | undefined =>
+    /^!?\w+Aggregate\((keys?=\[.*?\]), functions=/.exec(withoutIds(operators[index]?.text ?? ''))?.[1];
+  const partial = new Set<number>();
+  for (let index = operators.length - 1; index >= 0; index--) {
+    const keys = keysOf(index);
+    if (keys === undefined) continue;
+    if (operators[index]?.text.includes('functions=[partial_')) partial.add(index);
+    if (partial.has(index) || !operators[index]?.text.includes('functions=[]')) continue;
+    let below = operators[index]?.inputs[0] ?? -1;
+    while (/^(Exchange|Sort) /.test(operators[below]?.text ?? '')) below = operators[below]?.inputs[0] ?? -1;
+    if (keysOf(below) !== undefined && operators[below]?.text.includes('functions=[]')) partial.add(below);
+  }
+  return partial;
+}
+
+export function describeAll(operators: readonly DrawnOperator[]): Description[] {
+  const partial = partialAggregates(operators);
+  return operators.map((operator, index) => {
+    const description = described(operator, partial.has(index));
+    return { ...description, brief: description.brief.slice(0, LONGEST_BRIEF) };
+  });
+}

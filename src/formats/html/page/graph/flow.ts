@@ -1,0 +1,67 @@
+// The operators that are shown, and the arrows between them. A reuse is no operator here: its reader gets an arrow
+// straight from the operator that it shares.
+import type { DrawnPlan } from '../../../../report/drawing/drawing.js';
+import { at } from '../../../../support/collections.js';
+import { type Description, describeAll } from './describe.js';
+
+export interface Link {
+  readonly from: Step;
+  readonly to: Step;
+  readonly isReuse: boolean;
+  readonly isSubquery: boolean;
+}
+
+export interface Step extends Description {
+  /** Of the plan's operator. */
+  readonly index: number;
+  readonly inputs: Link[];
+  readonly readers: Link[];
+}
+
+/** The result comes first, and each step before its inputs. `kept` are shown even if they are plumbing. */
+export function flowOf({ operators }: DrawnPlan, kept: (index: number) => boolean): Step[] {
+  const all = describeAll(operators).map(
+    (description, index): Step => ({
+      ...description,
+      index,
+      inputs: [],
+      readers: [],
+    }),
+  );
+  const resolved = (start: number): { from: Step; isReuse: boolean } => {
+    let [index, isReuse] = [start, false];
+    for (;;) {
+      const { inputs, subqueries, reuses } = at(operators, index);
+      const isHidden = at(all, index).role === 'plumbing' && subqueries.length === 0 && !kept(index);
+      const next = reuses ?? (isHidden ? inputs[0] : undefined);
+      if (next === undefined) return { from: at(all, index), isReuse };
+      [index, isReuse] = [next, isReuse || reuses !== undefined];
+    }
+  };
+  const root = resolved(operators.length - 1).from;
+  const reached = new Set([root]);
+  for (const to of reached) {
+    const { inputs, subqueries } = at(operators, to.index);
+    for (const [position, index] of [...inputs, ...subqueries].entries()) {
+      const link = { ...resolved(index), to, isSubquery: position >= inputs.length };
+      to.inputs.push(link);
+      link.from.readers.push(link);
+      reached.add(link.from);
+    }
+  }
+  return readersFirst(root);
+}
+
+function readersFirst(root: Step): Step[] {
+  const steps: Step[] = [];
+  const seen = new Map<Step, number>();
+  const pending = [root];
+  for (let step = pending.pop(); step; step = pending.pop()) {
+    steps.push(step);
+    for (const { from } of step.inputs.toReversed()) {
+      seen.set(from, (seen.get(from) ?? 0) + 1);
+      if (seen.get(from) === from.readers.length) pending.push(from);
+    }
+  }
+  return steps;
+}

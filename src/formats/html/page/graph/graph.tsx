@@ -1,0 +1,135 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { CardBox } from './card-box.js';
+import type { Chart } from './cards.js';
+import { FrameBox } from './frame-box.js';
+import { onGraphKey, ZOOM_STEP } from './keys.js';
+import { firstFolds, foldedFrom, LEGIBLE_SCALE, type Picture, pictureOf } from './layout.js';
+import { classes, type Look } from './look.js';
+import { useZoom } from './use-zoom.js';
+
+function Arrows({ picture }: { picture: Picture }): JSX.Element {
+  return (
+    <svg width={picture.width} height={picture.height} aria-hidden="true">
+      <marker
+        id="head"
+        viewBox="0 0 8 8"
+        refX="7"
+        refY="4"
+        markerWidth="8"
+        markerHeight="8"
+        markerUnits="userSpaceOnUse"
+        orient="-90"
+      >
+        <path d="M0,0L8,4L0,8z" />
+      </marker>
+      {picture.arrows.map(([{ from, to, isShared, isSubquery }, path]) => (
+        <path key={`${from} ${to}`} class={classes('arrow', isShared && 'shared', isSubquery && 'subquery')} d={path} />
+      ))}
+    </svg>
+  );
+}
+
+/** What was folded or unfolded last, and where on the screen it was then. */
+interface Pivot {
+  readonly id: string;
+  readonly rect: DOMRect;
+}
+
+export function Graph({ chart, look, label }: { chart: Chart; look: Look; label: string }): JSX.Element {
+  const [viewport, canvas] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const zoom = useZoom(viewport, canvas);
+  const pivot = useRef<Pivot | undefined>(undefined);
+  const [state, setState] = useState<{ chart: Chart; folded: ReadonlySet<string> }>();
+  const picture = useMemo(() => state && pictureOf(state.chart, state.folded), [state]);
+  const find = (id: string): Element | null | undefined => canvas.current?.querySelector(`#${CSS.escape(id)}`);
+
+  useLayoutEffect(() => {
+    if (viewport.current) setState({ chart, folded: firstFolds(chart, viewport.current.getBoundingClientRect()) });
+  }, [chart]);
+
+  useLayoutEffect(() => {
+    const [last, element] = [pivot.current, pivot.current && find(pivot.current.id)];
+    pivot.current = undefined;
+    const result = picture?.boxes[0]?.[1];
+    if (last && element) {
+      const { left, top } = element.getBoundingClientRect();
+      zoom.pan(last.rect.left - left, last.rect.top - top);
+      element.querySelector<HTMLElement>('[aria-expanded]')?.focus({ preventScroll: true });
+    } else if (picture && result) zoom.fit(picture, LEGIBLE_SCALE, result.left + result.width / 2);
+  }, [picture]);
+
+  // What is lit must be seen, but the picture stays where it is if some of that is in view already.
+  useLayoutEffect(() => {
+    const room = viewport.current?.getBoundingClientRect();
+    const lit = [...(canvas.current?.querySelectorAll('.box.lit') ?? [])];
+    const isInView = (element: Element): boolean => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      return room !== undefined && right > room.left && left < room.right && bottom > room.top && top < room.bottom;
+    };
+    if (lit[0] && !lit.some(isInView)) zoom.reveal(lit[0]);
+  }, [look.lit, state?.chart]);
+
+  const fit = (): void => picture && zoom.fit(picture);
+  const folding = (id: string): { isFolded: boolean; onFold(): void } => ({
+    isFolded: state?.folded.has(id) ?? false,
+    onFold() {
+      const folded = new Set(state?.folded);
+      if (!folded.delete(id)) folded.add(id);
+      const rect = find(id)?.getBoundingClientRect();
+      pivot.current = rect && { id, rect };
+      setState({ chart, folded });
+    },
+  });
+  const shown = state?.chart ?? chart;
+  return (
+    <div class="graph">
+      <div
+        ref={viewport}
+        class={classes('viewport', look.lit.size > 0 && look.opened === undefined && 'dimmed')}
+        role="application"
+        aria-label={`${label}. Arrow keys move, Enter opens, plus and minus zoom.`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the graph is one widget, with keys of its own
+        tabIndex={0}
+        onKeyDown={(event) => onGraphKey(event, event.currentTarget, zoom, fit)}
+      >
+        <div ref={canvas} class="canvas">
+          {picture?.frames.map(([frame, rect]) => (
+            <FrameBox key={frame.id} frame={frame} rect={rect} chart={shown} look={look} {...folding(frame.id)} />
+          ))}
+          {picture && <Arrows picture={picture} />}
+          {picture?.boxes.map(([{ id, card, frame }, rect]) =>
+            card ? (
+              <CardBox key={id} card={card} rect={rect} chart={shown} look={look} {...folding(id)} />
+            ) : (
+              <FrameBox key={`folded ${id}`} frame={frame} rect={rect} chart={shown} look={look} {...folding(id)} />
+            ),
+          )}
+        </div>
+      </div>
+      <div class="controls">
+        {chart.frames.length > 0 && (
+          <div class="joined">
+            <button type="button" onClick={() => setState({ chart, folded: foldedFrom(chart, 0) })}>
+              Fold all
+            </button>
+            <button type="button" onClick={() => setState({ chart, folded: new Set() })}>
+              Unfold all
+            </button>
+          </div>
+        )}
+        <div class="joined">
+          <button type="button" aria-label="Zoom out" onClick={() => zoom.by(1 / ZOOM_STEP)}>
+            −
+          </button>
+          <button type="button" onClick={fit}>
+            Fit
+          </button>
+          <button type="button" aria-label="Zoom in" onClick={() => zoom.by(ZOOM_STEP)}>
+            +
+          </button>
+        </div>
+      </div>
+    </div>
+  );
+}

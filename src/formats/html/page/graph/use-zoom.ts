@@ -1,0 +1,61 @@
+import { select } from 'd3-selection';
+import { zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
+import { type Size, scaleToFit } from './layout.js';
+
+const MARGIN = 40;
+
+export interface Zoom {
+  by(factor: number): void;
+  /** In pixels of the screen. */
+  pan(right: number, down: number): void;
+  /** Shows the whole picture, or if that would take a scale below `least`, its top around `centre`. */
+  fit(picture: Size, least?: number, centre?: number): void;
+  /** Pans no further than it takes to bring an element of the picture into view. */
+  reveal(element: Element): void;
+}
+
+/** Lets the pointer pan and zoom `canvas` within `viewport`, and gives the means to do so from code. */
+export function useZoom(viewport: RefObject<HTMLElement | null>, canvas: RefObject<HTMLElement | null>): Zoom {
+  const behaviour = useMemo(() => zoom<HTMLElement, unknown>().scaleExtent([0.02, 2.5]).clickDistance(4), []);
+  useLayoutEffect(() => {
+    behaviour.on('zoom', () => {
+      if (!viewport.current || !canvas.current) return;
+      const { x, y, k } = zoomTransform(viewport.current);
+      canvas.current.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
+      canvas.current.style.setProperty('--scale', `${k}`);
+    });
+    if (viewport.current) select(viewport.current).call(behaviour).on('dblclick.zoom', null);
+  }, [behaviour, viewport, canvas]);
+
+  return useMemo(() => {
+    const pan = (right: number, down: number): void => {
+      if (!viewport.current) return;
+      const { k } = zoomTransform(viewport.current);
+      behaviour.translateBy(select(viewport.current), right / k, down / k);
+    };
+    return {
+      pan,
+      by: (factor) => viewport.current && behaviour.scaleBy(select(viewport.current), factor),
+      fit(picture, least = 0, centre = picture.width / 2) {
+        if (!viewport.current) return;
+        const room = viewport.current.getBoundingClientRect();
+        const scale = Math.max(least, scaleToFit(picture, room));
+        const [spareX, spareY] = [room.width - picture.width * scale, room.height - picture.height * scale];
+        const x = spareX >= 0 ? spareX / 2 : Math.min(0, Math.max(spareX, room.width / 2 - centre * scale));
+        behaviour.transform(select(viewport.current), zoomIdentity.translate(x, Math.max(0, spareY / 3)).scale(scale));
+      },
+      reveal(element) {
+        if (!viewport.current) return;
+        const [room, rect] = [viewport.current.getBoundingClientRect(), element.getBoundingClientRect()];
+        const shift = (before: number, after: number): number =>
+          before > 0 ? before + MARGIN : after < 0 ? Math.max(before, after - MARGIN) : 0;
+        pan(
+          shift(room.left - rect.left, room.right - rect.right),
+          shift(room.top - rect.top, room.bottom - rect.bottom),
+        );
+      },
+    };
+  }, [behaviour, viewport]);
+}

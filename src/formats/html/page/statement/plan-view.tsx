@@ -1,0 +1,93 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { DrawnPlan } from '../../../../report/drawing/drawing.js';
+import { briefBytes } from '../../../../support/bytes.js';
+import { counted } from '../../../../support/text.js';
+import type { StatementData } from '../../data.js';
+import { chartOf } from '../graph/cards.js';
+import { Graph } from '../graph/graph.js';
+import type { Flag } from '../graph/look.js';
+import { type Choice, litOperators } from './choice.js';
+import { changeFlags, findingFlags } from './flags.js';
+
+const MEASURES = {
+  scan: undefined,
+  shuffle: /^Exchange /,
+  broadcast: /^BroadcastExchange /,
+  join: /^\w+Join |^CartesianProduct/,
+};
+
+function totalsOf({ operators }: DrawnPlan): [noun: string, count: number][] {
+  return Object.entries(MEASURES).map(([noun, pattern]) => [
+    noun,
+    operators.filter(({ text, table }) => (pattern ? pattern.test(text) : table !== undefined)).length,
+  ]);
+}
+
+function Totals({ plan, baseline }: { plan: DrawnPlan; baseline: DrawnPlan | undefined }): JSX.Element {
+  const before = new Map(baseline && totalsOf(baseline));
+  const scans = plan.operators.filter(({ table }) => table !== undefined);
+  const bytes = scans.reduce((sum, scan) => sum + (scan.bytes ?? Number.NaN), 0);
+  return (
+    <span class="totals">
+      {totalsOf(plan).map(([noun, count]) => {
+        const change = count - (before.get(noun) ?? count);
+        if (count === 0 && change === 0) return null;
+        return (
+          <span key={noun}>
+            {counted(count, noun)}
+            {noun === 'scan' && bytes > 0 && ` of ${briefBytes(BigInt(bytes))}`}
+            {change !== 0 && <b class={change > 0 ? 'more' : 'fewer'}>{change > 0 ? `+${change}` : `−${-change}`}</b>}
+          </span>
+        );
+      })}
+    </span>
+  );
+}
+
+function flagsOf(data: StatementData, plan: DrawnPlan): Map<number, Flag> {
+  const { before, drawing } = data;
+  if (!before || !drawing) return findingFlags(data, plan);
+  return plan === before ? changeFlags(before, drawing.plan, 'removed') : changeFlags(plan, before, 'added');
+}
+
+interface Props {
+  readonly title: string;
+  readonly data: StatementData;
+  readonly plan: DrawnPlan;
+  /** The plan that its totals are compared with. */
+  readonly baseline?: DrawnPlan | undefined;
+  readonly showsAll: boolean;
+  readonly choice: Choice | undefined;
+  onChoose(choice: Choice): void;
+}
+
+export function PlanView({ title, data, plan, baseline, showsAll, choice, onChoose }: Props): JSX.Element {
+  const flags = useMemo(() => flagsOf(data, plan), [data, plan]);
+  const chart = useMemo(() => {
+    const isNotable = (index: number): boolean =>
+      (data.definitions[index]?.references ?? 0) > 1 || data.remarks.some(({ definition }) => definition === index);
+    return chartOf(plan, (index) => showsAll || flags.get(index)?.kind === 'found', isNotable);
+  }, [data, plan, flags, showsAll]);
+  const lit = useMemo(() => litOperators(choice, data, plan), [choice, data, plan]);
+  return (
+    <section class="plan" aria-label={title}>
+      <header>
+        <h2>{title}</h2>
+        <Totals plan={plan} baseline={baseline} />
+      </header>
+      <Graph
+        chart={chart}
+        label={title}
+        look={{
+          definitions: data.drawing?.definitions ?? [],
+          flags,
+          lit,
+          opened: choice?.kind === 'operator' && choice.plan === plan ? choice.index : undefined,
+          onOperator: (index) => onChoose({ kind: 'operator', index, plan }),
+          onDefinition: (index) => onChoose({ kind: 'definition', index }),
+        }}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,85 @@
+// The findings, CTEs and views of a statement. Choosing one opens it, and lights it in the SQL and the plan.
+import type { ComponentChildren, JSX } from 'preact';
+import { counted } from '../../../../support/text.js';
+import type { DefinitionNotes, StatementData } from '../../data.js';
+import { classes } from '../graph/look.js';
+import { RemarkHead, sentence } from '../remark.js';
+import { type Choice, isSame } from './choice.js';
+
+interface Props {
+  readonly data: StatementData;
+  readonly choice: Choice | undefined;
+  onChoose(choice: Choice): void;
+}
+
+function Notes({ notes }: { notes: DefinitionNotes['notes'] }): JSX.Element {
+  return (
+    <dl class="notes">
+      {notes.map(({ title, text }, index) => [
+        title === notes[index - 1]?.title ? null : <dt key={title}>{title}</dt>,
+        <dd key={text}>{sentence(text)}</dd>,
+      ])}
+    </dl>
+  );
+}
+
+export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
+  const { remarks, definitions, drawing, assumptions } = data;
+  const chooser = (own: Choice, name: string, children: ComponentChildren): JSX.Element => (
+    <button type="button" class={name} aria-pressed={isSame(choice, own)} onClick={() => onChoose(own)}>
+      {children}
+    </button>
+  );
+  const chosen = choice?.kind === 'definition' ? definitions[choice.index] : undefined;
+  const named = [...(drawing?.definitions ?? []).entries()].sort(
+    ([a], [b]) => (definitions[b]?.computed ?? 0) - (definitions[a]?.computed ?? 0),
+  );
+  return (
+    <div class="remarks">
+      {remarks.length === 0 && <p class="quiet">No findings.</p>}
+      <ol>
+        {remarks.map((remark, index) => {
+          const own = { kind: 'remark', index } as const;
+          const notes = [
+            ...(definitions[remark.definition ?? -1]?.notes ?? []),
+            ...(remark.remedy ? [{ title: 'Fix', text: remark.remedy }] : []),
+          ];
+          return (
+            <li key={index} class={classes(remark.tone, isSame(choice, own) && 'chosen')}>
+              {chooser(own, 'remark', [
+                <RemarkHead key="head" remark={remark} />,
+                <span key="message" class="message">
+                  {sentence(remark.message)}
+                </span>,
+              ])}
+              {isSame(choice, own) && notes.length > 0 && <Notes notes={notes} />}
+            </li>
+          );
+        })}
+      </ol>
+      {named.length > 0 && (
+        <section class="chips" aria-label="CTEs and views">
+          {named.map(([index, { name, kind }]) => {
+            const { computed = 0 } = definitions[index] ?? {};
+            return chooser({ kind: 'definition', index }, classes('chip', computed === 0 && 'idle'), [
+              kind === 'CTE' ? null : <small key="kind">{kind}</small>,
+              name,
+              computed > 1 ? <b key="count">×{computed}</b> : null,
+            ]);
+          })}
+        </section>
+      )}
+      {chosen && <Notes notes={[{ title: 'Counts', text: chosen.counts }, ...chosen.notes]} />}
+      {assumptions.length > 0 && (
+        <details>
+          <summary>{counted(assumptions.length, 'assumption')}</summary>
+          <ul>
+            {assumptions.map((text) => (
+              <li key={text}>{text}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+// The plan in a golden file, as far as its text tells: it names no CTEs and no places.
+import { type PlanLine, planLines } from '../../golden/work/plan-lines.js';
+import type { DrawnOperator, DrawnPlan } from '../../report/drawing/drawing.js';
+import { groupBy, partition } from '../../support/collections.js';
+
+const TABLE = /^(?:(?:FileScan \w+|BatchScan|Scan hive) |Relation )([^[]+?) ?\[/;
+
+const textOf = ({ operator, text }: PlanLine): string =>
+  `${operator}${/^[(]|^$/.test(text) && operator !== 'Filter' ? '' : ' '}${text}`;
+
+/** `sizes` are those of today's tables, by their full names. */
+export function storedPlan(text: string, sizes: ReadonlyMap<string, number | undefined>): DrawnPlan | undefined {
+  const all = planLines(text);
+  const below = groupBy(all, ({ parent }) => parent);
+  const lines: PlanLine[] = [];
+  const pending = all.slice(0, 1);
+  for (let line = pending.pop(); line; line = pending.pop()) {
+    lines.push(line);
+    pending.push(...(below.get(line) ?? []));
+  }
+  lines.reverse();
+  const indexes = new Map(lines.map((line, index) => [line, index]));
+  const indexesOf = (some: readonly PlanLine[]): number[] => some.flatMap((line) => indexes.get(line) ?? []);
+  const byText = groupBy(lines, textOf);
+  const drawn = (line: PlanLine): DrawnOperator => {
+    const [inputs, subqueries] = partition(below.get(line) ?? [], (other) => line.inputs.includes(other));
+    const table = TABLE.exec(textOf(line))?.[1];
+    const reused = line.operator === 'ReusedExchange' ? /\b(?:Broadcast)?Exchange .*/.exec(line.text)?.[0] : undefined;
+    // With ids left out, a reuse that fits several exchanges cannot be traced.
+    const [target, another] = indexesOf(byText.get(reused ?? '') ?? []);
+    return {
+      text: textOf(line),
+      columns: [],
+      table,
+      bytes: sizes.get(table ?? ''),
+      inputs: indexesOf(inputs),
+      subqueries: indexesOf(subqueries),
+      reuses: another === undefined ? target : undefined,
+    };
+  };
+  return lines.length > 0 ? { operators: lines.map(drawn), copies: [], repeats: [] } : undefined;
+}

@@ -1,0 +1,51 @@
+// The statements that `check` has something to say of, planned once more for a picture of before and after.
+import type { Project } from '../project/project.js';
+import type { Result } from '../report/result.js';
+import { pairChanged, vouchedText } from './compare.js';
+import type { Facts, Golden } from './format.js';
+import type { GoldenSet } from './golden-set.js';
+import type { Outcome } from './outcome.js';
+import { pairEqual } from './pairing.js';
+import { snapshotOf } from './snapshot.js';
+import { readStored } from './store.js';
+
+export interface ChangedStatement {
+  /** That of its outcome. */
+  readonly file: string;
+  /** Absent for a new statement. */
+  readonly before: Facts | undefined;
+  readonly after: Result;
+}
+
+/** Where no plan changed, the outcome is about findings, and those may be in any statement. */
+function changedIn(file: string, stored: Golden | undefined, results: readonly Result[]): ChangedStatement[] {
+  const resultOf = new Map(results.filter(({ error }) => !error).map((result) => [snapshotOf(result), result]));
+  const snapshots = [...resultOf.keys()];
+  const same = stored && pairEqual(stored.statements, snapshots, (facts) => vouchedText(facts, stored));
+  const earlier = new Map(same && pairChanged(same.gone, same.added).pairs.map(([old, now]) => [now, old]));
+  const isShown = same?.added.length ? new Set(same.added) : new Set(snapshots);
+  return [...resultOf].flatMap(([snapshot, after]) =>
+    isShown.has(snapshot) || after.findings?.length ? { file, before: earlier.get(snapshot), after } : [],
+  );
+}
+
+/** This reads the golden files, so it must come before they are updated. */
+export async function* changedStatements(
+  project: Project,
+  outcomes: readonly Outcome[],
+  set: GoldenSet,
+  progress: (text: string) => void,
+): AsyncGenerator<ChangedStatement> {
+  const told = outcomes.filter(
+    ({ status, changes, findings }) => status === 'differs' || changes?.length || findings?.length,
+  );
+  const byFile = new Map(told.map((outcome) => [outcome.file, outcome]));
+  if (byFile.size === 0) return;
+  for await (const { name, results } of project.explain({ stable: true, drawing: true }, progress)) {
+    const outcome = byFile.get(name);
+    if (!outcome) continue;
+    const planned: Result[] = [];
+    for await (const result of results) planned.push(result);
+    yield* changedIn(name, readStored(set.goldenOf(outcome.renamedFrom ?? name)), planned);
+  }
+}
