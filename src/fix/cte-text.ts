@@ -1,17 +1,15 @@
 // The splices that share a CTE, or turn one way of sharing into the other. None adds or removes a line.
-import { type Token, tokenize } from '../parser/lexer.js';
+import type { Token } from '../parser/lexer.js';
 import { spanText } from '../support/source.js';
 import type { CteClause } from '../syntax/query.js';
-import type { Splice } from './splice.js';
+import { put, type Splice } from './splice.js';
+import { casedLike, keyOf, keysOf, tokensIn } from './tokens.js';
 
 const OPENING = 'SELECT * FROM (';
 const GUARD = 'true OR rand(0) < 0';
 /** These hold no sign that means something in a string of Python or Scala. */
 const GUARD_NOTE = '/* always true, but makes Spark compute this CTE once */';
 const FILTER_NOTE = '/* cte-explain: readers need only these rows. Widen this for a new reader */';
-
-const codesOf = (sql: string): string[] => Array.from(tokenize(sql), keyOf);
-const keyOf = ({ code, text }: Token): string => (code === '#' ? text : code);
 
 /** A CTE's definition as tokens, whose offsets are those of its source. */
 export class CteText {
@@ -26,28 +24,18 @@ export class CteText {
 
   /** Undefined where a variable holds the parentheses. */
   static of(clause: CteClause): CteText | undefined {
-    const { start } = clause.span;
-    const tokens = Array.from(tokenize(spanText(clause.span)), (token) => ({
-      ...token,
-      start: start + token.start,
-      end: start + token.end,
-    }));
+    const tokens = tokensIn(clause.span);
     const opensAt = openerOf(tokens, tokens.length - 1);
     const [open, close] = [tokens[opensAt], tokens.at(-1)];
     return open && close?.code === ')' ? new CteText(clause, tokens, opensAt, open, close) : undefined;
   }
 
-  /** Keywords follow the letter case of the first one in the body. */
   private cased(sql: string): string {
-    const word = this.tokens.slice(this.opensAt).find(({ text }) => /^[a-z]/i.test(text))?.text ?? '';
-    return word === word.toLowerCase() ? sql.toLowerCase() : sql;
+    return casedLike(this.tokens.slice(this.opensAt), sql);
   }
 
-  private wrapped(alias: string, condition: string): Splice[] {
-    return [
-      { ...this.open, text: `(${this.cased(OPENING)}` },
-      { ...this.close, text: `)${alias} ${this.cased('WHERE')} ${condition})` },
-    ];
+  private closing(alias: string, condition: string): Splice {
+    return put(this.close, `)${alias} ${this.cased('WHERE')} ${condition})`);
   }
 
   /** A filter speaks of the names in the CTE's column list, which its body does not know. */
@@ -60,21 +48,23 @@ export class CteText {
 
   withForm(filter?: string): Splice[] {
     const guard = this.cased(GUARD);
-    if (filter === undefined) return this.wrapped('', `${guard} ${GUARD_NOTE}`);
-    return this.wrapped(this.alias, `(${guard}) ${GUARD_NOTE} ${this.cased('AND')} (${filter}) ${FILTER_NOTE}`);
+    const closing =
+      filter === undefined
+        ? this.closing('', `${guard} ${GUARD_NOTE}`)
+        : this.closing(this.alias, `(${guard}) ${GUARD_NOTE} ${this.cased('AND')} (${filter}) ${FILTER_NOTE}`);
+    return [put(this.open, `(${this.cased(OPENING)}`), closing];
   }
 
   withKeyword(filter?: string): Splice[] {
-    const [opening, closing] = filter === undefined ? [] : this.wrapped(this.alias, `${filter} ${FILTER_NOTE}`);
-    const word = this.tokens[this.opensAt - 1];
-    const gap = word?.end === this.open.start ? ' ' : '';
-    const keyword = word?.text === 'as' ? 'materialized' : 'MATERIALIZED';
-    return [{ ...this.open, text: `${gap}${keyword} ${opening?.text ?? '('}` }, ...(closing ? [closing] : [])];
+    const gap = this.tokens[this.opensAt - 1]?.end === this.open.start ? ' ' : '';
+    const opening = `${gap}${this.cased('MATERIALIZED')} (`;
+    if (filter === undefined) return [put(this.open, opening)];
+    return [put(this.open, opening + this.cased(OPENING)), this.closing(this.alias, `${filter} ${FILTER_NOTE}`)];
   }
 
   /** Without `[NOT] MATERIALIZED`. Empty where a variable holds the words. */
   withoutKeyword(): Splice[] {
-    const words = codesOf(this.clause.option ?? '');
+    const words = keysOf(this.clause.option ?? '');
     const from = this.opensAt - words.length;
     return this.holds(from, words) ? this.removal(from, this.opensAt) : [];
   }
@@ -82,12 +72,12 @@ export class CteText {
   /** From the form to the keyword. Undefined for a CTE that is not in the form. */
   formToKeyword(): Splice[] | undefined {
     const { tokens, opensAt } = this;
-    const head = codesOf(OPENING);
+    const head = keysOf(OPENING);
     const inner = opensAt + head.length;
     if (!this.holds(opensAt + 1, head)) return undefined;
     const innerEnd = closerOf(tokens, inner);
     const where = tokens.findIndex(({ code }, index) => code === 'WHERE' && index > innerEnd);
-    const [bare, joined] = [codesOf(GUARD), codesOf(`(${GUARD}) AND`)];
+    const [bare, joined] = [keysOf(GUARD), keysOf(`(${GUARD}) AND`)];
     const last = tokens.length - 1;
     if (where < 0) return undefined;
     if (this.holds(where + 1, joined))
@@ -110,7 +100,7 @@ export class CteText {
       const gap = takesLastGap || from + index < to - 1 ? text.slice(end, this.tokens[from + index + 1]?.start) : '';
       const rest = gap.replace(/^[ \t]+/, '');
       const kept = rest.startsWith(GUARD_NOTE) ? rest.slice(GUARD_NOTE.length).replace(/^[ \t]+/, '') : rest;
-      return { start, end: end + gap.length - kept.length, text: '' };
+      return put({ start, end: end + gap.length - kept.length });
     });
   }
 }

@@ -1,5 +1,7 @@
 import type { Input } from '../project/inputs.js';
+import type { Source } from '../support/source.js';
 import type { FileText } from './file-text.js';
+import { placements } from './placement.js';
 import type { Splice } from './splice.js';
 
 /** A file while it is being edited. */
@@ -8,17 +10,15 @@ export interface Draft {
   readonly file: FileText;
   /** What is planned, which for a dbt model is not the same. */
   readonly input: Input;
-  readonly text: string;
-  /** With splices of `text` made, or else the reason that they cannot be. */
-  with(splices: readonly Splice[]): Draft | string;
+  /** The drafts that may hold these splices of some of its SQL, or else the reason that none can. */
+  with(splices: readonly Splice[], sql: Source): readonly Draft[] | string;
 }
 
 export function plainDraft(input: Input, file: FileText): Draft {
   const { text } = file;
   return {
     file,
-    text,
     input: { ...input, read: () => ({ name: input.name, text }) },
-    with: (splices) => plainDraft(input, file.with(splices)),
+    with: (splices, sql) => placements(splices, sql, text).map((placed) => plainDraft(input, file.with(placed))),
   };
 }

@@ -1,6 +1,6 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { decodeSource } from '../sources/text-file.js';
-import { inOrder, type Splice } from './splice.js';
+import { partsOf, type Splice } from './splice.js';
 
 const ASCII_END = 0x80;
 
@@ -16,13 +16,12 @@ export class FileText {
   }
 
   with(splices: readonly Splice[]): FileText {
-    const parts: Uint8Array[] = [];
-    let copied = 0;
-    for (const { start, end, text } of inOrder(splices)) {
-      parts.push(this.bytes.subarray(copied, this.byteAt(start)), this.encoded(text));
-      copied = this.byteAt(end);
-    }
-    return new FileText(this.name, Buffer.concat([...parts, this.bytes.subarray(copied)]));
+    const chunks = partsOf({ start: 0, end: this.text.length }, splices).map((part) =>
+      typeof part === 'string'
+        ? this.encoded(part)
+        : this.bytes.subarray(this.byteAt(part.start), this.byteAt(part.end)),
+    );
+    return new FileText(this.name, Buffer.concat([this.bytes.subarray(0, this.byteAt(0)), ...chunks]));
   }
 
   private encoded(text: string): Uint8Array {
@@ -35,6 +34,7 @@ export class FileText {
   private byteAt(offset: number): number {
     const { bytes, text } = this;
     const encoding = getBOMEncoding(bytes);
+    if (offset === text.length) return bytes.length;
     if (encoding?.startsWith('utf-16')) return 2 + 2 * offset;
     const before = text.slice(0, offset + 1);
     const last = before.search(/[\0-\x7f][^\0-\x7f]*$/);

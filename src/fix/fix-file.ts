@@ -1,25 +1,25 @@
-// Edits one file, statement by statement. Each edit is made in the file's text, which is then read and planned again.
+// Edits one file, statement by statement.
 import type { Workspace } from '../project/workspace.js';
-import { placeAt, placeText } from '../report/place.js';
+import { placeText } from '../report/place.js';
 import type { Result } from '../report/result.js';
 import { distinctBy } from '../support/collections.js';
-import { spanText } from '../support/source.js';
 import type { Draft } from './draft.js';
-import { placements } from './placement.js';
-import { disproof, harmTo, scanCount } from './proof.js';
-import { type Edit, proposalsFor, type Refusal } from './proposals.js';
-import { spliced } from './splice.js';
-import { type PlannedStatement, type Range, readVersion, type Version } from './statements.js';
+import { type Naming, namingsFor } from './naming.js';
+import { disproof, namingDisproof } from './proof.js';
+import { conversionsFor, type Edit, type Refusal, refusalBy, sharingsFor } from './proposals.js';
+import { Revision } from './revision.js';
+import type { PlannedStatement } from './statements.js';
 
 /** Edits that were made together, with the statement before and after them. */
 export interface Change {
   readonly edits: readonly Edit[];
+  /** What made the CTE that they share. */
+  readonly naming?: Naming | undefined;
   readonly before: PlannedStatement;
   readonly after: PlannedStatement;
 }
 
 export interface FixedFile {
-  readonly original: Draft;
   readonly edited: Draft;
   readonly changes: readonly Change[];
   readonly refusals: readonly Refusal[];
@@ -27,107 +27,81 @@ export interface FixedFile {
   readonly failures: readonly Result[];
 }
 
-const NOT_SPELLED_OUT = 'its text is put together from parts, or is used more than once';
-
-/** Later statements may read what this one defines. */
-const hasReaders = ({ statement }: PlannedStatement): boolean =>
-  statement.kind === 'CreateView' || statement.kind === 'CacheTable';
-
-class FileFixer {
-  readonly changes: Change[] = [];
-  readonly refusals: Refusal[] = [];
-  private readonly planned: Map<number, PlannedStatement>;
-  private texts: readonly string[];
-
-  constructor(
-    private readonly workspace: Workspace,
-    public draft: Draft,
-    version: Version,
-  ) {
-    this.planned = new Map(version.planned);
-    this.texts = version.spans.map(spanText);
-  }
-
-  /** Goes on until nothing more can be proved, so that a second run finds nothing to do. */
-  async fix(index: number): Promise<void> {
-    let statement = this.planned.get(index);
-    // An earlier edit has moved it.
-    if (statement && this.changes.length > 0 && proposalsFor(statement).attempts.length > 0)
-      statement = (await this.read(this.draft, { first: index, last: index })).planned.get(index);
-    while (statement) statement = await this.improve(index, statement);
-  }
-
-  private read(draft: Draft, range: Range): Promise<Version> {
-    return readVersion(this.workspace, draft.input, range);
-  }
-
-  private async improve(index: number, before: PlannedStatement): Promise<PlannedStatement | undefined> {
-    const { attempts, refusals } = proposalsFor(before);
-    const failed: Refusal[] = [];
-    for (const edits of attempts) {
-      const after = await this.attempt(edits, index, before);
-      if (typeof after !== 'string') {
-        this.changes.push({ edits, before, after });
-        return after;
-      }
-      if (edits.length === 1) failed.push(...edits.map(({ name, place }) => ({ name, place, reason: after })));
-    }
-    this.refusals.push(...distinctBy([...failed, ...refusals], ({ name, place }) => `${name} ${placeText(place)}`));
-    return undefined;
-  }
-
-  /** Takes the edits if they hold, and gives the statement as it then is. Otherwise it gives the reason. */
-  private async attempt(
-    edits: readonly Edit[],
-    index: number,
-    before: PlannedStatement,
-  ): Promise<PlannedStatement | string> {
-    const { source, start, end } = before.span;
-    const splices = edits.flatMap((edit) => edit.splices);
-    const texts = this.texts.with(index, spliced(source.text, splices, start, end));
-    for (const placed of placements(splices, source, this.draft.text)) {
-      const draft = this.draft.with(placed);
-      if (typeof draft === 'string') return draft;
-      const version = await this.read(draft, { first: index, last: hasReaders(before) ? Infinity : index });
-      // The file must now hold the SQL that was meant, and no other statement may have changed with it.
-      if (version.spans.length !== texts.length || version.spans.some((span, at) => spanText(span) !== texts[at]))
-        continue;
-      const after = version.planned.get(index);
-      if (!after) return `the statement would then fail${conditionAt(before, version)}`;
-      const flaw =
-        disproof(edits, before, after) ?? (hasReaders(before) ? this.harmToReaders(index, version) : undefined);
-      if (flaw) return flaw;
-      [this.draft, this.texts] = [draft, texts];
-      for (const [at, statement] of version.planned) this.planned.set(at, statement);
-      return after;
-    }
-    return NOT_SPELLED_OUT;
-  }
-
-  private harmToReaders(index: number, version: Version): string | undefined {
-    for (const [at, before] of this.planned) {
-      if (at <= index) continue;
-      const after = version.planned.get(at);
-      const reader = `the statement at ${placeText(placeAt(before.span))} reads it`;
-      if (!after) return `${reader}, and would then fail${conditionAt(before, version)}`;
-      const harm = harmTo(before, after) ?? (scanCount(after) > scanCount(before) ? 'would scan more' : undefined);
-      if (harm) return `${reader}, and ${harm}`;
-    }
-    return undefined;
-  }
+interface Step {
+  readonly revision: Revision;
+  readonly change: Change;
 }
 
-/** No edit adds a line, so a statement is found again by its place. */
-function conditionAt({ span }: PlannedStatement, { failures }: Version): string {
-  const place = placeText(placeAt(span));
-  const error = failures.find((failure) => placeText(failure) === place)?.error;
-  return error ? ` with ${error.condition}` : '';
+const isRefusal = (verdict: object): verdict is Refusal => 'reason' in verdict;
+
+async function editing(from: Revision, index: number, edits: readonly Edit[]): Promise<Step | string> {
+  const before = from.statement(index);
+  const splices = edits.flatMap((edit) => edit.splices);
+  const revision = await from.with(index, splices, (after) => disproof(edits, before, after));
+  if (typeof revision === 'string') return revision;
+  return { revision, change: { edits, before, after: revision.statement(index) } };
+}
+
+/** A name alone saves nothing, so the new CTE is kept only if the report of the text that has it says to share it. */
+async function nameAndShare(from: Revision, index: number, naming: Naming): Promise<Step | Refusal> {
+  const refusal = (reason: string): Refusal => ({ name: naming.name, place: naming.place, reason });
+  const whatIf = naming.view?.whatIf;
+  if (whatIf && !whatIf.recommended) return refusalBy(whatIf, naming);
+  const before = from.statement(index);
+  const named = await from.with(index, naming.splices, (after) => namingDisproof(before, after));
+  if (typeof named === 'string') return refusal(named);
+  const verdict = sharingsFor(named.statement(index)).find(({ name }) => name === naming.cte);
+  if (!verdict || isRefusal(verdict)) return refusal(verdict?.reason ?? 'one CTE in its place would save nothing');
+  const step = await editing(named, index, [verdict]);
+  return typeof step === 'string' ? refusal(step) : { ...step, change: { ...step.change, naming } };
+}
+
+/** The first change of a statement that can be proved, or else why none is made. */
+async function improvement(from: Revision, index: number): Promise<Step | Refusal[]> {
+  const statement = from.statement(index);
+  const refusals: Refusal[] = [];
+  const firstOf = async (attempts: readonly (readonly Edit[])[]): Promise<Step | undefined> => {
+    for (const edits of attempts) {
+      const step = await editing(from, index, edits);
+      if (typeof step !== 'string') return step;
+      if (edits.length === 1) refusals.push(...edits.map(({ name, place }) => ({ name, place, reason: step })));
+    }
+    return undefined;
+  };
+  const converted = await firstOf(conversionsFor(statement).map((edit) => [edit]));
+  if (converted) return converted;
+  // These come before sharing, after which a CTE is no longer the twin of anything.
+  for (const naming of namingsFor(statement)) {
+    const step = isRefusal(naming) ? naming : await nameAndShare(from, index, naming);
+    if (!isRefusal(step)) return step;
+    refusals.push(step);
+  }
+  const verdicts = sharingsFor(statement);
+  const edits = verdicts.flatMap((verdict) => (isRefusal(verdict) ? [] : verdict));
+  // The report chooses them as a set.
+  const shared = await firstOf([...(edits.length > 1 ? [edits] : []), ...edits.map((edit) => [edit])]);
+  const all = [...refusals, ...verdicts.filter(isRefusal)];
+  return shared ?? distinctBy(all, ({ name, place }) => `${name} ${placeText(place)}`);
+}
+
+function hasWork(statement: PlannedStatement): boolean {
+  return [conversionsFor, namingsFor, sharingsFor].some((proposals) => proposals(statement).length > 0);
 }
 
 export async function fixFile(workspace: Workspace, original: Draft): Promise<FixedFile> {
-  const version = await readVersion(workspace, original.input);
-  const fixer = new FileFixer(workspace, original, version);
-  for (const index of version.planned.keys()) await fixer.fix(index);
-  const { draft: edited, changes, refusals } = fixer;
-  return { original, edited, changes, refusals, failures: version.failures };
+  const first = await Revision.open(workspace, original);
+  const [changes, refusals]: [Change[], Refusal[]] = [[], []];
+  let revision = first;
+  for (const index of first.indexes) {
+    if (!hasWork(revision.statement(index))) continue;
+    if (revision !== first) revision = await revision.refreshed(index);
+    // It goes on until nothing more can be proved, so that a second run finds nothing to do.
+    let step = await improvement(revision, index);
+    for (; !Array.isArray(step); step = await improvement(revision, index)) {
+      revision = step.revision;
+      changes.push(step.change);
+    }
+    refusals.push(...step);
+  }
+  return { edited: revision.draft, changes, refusals, failures: first.failures };
 }

@@ -22,8 +22,7 @@ export const scanCount = ({ outcome }: PlannedStatement): number =>
 const columnsText = ({ columns }: PlannedStatement): string =>
   JSON.stringify(columns.map(({ name, type, unnamed }) => [unnamed || name, typeText(type)]));
 
-/** How a statement is harmed by an edit, of itself or of a view that it reads. */
-export function harmTo(before: PlannedStatement, after: PlannedStatement): string | undefined {
+function harmTo(before: PlannedStatement, after: PlannedStatement): string | undefined {
   if (columnsText(before) !== columnsText(after)) return 'the result would have other columns';
   return HARMS.find(([rule]) => findings(after, rule) > findings(before, rule))?.[1];
 }
@@ -40,7 +39,7 @@ function missOf({ action, cte }: Edit, before: PlannedStatement, after: PlannedS
   return now < then || (now === then && action !== 'share') ? undefined : `it would still be computed ${times(now)}`;
 }
 
-/** Completes "not changed, since". Undefined when the edits hold. */
+/** Why the edits do not hold, if so. */
 export function disproof(
   edits: readonly Edit[],
   before: PlannedStatement,
@@ -49,4 +48,17 @@ export function disproof(
   const miss = harmTo(before, after) ?? edits.flatMap((edit) => missOf(edit, before, after) ?? [])[0];
   const readsMore = edits.some(({ action }) => action === 'share') && scanCount(after) > scanCount(before);
   return miss ?? (readsMore ? 'the statement would scan more tables' : undefined);
+}
+
+/** Spark inlines a CTE that was only given a name, so the plan must be the very same. */
+export function namingDisproof(before: PlannedStatement, after: PlannedStatement): string | undefined {
+  if (findings(after, 'unused') > findings(before, 'unused'))
+    return 'a CTE that only one copy reads would be left unused';
+  const isSame = before.optimizedKey() === after.optimizedKey();
+  return harmTo(before, after) ?? (isSame ? undefined : 'it cannot be proved that one CTE in its place means the same');
+}
+
+/** How a statement is harmed by an edit of a view that it may read. */
+export function harmToReader(before: PlannedStatement, after: PlannedStatement): string | undefined {
+  return harmTo(before, after) ?? (scanCount(after) > scanCount(before) ? 'that would scan more tables' : undefined);
 }

@@ -1,9 +1,10 @@
 // The edits that a statement's report calls for.
 import { hasCteOptions } from '../report/findings/needs-newer-spark.js';
 import { type Place, placeAt } from '../report/place.js';
+import type { CacheScript, WhatIf } from '../report/result.js';
 import { CteText } from './cte-text.js';
 import { obstacleTo } from './obstacles.js';
-import type { Splice } from './splice.js';
+import { put, type Splice, spliced } from './splice.js';
 import type { OwnCte, PlannedStatement } from './statements.js';
 
 /** `to-form` and `drop-keyword` make the SQL one that an older Spark can parse, and `to-keyword` tidies it for a newer. */
@@ -23,16 +24,9 @@ export interface Edit extends Subject {
 }
 
 export interface Refusal extends Subject {
-  /** Completes "not changed, since". */
   readonly reason: string;
   /** SQL that does what the edit could not. */
   readonly instead?: string | undefined;
-}
-
-export interface Proposals {
-  /** Each is a set of edits to make together. The first that can be proved is taken. */
-  readonly attempts: readonly (readonly Edit[])[];
-  readonly refusals: readonly Refusal[];
 }
 
 const IN_VARIABLE = 'a variable holds part of its definition';
@@ -59,12 +53,29 @@ function conversions(cte: OwnCte, index: number, { spark }: PlannedStatement): E
   return [...(isWrapped ? [edit('to-form', [...bare, ...text.withForm()])] : []), edit('drop-keyword', bare)];
 }
 
+export function conversionsFor(statement: PlannedStatement): Edit[] {
+  return statement.ctes.flatMap((cte, index) => conversions(cte, index, statement));
+}
+
+export function refusalBy(whatIf: WhatIf, { name, place }: Subject): Refusal {
+  return { name, place, reason: whatIf.unsafe?.[0] ?? whatIf.obstacle ?? whatIf.message };
+}
+
+/** The statement with the CTE read from a cache, between the statements that fill and drop that. */
+function cached({ clause }: OwnCte, { before, body, after }: CacheScript, { span }: PlannedStatement): string {
+  return `${before.trim()}\n${spliced(span.source.text, [put(clause.query.span, body)], span)};\n${after.trim()}`;
+}
+
 function sharing(cte: OwnCte, index: number, statement: PlannedStatement): Edit | Refusal | undefined {
-  const { whatIf } = cte.result;
+  const { whatIf, name, references } = cte.result;
   const subject = subjectOf(cte);
   // What its author chose to share, or not to, stays so.
   if (whatIf?.option !== 'MATERIALIZED' || cte.clause.option) return undefined;
-  if (!whatIf.recommended) return { ...subject, reason: whatIf.unsafe?.[0] ?? whatIf.obstacle ?? whatIf.message };
+  if (!whatIf.recommended) {
+    const isFlagged = statement.outcome.findings?.some(({ rule, cte }) => rule === 'recomputed' && cte === name);
+    if (!isFlagged || references < 2) return undefined;
+    return { ...refusalBy(whatIf, subject), instead: whatIf.script && cached(cte, whatIf.script, statement) };
+  }
   const { filter } = whatIf;
   const text = CteText.of(cte.clause);
   const obstacle = obstacleTo(statement, filter);
@@ -73,17 +84,6 @@ function sharing(cte: OwnCte, index: number, statement: PlannedStatement): Edit 
   return { ...subject, action: 'share', cte: index, filter, splices };
 }
 
-export function proposalsFor(statement: PlannedStatement): Proposals {
-  const converted = statement.ctes.flatMap((cte, index) => conversions(cte, index, statement));
-  const verdicts = statement.ctes.flatMap((cte, index) => sharing(cte, index, statement) ?? []);
-  const shared = verdicts.filter((verdict) => 'action' in verdict);
-  return {
-    attempts: [
-      ...converted.map((edit) => [edit]),
-      // The report chooses them as a set.
-      ...(shared.length > 1 ? [shared] : []),
-      ...shared.map((edit) => [edit]),
-    ],
-    refusals: verdicts.filter((verdict) => 'reason' in verdict),
-  };
+export function sharingsFor(statement: PlannedStatement): (Edit | Refusal)[] {
+  return statement.ctes.flatMap((cte, index) => sharing(cte, index, statement) ?? []);
 }

@@ -1,12 +1,18 @@
 // The statements of one version of a file, with what planning says of each.
 import type { StoredColumn } from '../analyzer/analyze.js';
+import { isOpenToGuesses } from '../catalog/guessed.js';
+import type { CteDeclaration } from '../cte/decision.js';
+import { planKey } from '../ir/canonical.js';
+import type { LogicalPlan } from '../ir/plan.js';
+import { forEachWithSubqueries } from '../ir/subqueries.js';
 import type { Input } from '../project/inputs.js';
 import type { Workspace } from '../project/workspace.js';
 import type { CteResult, Result } from '../report/result.js';
+import type { Execution } from '../session/execution.js';
 import { queryOf } from '../session/run-statement.js';
 import { explaining, type Outcome, running, type Treatment } from '../session/treatments.js';
 import { unitsOf } from '../session/units.js';
-import { groupBy, zip } from '../support/collections.js';
+import { distinctBy, groupBy, zip } from '../support/collections.js';
 import type { Profile } from '../support/releases/profile.js';
 import { type Span, spanKey } from '../support/source.js';
 import type { CteClause, Query } from '../syntax/query.js';
@@ -29,8 +35,15 @@ export interface PlannedStatement {
   readonly outcome: Outcome;
   /** In the order of the text. */
   readonly ctes: readonly OwnCte[];
-  /** The CTEs that it has from views and functions. */
-  readonly foreignCtes: readonly CteResult[];
+  /** As analyzed, with all its CTEs, those of views too. */
+  readonly plan: LogicalPlan;
+  readonly declarations: readonly CteDeclaration[];
+  /** It reads a table whose columns or types are guessed. */
+  readonly isGuessed: boolean;
+  /** It is a MERGE, UPDATE or DELETE, and nothing says what format its target has. */
+  readonly changesGuessedTable: boolean;
+  /** Equal for statements that the optimizer makes the same. */
+  optimizedKey(): number;
 }
 
 export interface Version {
@@ -57,6 +70,48 @@ function clausesIn(query: Query): Map<string, CteClause> {
   return clauses;
 }
 
+function ownCtes(query: Query, declarations: readonly CteDeclaration[], results: readonly CteResult[]): OwnCte[] {
+  const clauses = clausesIn(query);
+  const own = zip(declarations, results).flatMap(([{ span, recursive }, result]) => {
+    const clause = clauses.get(spanKey(span));
+    return clause ? { clause, isRecursive: recursive, result } : [];
+  });
+  return distinctBy(own, ({ clause }) => clause).sort((a, b) => a.clause.span.start - b.clause.span.start);
+}
+
+function readsGuesses(plan: LogicalPlan): boolean {
+  let found = false;
+  forEachWithSubqueries(plan, (node) => {
+    found ||= node.kind === 'Relation' && isOpenToGuesses(node.table);
+  });
+  return found;
+}
+
+function changesGuessedTable(query: Query, execution: Execution): boolean {
+  if (query.kind === 'WithQuery') return changesGuessedTable(query.child, execution);
+  if (query.kind !== 'Merge' && query.kind !== 'Update' && query.kind !== 'Delete') return false;
+  const target = execution.catalog.relation(query.table.name);
+  return target?.kind !== 'table' || target.table.inferred === true;
+}
+
+function factsOf(
+  query: Query,
+  outcome: Outcome,
+  execution: Execution,
+): Omit<PlannedStatement, 'span' | 'statement' | 'query' | 'outcome'> {
+  const { plan, ctes: declarations, columns } = execution.analyze(query);
+  return {
+    spark: execution.context.spark,
+    columns,
+    ctes: ownCtes(query, declarations, outcome.ctes ?? []),
+    plan,
+    declarations,
+    isGuessed: execution.infers && readsGuesses(plan),
+    changesGuessedTable: changesGuessedTable(query, execution),
+    optimizedKey: () => planKey(execution.plan(plan).optimized),
+  };
+}
+
 /** Plans the statements in `range`. Those before it are only run, for what they define. */
 export async function readVersion(workspace: Workspace, input: Input, range?: Range): Promise<Version> {
   const { first = 0, last = Infinity } = range ?? {};
@@ -75,17 +130,7 @@ export async function readVersion(workspace: Workspace, input: Input, range?: Ra
     reached = index;
     const outcome = explain(statement, execution);
     if (!outcome || outcome.error) return outcome;
-    const { ctes: declarations, columns } = execution.analyze(query);
-    const clauses = clausesIn(query);
-    const [ctes, foreignCtes]: [Map<CteClause, OwnCte>, CteResult[]] = [new Map(), []];
-    for (const [declaration, result] of zip(declarations, outcome.ctes ?? [])) {
-      const clause = clauses.get(spanKey(declaration.span));
-      if (!clause) foreignCtes.push(result);
-      else if (!ctes.has(clause)) ctes.set(clause, { clause, isRecursive: declaration.recursive, result });
-    }
-    const own = [...ctes.values()].sort((a, b) => a.clause.span.start - b.clause.span.start);
-    const { spark } = execution.context;
-    planned.set(index, { span, statement, query, spark, columns, outcome, ctes: own, foreignCtes });
+    planned.set(index, { span, statement, query, outcome, ...factsOf(query, outcome, execution) });
     return outcome;
   };
 

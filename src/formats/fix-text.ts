@@ -52,20 +52,23 @@ function noteLine({ name, place }: Subject, label: string, text: string, paint: 
 function changeLines(change: Change, paint: ChalkInstance): string[] {
   const [then, now] = [scanCount(change.before), scanCount(change.after)];
   const scans = then === now ? '' : `; the statement has ${counted(now, 'scan')} in place of ${then}`;
-  return change.edits.map((edit, index) =>
-    noteLine(
-      edit,
-      paint.green('fix'),
-      effectOf(edit, change) + (index === change.edits.length - 1 ? scans : ''),
-      paint,
-    ),
-  );
+  const { edits, naming } = change;
+  const named = naming
+    ? `its ${naming.copies} ${naming.view ? 'uses' : 'copies'} now read the CTE ${naming.cte}, `
+    : '';
+  return edits.map((edit, index) => {
+    const text = named + effectOf(edit, change) + (index === edits.length - 1 ? scans : '');
+    return noteLine(naming ?? edit, paint.green('fix'), text, paint);
+  });
 }
 
 function refusalLine(refusal: Refusal, paint: ChalkInstance): string {
   const { reason, instead } = refusal;
   const line = noteLine(refusal, paint.yellow('declined'), reason, paint);
-  return instead ? `${line}${inert(instead).replace(/^(?=.)/gm, '    ')}\n` : line;
+  // Indenting would change a literal that holds a line break.
+  return instead
+    ? `${line}A cache does the same. Run this in its place:\n\n${inert(instead.replace(/\r\n?/g, '\n'))}\n\n`
+    : line;
 }
 
 export function fixNotes({ changes, refusals }: FixedFile, paint: ChalkInstance): string {

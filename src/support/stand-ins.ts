@@ -12,11 +12,18 @@ export function variableNamed(name: string): string | undefined {
 
 export const AS_CONSTANT = 'is planned as an unknown constant';
 
+const lackOf = (variable: string): string => `The variable ${variable} has no value`;
+
 /** The assumption for a variable. `treatment` says what became of it. A `?` is named by its position, as in `?1`. */
 export function standInNote(variable: string, treatment: string): string {
   return variable.startsWith('?')
     ? `The parameter ${variable} has no value, and ${treatment}. To give it one, name it, as in :day.`
-    : `The variable ${variable} has no value, and ${treatment}. Pass --var ${variable}=VALUE.`;
+    : `${lackOf(variable)}, and ${treatment}. Pass --var ${variable}=VALUE.`;
+}
+
+/** Whether these assumptions say that a stand-in took the variable's place. */
+export function hasNoValue(variable: string, assumptions: readonly { readonly message: string }[]): boolean {
+  return assumptions.some(({ message }) => message.startsWith(lackOf(variable)));
 }
 
 export function digestOf(text: string): bigint {

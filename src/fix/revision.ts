@@ -1,0 +1,95 @@
+// A file's text with the plans of its statements. An edit is made in that text, which is then read and planned again.
+import type { Workspace } from '../project/workspace.js';
+import { placeAt, placeText } from '../report/place.js';
+import type { Result } from '../report/result.js';
+import { at } from '../support/collections.js';
+import { internalError } from '../support/errors.js';
+import { spanText } from '../support/source.js';
+import type { Draft } from './draft.js';
+import { harmToReader } from './proof.js';
+import { type Splice, spliced } from './splice.js';
+import { type PlannedStatement, readVersion, type Version } from './statements.js';
+
+/** Later statements may read what this one defines. */
+const hasReaders = ({ statement }: PlannedStatement): boolean =>
+  statement.kind === 'CreateView' || statement.kind === 'CacheTable';
+
+function failureText(index: number, { spans, failures }: Version): string {
+  const place = placeText(placeAt(at(spans, index)));
+  const error = failures.find((failure) => placeText(failure) === place)?.error;
+  return `would then fail${error ? ` with ${error.condition}` : ''}`;
+}
+
+export class Revision {
+  private constructor(
+    private readonly workspace: Workspace,
+    readonly draft: Draft,
+    /** A statement that was not planned again still has the spans of an earlier text. */
+    private readonly version: Version,
+  ) {}
+
+  static async open(workspace: Workspace, draft: Draft): Promise<Revision> {
+    return new Revision(workspace, draft, await readVersion(workspace, draft.input));
+  }
+
+  /** Of the statements that have a plan. */
+  get indexes(): number[] {
+    return [...this.version.planned.keys()];
+  }
+
+  get failures(): readonly Result[] {
+    return this.version.failures;
+  }
+
+  statement(index: number): PlannedStatement {
+    const statement = this.version.planned.get(index);
+    if (!statement) throw internalError(`Statement ${index + 1} of ${this.draft.file.name} has lost its plan.`);
+    return statement;
+  }
+
+  /** With the spans of one statement brought up to date. */
+  async refreshed(index: number): Promise<Revision> {
+    const { workspace, draft } = this;
+    return this.next(draft, await readVersion(workspace, draft.input, { first: index, last: index }));
+  }
+
+  /** With splices made in one statement, unless that is not possible or `flawOf` objects. Then it gives the reason. */
+  async with(
+    index: number,
+    splices: readonly Splice[],
+    flawOf: (after: PlannedStatement) => string | undefined,
+  ): Promise<Revision | string> {
+    const before = this.statement(index);
+    const { span } = before;
+    const texts = this.version.spans.map(spanText).with(index, spliced(span.source.text, splices, span));
+    const drafts = this.draft.with(splices, span.source);
+    if (typeof drafts === 'string') return drafts;
+    for (const draft of drafts) {
+      const range = { first: index, last: hasReaders(before) ? Infinity : index };
+      const version = await readVersion(this.workspace, draft.input, range);
+      // The file must now hold the SQL that was meant, and no other statement may have changed with it.
+      const { spans, planned } = version;
+      if (spans.length !== texts.length || spans.some((each, position) => spanText(each) !== texts[position])) continue;
+      const after = planned.get(index);
+      if (!after) return `the statement ${failureText(index, version)}`;
+      const flaw = flawOf(after) ?? (hasReaders(before) ? this.harmToReaders(index, version) : undefined);
+      return flaw ?? this.next(draft, version);
+    }
+    return 'its text is put together from parts, or is used more than once';
+  }
+
+  private next(draft: Draft, version: Version): Revision {
+    const planned = new Map([...this.version.planned, ...version.planned]);
+    return new Revision(this.workspace, draft, { ...version, planned });
+  }
+
+  private harmToReaders(index: number, version: Version): string | undefined {
+    for (const [position, before] of this.version.planned) {
+      if (position <= index) continue;
+      const after = version.planned.get(position);
+      const harm = after ? harmToReader(before, after) : `that ${failureText(position, version)}`;
+      if (harm) return `the statement at ${placeText(placeAt(before.span))} reads it, and ${harm}`;
+    }
+    return undefined;
+  }
+}
