@@ -8,6 +8,7 @@ import { briefBytes } from '../support/bytes.js';
 import { at, distinctBy, groupBy, partition } from '../support/collections.js';
 import { counted, listed, oneLine, times } from '../support/text.js';
 import { findingSection } from './findings-text.js';
+import { readLines } from './reads-text.js';
 
 const REASONS: Readonly<Record<CteResult['reason'], string>> = {
   forced: 'forced',
@@ -171,7 +172,7 @@ export function reportSections(result: Result, paint: ChalkInstance): string[] {
     ['CTEs', cteSection(result, paint)],
     ['Views', viewSection(result, paint)],
     ['Findings', findingSection(result, paint)],
-    ['Scans', scanSection(result)],
+    ['Scans', [...scanSection(result), ...readLines(result)]],
     ['Assumptions', (result.assumptions ?? []).map(({ message }) => oneLine(message))],
   ];
   return sections

@@ -21,7 +21,7 @@ export interface ChangedStatement {
 function changedIn(file: string, stored: Golden | undefined, results: readonly Result[]): ChangedStatement[] {
   const resultOf = new Map(results.filter(({ error }) => !error).map((result) => [snapshotOf(result), result]));
   const snapshots = [...resultOf.keys()];
-  const same = stored && pairEqual(stored.statements, snapshots, (facts) => vouchedText(facts, stored));
+  const same = stored && pairEqual(stored.statements, snapshots, (facts) => vouchedText(facts));
   const earlier = new Map(same && pairChanged(same.gone, same.added).pairs.map(([old, now]) => [now, old]));
   const isShown = same?.added.length ? new Set(same.added) : new Set(snapshots);
   return [...resultOf].flatMap(([snapshot, after]) =>

@@ -156,10 +156,14 @@ function findingChanges(before: Work, after: Work, vouched: readonly string[]): 
     const [old = [], now = []] = [olds.get(rule), news.get(rule)];
     const [fewer, more] = old.length < now.length ? [old, now] : [now, old];
     const harms = more === now && vouched.includes(rule) && !HARMLESS.includes(rule);
+    // Golden files that know no `repeated-work` were written before views had findings.
+    const wasSought = (finding: string): boolean =>
+      vouched.includes('repeated-work') || after.ctes.has(subjectOf(finding));
+    const subjectOf = (finding: string): string => finding.slice(rule.length + 2);
     return (old.length === now.length ? [] : more.filter((finding) => !fewer.includes(finding))).map((finding) => ({
       message: `${more === now ? 'new' : 'no longer the'} finding ${finding}`,
-      regression: harms,
-      cte: finding.slice(rule.length + 2),
+      regression: harms && wasSought(finding),
+      cte: subjectOf(finding),
     }));
   });
 }

@@ -1,7 +1,7 @@
 // Compares the statements of a file with those of its golden file.
 import { counted } from '../support/text.js';
 import { changesBetween, type PlanChange } from './changes.js';
-import { type Counts, type Facts, type Golden, ruleOf, statementText } from './format.js';
+import { type Counts, type Facts, type Golden, statementText } from './format.js';
 import type { PlacedChange } from './outcome.js';
 import { ALIKE, type Pairing, pairAlike, pairEqual, traitsOf } from './pairing.js';
 import { IN_RECURSION, type Snapshot } from './snapshot.js';
@@ -10,16 +10,14 @@ import { planLines } from './work/plan-lines.js';
 export interface Comparison {
   /** The golden file holds these plans, in whatever order. */
   readonly matches: boolean;
-  /** There may be some though it matches: findings of rules that it does not vouch for. */
+  /** There may be some though it matches: findings that came or went with no change of plan. */
   readonly changes: readonly PlacedChange[];
   /** Why a difference is no fault of the SQL. */
   readonly excuse?: string;
 }
 
-/** All that `golden` says of a statement and can be held to. */
-export function vouchedText(facts: Facts, { rules }: Golden): string {
-  return statementText({ ...facts, findings: facts.findings.filter((finding) => rules.includes(ruleOf(finding))) });
-}
+/** All that a statement is held to. Findings also depend on sizes, comments and the release, so they are only reported. */
+export const vouchedText = (facts: Facts): string => statementText({ ...facts, findings: [] });
 
 /** What became of each statement that changed. When none was added or removed, each is some other's successor. */
 export function pairChanged(before: readonly Facts[], after: readonly Snapshot[]): Pairing<Facts, Snapshot> {
@@ -65,14 +63,22 @@ export function changesOf(
   { pairs, gone, added }: Pairing<Facts, Snapshot>,
 ): PlacedChange[] {
   const sizes = new Map(after.flatMap((statement) => [...statement.sizes]));
-  const between = (olds: readonly Facts[], news: readonly Snapshot[], label = ''): PlacedChange[] =>
-    changesBetween(olds, news, sizes, golden.rules).map((change) =>
+  const between = (
+    olds: readonly Facts[],
+    news: readonly Snapshot[],
+    label = '',
+    rules = golden.rules,
+  ): PlacedChange[] =>
+    changesBetween(olds, news, sizes, rules).map((change) =>
       placed({ ...change, message: label + change.message }, news, sizes),
     );
   const each = (statements: typeof pairs): PlacedChange[] =>
     statements
       .toSorted(([, a], [, b]) => after.indexOf(a) - after.indexOf(b))
-      .flatMap(([old, now]) => between([old], [now], after.length > 1 ? `statement ${after.indexOf(now) + 1}: ` : ''));
+      .flatMap(([old, now]) => {
+        const label = after.length > 1 ? `statement ${after.indexOf(now) + 1}: ` : '';
+        return between([old], [now], label, same.some(([, unchanged]) => unchanged === now) ? [] : golden.rules);
+      });
   const refound = same.filter(([old, now]) => old.findings.toSorted().join() !== now.findings.toSorted().join());
   // A statement that starts to read what a vanished one read has taken over its work.
   const inherits = ([old, now]: readonly [Facts, Snapshot]): boolean =>
@@ -90,7 +96,7 @@ export function changesOf(
 export function compare(golden: Golden, after: readonly Snapshot[]): Comparison {
   if (after.length === 0 && golden.statements.length > 0)
     return { matches: false, changes: [{ message: 'it has no query any more', regression: true, line: 1 }] };
-  const { pairs, gone, added } = pairEqual(golden.statements, after, (facts) => vouchedText(facts, golden));
+  const { pairs, gone, added } = pairEqual(golden.statements, after, vouchedText);
   return {
     matches: gone.length + added.length === 0,
     changes: changesOf(golden, after, pairs, pairChanged(gone, added)),

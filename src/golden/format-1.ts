@@ -99,8 +99,7 @@ export function compareWithFormat1(
   { guesses, hasRunStamps, sql }: Circumstances,
 ): Comparison {
   const golden = { ...stored, statements: stored.statements.map(renumbered) };
-  const keyOf = (facts: Facts): string =>
-    vouchedText(facts, golden).replace(STAMP, (text) => (hasRunStamps ? '' : text));
+  const keyOf = (facts: Facts): string => vouchedText(facts).replace(STAMP, (text) => (hasRunStamps ? '' : text));
   const equal = pairEqual(golden.statements, after, keyOf);
   const [same, gone, added] = [[...equal.pairs], new Set(equal.gone), new Set(equal.added)];
   for (const old of equal.gone.filter(({ plan }) => plan.includes(MASK))) {

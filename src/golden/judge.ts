@@ -98,8 +98,9 @@ export class Judge {
     stored: Stored | undefined,
   ): string | undefined {
     const owner = this.set.ownerFor(file, path, stored?.owner);
-    const holds =
-      stored?.format === FORMAT && !CONFLICT_MARKER.test(stored.text) && compare(stored, statements).matches;
+    const isReadable = stored?.format === FORMAT && !CONFLICT_MARKER.test(stored.text);
+    const comparison = isReadable ? compare(stored, statements) : undefined;
+    const holds = isReadable && comparison?.matches;
     const searched = assumptions.some((message) => message.startsWith(TAKEN)) ? this.project : [];
     const golden: Golden = {
       format: FORMAT,
@@ -113,7 +114,7 @@ export class Judge {
       rules: FINDING_RULES,
       statements,
     };
-    const isCurrent = holds && headerText(stored) === headerText(golden);
+    const isCurrent = holds && comparison.changes.length === 0 && headerText(stored) === headerText(golden);
     return isCurrent ? undefined : goldenText(golden);
   }
 }

@@ -148,8 +148,8 @@ export interface Call extends ExpressionNode {
   readonly type: DataType;
   readonly options?: CallOptions | undefined;
   /**
-   * Set only for a non-deterministic function. Copies of one call share it, while two calls in the SQL have different
-   * ones.
+   * Set only for a non-deterministic or costly function. Copies of one call share it, while two calls in the SQL have
+   * different ones.
    */
   readonly span?: Span | undefined;
   /** The name it was called by, where Spark prints that. Comparisons ignore it. */
@@ -189,6 +189,7 @@ export interface WindowExpression extends ExpressionNode {
   readonly partition: readonly Expression[];
   readonly order: readonly SortOrder[];
   readonly frame: WindowFrame;
+  readonly span?: Span | undefined;
 }
 
 /** The children are `outer`, then `joinCondition`; `plan` is entered only on request. */
@@ -296,6 +297,7 @@ export interface PythonUdf extends ExpressionNode {
   readonly resultId: number;
   /** For a table function, the fields of its table argument that partition it. */
   readonly partitionIndexes?: readonly number[] | undefined;
+  readonly span?: Span | undefined;
 }
 
 export type SubqueryExpression = ScalarSubquery | Exists | ListQuery | LateralSubquery;

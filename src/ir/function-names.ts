@@ -8,6 +8,7 @@ export const ROW_NAMES = [
   'acosh',
   'add_months',
   'array',
+  'array_contains',
   'array_distinct',
   'ascii',
   'asin',

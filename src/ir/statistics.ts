@@ -19,7 +19,7 @@ export interface Statistics {
 
 const ROW_OVERHEAD = 8;
 
-const widthOf = memoize((columns: readonly Attribute[]): bigint =>
+export const widthOf = memoize((columns: readonly Pick<Attribute, 'type'>[]): bigint =>
   BigInt(columns.reduce((width, column) => width + defaultSize(column.type), ROW_OVERHEAD)),
 );
 const rowWidth = (plan: LogicalPlan): bigint => widthOf(outputOf(plan));

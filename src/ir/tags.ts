@@ -1,6 +1,7 @@
 // Marks that one step leaves on a node for a later one. A copy made by spreading keeps them, and equality, keys and text
 // ignore them.
 import type { Span } from '../support/source.js';
+import type { Expr } from '../syntax/expression.js';
 import type { Attribute, Expression } from './expression.js';
 
 /** The body of a SQL function, over columns that stand for its parameters. */
@@ -18,6 +19,8 @@ export interface ExpressionTags {
   readonly charPadding?: true;
   /** This calls a SQL function, whose body the enclosing clause has yet to put in its place. */
   readonly sqlFunction?: FunctionBody;
+  /** On an OR: its syntax, so that a finding can quote the branches. */
+  readonly written?: Expr;
 }
 
 /** One place where a view or SQL table function is read. */
@@ -41,6 +44,8 @@ export interface PlanTags {
   readonly kept?: { readonly sizeInBytes: bigint; readonly rowCount?: bigint | undefined };
   /** On the projection or aggregate of a SELECT: it had a hint that Spark ignores. */
   readonly ignoredHint?: true;
+  /** On a join as it was analyzed: the syntax of its ON. */
+  readonly on?: Expr | undefined;
   /** On a join: the condition from which PushExtraPredicateThroughJoin has already derived filters. */
   readonly derivedFrom?: Expression | undefined;
 }

@@ -1,23 +1,28 @@
 import type { CteDeclaration } from '../cte/decision.js';
 import type { LogicalPlan } from '../ir/plan.js';
-import { groupBy } from '../support/collections.js';
+import { at, groupBy } from '../support/collections.js';
 import type { Context } from '../support/context.js';
-import { type Source, spanKey } from '../support/source.js';
+import { focusOf, type Source, type Span, spanKey } from '../support/source.js';
 import { evaluationsOf } from './calls.js';
 import { placeIn } from './decisions.js';
 import type { FindingCheck, PlacedRemark } from './findings/check.js';
 import { filterAppliedTwice } from './findings/filter-applied-twice.js';
 import { inconsistentRows } from './findings/inconsistent-rows.js';
+import { largeBroadcast } from './findings/large-broadcast.js';
 import { materializedNotShared } from './findings/materialized-not-shared.js';
 import { needsNewerSpark } from './findings/needs-newer-spark.js';
+import { nestedLoopJoin } from './findings/nested-loop-join.js';
 import { optionIgnored } from './findings/option-ignored.js';
 import { recomputed } from './findings/recomputed.js';
+import { repeatedCall } from './findings/repeated-call.js';
 import { writtenTwice } from './findings/repeated-work.js';
 import type { Scene } from './findings/scene.js';
+import { singlePartition } from './findings/single-partition.js';
 import { sparkFails } from './findings/spark-fails.js';
 import { unused } from './findings/unused.js';
+import { isIgnored } from './ignored.js';
 import type { Measurement } from './measurement.js';
-import { worstFirst } from './ranking.js';
+import { totalSize, worstFirst } from './ranking.js';
 import type { Finding, FindingRule } from './result.js';
 
 /** A finding as the engine has it. `publish` makes of it what users see. */
@@ -33,6 +38,10 @@ export const FINDING_CHECKS: readonly FindingCheck[] = [
   materializedNotShared,
   recomputed,
   writtenTwice,
+  repeatedCall,
+  nestedLoopJoin,
+  largeBroadcast,
+  singlePartition,
   optionIgnored,
   unused,
   needsNewerSpark,
@@ -50,21 +59,31 @@ function aboutCtes(scene: Scene): Found[] {
   );
 }
 
+/** Each copy of a CTE or view has its own operators, which make one finding between them. */
 function aboutPlaces(scene: Scene): Found[] {
-  return FINDING_CHECKS.flatMap((rule) =>
-    'find' in rule ? rule.find(scene).map((remark) => ({ rule: rule.name, ...remark })) : [],
-  );
+  return FINDING_CHECKS.flatMap((rule) => {
+    const remarks = 'find' in rule ? rule.find(scene) : [];
+    return Array.from(groupBy(remarks, ({ span }) => spanKey(focusOf(span))).values(), (copies) => ({
+      rule: rule.name,
+      ...at(copies, 0),
+      size: totalSize(copies.flatMap(({ size }) => size ?? [])),
+      operators: copies.flatMap(({ operators = [] }) => operators),
+    }));
+  });
 }
 
+/** Without those that a comment accepts. */
 export function findingsOf(
   ctes: readonly CteDeclaration[],
   analyzed: LogicalPlan,
   measurement: Measurement,
-  { spark, settings }: Pick<Context, 'spark' | 'settings'>,
+  { spark, settings, statement }: Pick<Context, 'spark' | 'settings'> & { readonly statement: Span },
 ): Found[] {
   const bodies = new Set(ctes.flatMap((cte) => cte.bodies));
   const scene = { spark, settings, ctes, analyzed, measurement, evaluations: evaluationsOf(measurement.runs), bodies };
-  return [...aboutCtes(scene), ...aboutPlaces(scene)];
+  return [...aboutCtes(scene), ...aboutPlaces(scene)].filter(
+    ({ rule, span, places = [] }) => !isIgnored(rule, statement, span, ...places),
+  );
 }
 
 /** The findings of the statement in `source`, worst first. */

@@ -11,6 +11,10 @@ export const GRAVITY: Readonly<Record<FindingRule, number>> = {
   recomputed: 1,
   'repeated-work': 1,
   'materialized-not-shared': 1,
+  'repeated-call': 1,
+  'nested-loop-join': 1,
+  'large-broadcast': 1,
+  'single-partition': 1,
   // Its author finds this out at the first run, or is trying the option on purpose.
   'needs-newer-spark': 0,
   'option-ignored': -1,

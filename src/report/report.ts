@@ -7,6 +7,7 @@ import { compareText, groupBy, partition, zip } from '../support/collections.js'
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
 import { positionOf, type Source, type Span } from '../support/source.js';
+import type { Query } from '../syntax/query.js';
 import { causesOf } from './causes.js';
 import { belongsTo } from './copies.js';
 import { costliestFirst } from './cost.js';
@@ -15,9 +16,11 @@ import { describeDecision, exactNumber } from './decisions.js';
 import { draw } from './drawing/draw.js';
 import { type AnyPlan, ancestorsOf, originOf, type Run, tableName, tableOf } from './executed.js';
 import { findingsOf, publish } from './findings.js';
+import { ignoreFaults } from './ignored.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
 import { membershipOf } from './membership.js';
 import { planNodes } from './plan-tree.js';
+import { cachesOf, mergeTargetOf } from './reads.js';
 import { repeatedWork } from './repeated-work.js';
 import type { CteResult, Report, TableResult } from './result.js';
 import { type Trial, whatIf } from './what-if.js';
@@ -31,6 +34,8 @@ const MOST_REFERENCES = 200;
 
 export interface ReportInput extends Planned {
   readonly source: Source;
+  readonly statement: Span;
+  readonly query: Query;
   readonly ctes: readonly CteDeclaration[];
   readonly views: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
@@ -163,12 +168,15 @@ function planWithOrigins(input: ReportInput): Pick<Report, 'plan' | 'margin' | '
 }
 
 export function buildReport(input: ReportInput): Report {
-  const { views, analyzed, context, replan, source } = input;
+  const { views, analyzed, context, replan, source, statement } = input;
   // What is amiss in a view with one reference is the doing of whatever reads it.
   const ctes = [...input.ctes, ...views.filter(({ view }) => view && view.references.length > 1)];
   const measurement = measure(input);
   const tables = tablesOf(measurement);
-  const findings = findingsOf(ctes, analyzed, measurement, context);
+  const findings = findingsOf(ctes, analyzed, measurement, { ...context, statement });
+  for (const span of [statement, ...views.map((view) => view.span)])
+    for (const fault of ignoreFaults(span)) context.assume(fault);
+  const [caches, mergeTarget] = [cachesOf(measurement.runs), mergeTargetOf(input.query, measurement.runs, input.text)];
   const results = new Map([...input.ctes, ...views].map((cte) => [cte, measured(cte, input, measurement)]));
   if (context.settings.get(ADAPTIVE)) {
     context.assume(
@@ -178,7 +186,7 @@ export function buildReport(input: ReportInput): Report {
   const described = replan
     ? withWhatIfs(
         results,
-        { spark: context.spark, settings: context.settings, ctes, analyzed, measurement, findings, replan },
+        { spark: context.spark, settings: context.settings, statement, ctes, analyzed, measurement, findings, replan },
         tables,
         context,
       )
@@ -192,6 +200,8 @@ export function buildReport(input: ReportInput): Report {
     ...(views.length > 0 && { views: viewResults }),
     scans: Object.fromEntries(tables.filter((table) => table.scans > 0).map((table) => [table.name, table.scans])),
     tables,
+    ...(caches.length > 0 && { caches }),
+    ...(mergeTarget && { mergeTarget }),
     findings: publish(findings, source),
     ...(input.drawn && {
       drawing: draw({

@@ -115,6 +115,10 @@ export const FINDING_RULES = [
   'spark-fails',
   'repeated-work',
   'needs-newer-spark',
+  'repeated-call',
+  'nested-loop-join',
+  'large-broadcast',
+  'single-partition',
 ] as const;
 export type FindingRule = (typeof FINDING_RULES)[number];
 
@@ -153,6 +157,18 @@ export interface TableResult {
   readonly inRecursion?: number;
   /** The table's size; a string above 2^53, and absent when unknown. */
   readonly bytes?: number | string;
+}
+
+export interface CacheResult {
+  readonly name: string;
+  readonly reads: number;
+}
+
+export interface MergeTarget {
+  readonly table: string;
+  /** The search for matching rows skips partitions. */
+  readonly pruned: boolean;
+  readonly message: string;
 }
 
 export interface PlanNode {
@@ -205,6 +221,9 @@ export interface Report {
   readonly views?: readonly ViewResult[];
   readonly scans?: Readonly<Record<string, number>>;
   readonly tables?: readonly TableResult[];
+  /** The cached tables and views that serve the statement. The assumptions name any that it misses. */
+  readonly caches?: readonly CacheResult[];
+  readonly mergeTarget?: MergeTarget;
   /** Worst first. */
   readonly findings?: readonly Finding[];
   /** Only on request, and never in JSON. */

@@ -1,9 +1,12 @@
 // How much data a piece of a plan works on, from the sizes of the tables that feed it.
+import { conjuncts } from '../ir/build.js';
+import type { Expression } from '../ir/expression.js';
+import type { LogicalPlan } from '../ir/plan.js';
 import type { Table } from '../ir/table.js';
+import { isPhysical } from '../physical/operator.js';
 import { BROADCAST_THRESHOLD } from '../support/settings/general.js';
 import type { Settings } from '../support/settings/setting.js';
-import type { Counts } from './counts.js';
-import { type AnyPlan, feedersOf, tableOf } from './executed.js';
+import { type AnyPlan, childrenOf, feedersOf, scanIn, tableOf } from './executed.js';
 import { totalSize } from './ranking.js';
 import type { FindingSize } from './result.js';
 
@@ -13,12 +16,23 @@ export function smallBytes(settings: Settings): number {
   return threshold > 0 ? threshold : 10 * 2 ** 20;
 }
 
-/** The table of each scan that feeds an operator. */
-export function inputsOf(operator: AnyPlan): Table[] {
-  return feedersOf(operator).flatMap((feeder) => tableOf(feeder) ?? []);
+const relationIn = (plan: LogicalPlan | undefined): LogicalPlan | undefined =>
+  plan?.kind === 'Project' || plan?.kind === 'Filter' ? relationIn(plan.child) : plan;
+
+/** The table that a scan reads. If its files are known, its size is that of those which the scan keeps. */
+export function inputOf(operator: AnyPlan): Table | undefined {
+  const table = tableOf(operator);
+  const relation = table && relationIn(isPhysical(operator) ? operator.logical : operator);
+  const kept = relation?.kind === 'Relation' ? relation.tags?.kept : undefined;
+  return table && kept ? { ...table, sizeInBytes: kept.sizeInBytes } : table;
 }
 
-/** The size of one pass over each of these tables, before any pruning. */
+/** The table of each scan that feeds an operator. */
+export function inputsOf(operator: AnyPlan): Table[] {
+  return feedersOf(operator).flatMap((feeder) => inputOf(feeder) ?? []);
+}
+
+/** The size of one pass over each of these tables. */
 export function sizeOfTables(tables: readonly Table[]): FindingSize {
   return totalSize(
     tables.map(({ sizeInBytes }) => ({
@@ -28,20 +42,22 @@ export function sizeOfTables(tables: readonly Table[]): FindingSize {
   );
 }
 
-/** Whether all the rows that reach an operator are known to be few. */
+/** Whether the tables that feed an operator are known to be small. */
 export function isSmall(operator: AnyPlan, settings: Settings): boolean {
-  const tables = inputsOf(operator);
-  return tables.length === 0 || (sizeOfTables(tables).bytes ?? Infinity) <= smallBytes(settings);
+  const total = inputsOf(operator).reduce((sum, { sizeInBytes = Infinity }) => sum + Number(sizeInBytes), 0);
+  return total <= smallBytes(settings);
 }
 
-/** The work of a CTE or view that is done again: its further scans, and the further runs of all its operators. */
-export function repeatedSize({ sites }: Counts): FindingSize {
-  const repeated = sites.filter(({ runs, work }) => runs.length > 1 && work !== undefined);
-  const rereads = repeated.flatMap(({ runs }) => runs.slice(1).flatMap(({ operator }) => tableOf(operator) ?? []));
-  const operators = repeated.reduce((sum, { runs }) => sum + runs.length - 1, 0);
-  return {
-    ...sizeOfTables(rereads),
-    ...(rereads.length > 0 && { extraScans: rereads.length }),
-    ...(operators > 0 && { operators }),
-  };
+const KEEPS_ROWS = /^(\w+Exchange|Project|ColumnarToRow|Sort|Coalesce|Union|Window|InMemoryTableScan)Exec$/;
+
+/** The scans all of whose rows reach an operator. What a filter, join or aggregate leaves of a table is not known. */
+export function wholeScans(operator: AnyPlan): AnyPlan[] {
+  const scan = scanIn(operator);
+  if (scan) return scan.partitionFilters.every(isImplied) ? [operator] : [];
+  if (operator.kind === 'ReusedExchangeExec') return wholeScans(operator.replaced);
+  const keepsRows =
+    operator.kind === 'FilterExec' ? conjuncts(operator.condition).every(isImplied) : KEEPS_ROWS.test(operator.kind);
+  return keepsRows ? childrenOf(operator).flatMap(wholeScans) : [];
 }
+
+const isImplied = (e: Expression): boolean => e.kind === 'IsNotNull' && e.tags?.inferred === true;

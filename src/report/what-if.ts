@@ -7,6 +7,7 @@ import { transformDownWithSubqueries } from '../ir/subqueries.js';
 import { SqlError } from '../support/errors.js';
 import type { Profile } from '../support/releases/profile.js';
 import type { Settings } from '../support/settings/setting.js';
+import type { Span } from '../support/source.js';
 import { counted, listed, times } from '../support/text.js';
 import { hasCteOptions } from './findings/needs-newer-spark.js';
 import { type Found, findingsOf, placeOf } from './findings.js';
@@ -18,6 +19,7 @@ import type { CountChange, FindingRule, WhatIf } from './result.js';
 export interface Trial {
   readonly spark: Profile;
   readonly settings: Settings;
+  readonly statement: Span;
   readonly ctes: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
   readonly measurement: Measurement;

@@ -1,5 +1,6 @@
 // CREATE TABLE … AS is explained by its query alone. Some releases plan that query differently inside the command.
 import { inputsOf } from '../analyzer/ctes/placement.js';
+import { isIgnored } from '../report/ignored.js';
 import type { CteResult, Finding } from '../report/result.js';
 import type { Profile } from '../support/releases/profile.js';
 import { positionOf } from '../support/source.js';
@@ -14,7 +15,7 @@ function ownCtes(query: Query): CteClause[] {
 /** Warns of each random CTE that the query keeps by itself, and that the command around it inlines. */
 export function findingsInCreate(query: Query, ctes: readonly CteResult[], spark: Profile): Finding[] {
   if (!spark.has('substitutesCtesInCommands')) return [];
-  const own = ownCtes(query);
+  const own = ownCtes(query).filter(({ span }) => !isIgnored('inconsistent-rows', span));
   const message =
     `only the query by itself keeps it: under CREATE TABLE … AS, Spark ${spark.version} inlines it, so its readers ` +
     'may see different rows. Write it to a staging table first';

@@ -104,6 +104,8 @@ export function explainQuery(
     const input = {
       ...plans,
       source: span.source,
+      statement: span,
+      query,
       ctes,
       views: declaredViews(analyzed, decisions, substitution),
       analyzed,

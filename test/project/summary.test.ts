@@ -29,13 +29,13 @@ test('findings rank by the harm, then by what is read again', () => {
       'd.sql': twice('large'),
       'e.sql': 'WITH t AS NOT MATERIALIZED (SELECT k, rand() r FROM small) TABLE t UNION ALL TABLE t',
     },
-    ...['--size', 'small=1KB', '--size', 'large=2TB'],
+    ...['--size', 'small=16MB', '--size', 'large=2TB'],
   );
   expect(findings.map(({ file, rule, bytes }) => [file, rule, bytes])).toEqual([
     ['e.sql', 'inconsistent-rows', undefined],
     ['d.sql', 'recomputed', 2 ** 41],
     ['c.sql', 'recomputed', undefined],
-    ['b.sql', 'recomputed', 1024],
+    ['b.sql', 'recomputed', 2 ** 24],
     ['e.sql', 'needs-newer-spark', undefined],
     ['a.sql', 'unused', undefined],
   ]);

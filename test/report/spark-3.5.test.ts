@@ -44,7 +44,7 @@ describe('a random CTE that is read twice', () => {
   test('cannot run if it reads an outer query', () => {
     const result = explain(`SELECT * FROM outlets o WHERE EXISTS (
       WITH d AS (SELECT rand() AS r FROM purchases WHERE outlet_id = o.outlet_id) SELECT 1 FROM d, d e WHERE d.r < e.r)`);
-    expect(rulesOf(result)).toEqual(['spark-fails']);
+    expect(rulesOf(result)).toEqual(['spark-fails', 'nested-loop-join']);
   });
 });
 

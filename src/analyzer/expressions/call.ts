@@ -15,6 +15,7 @@ import { withoutCharTypes } from '../../types/data-type.js';
 import { checkAggregateCall, checkWindowCall, misplacedGenerator } from '../checks/calls.js';
 import { type Environment, foldName } from '../environment.js';
 import { argumentNames, argumentValue, resolveList, sortOrder } from './arguments.js';
+import { isCostlyFunction } from './costly-calls.js';
 import { GROUPING_FUNCTIONS } from './grouping-calls.js';
 import { findKind, isGenerator } from './inspect.js';
 import type { Resolver, Scope } from './scope.js';
@@ -118,7 +119,9 @@ function invoke(
 ): Expression {
   if (fn.kind === 'custom') {
     const e = fn.builder.resolve(invocation, env.context);
-    return e.kind === 'Call' && !e.fn.deterministic ? { ...e, span: call.span } : e;
+    return e.kind === 'Call' && (!e.fn.deterministic || isCostlyFunction(invocation.name))
+      ? { ...e, span: call.span }
+      : e;
   }
   rejectModifiers(invocation);
   if (fn.kind === 'sql') return callSqlFunction(fn, invocation, call.span, env, resolve);
@@ -130,6 +133,7 @@ function invoke(
     type: withoutCharTypes(fn.returns),
     deterministic: fn.deterministic,
     resultId: env.context.nextId(),
+    span: call.span,
   };
 }
 
@@ -192,5 +196,5 @@ export function resolveCall(call: FunctionCall, outerScope: Scope, resolve: Reso
   checkWindowCall(resolved, partition);
   const windowOrder = invocation.windowOrder ?? [];
   const frame = resolveFrame(resolved, call.over, windowOrder, scope, resolve);
-  return { kind: 'WindowExpression', call: resolved, partition, order: windowOrder, frame };
+  return { kind: 'WindowExpression', call: resolved, partition, order: windowOrder, frame, span: call.span };
 }

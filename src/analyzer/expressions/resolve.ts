@@ -7,6 +7,7 @@ import { callFunction } from '../../functions/registry.js';
 import { isNotNull, isNull, literal, newAlias, stringLiteral } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import { mapExpressionChildren } from '../../ir/expression-tree.js';
+import { tagged } from '../../ir/tags.js';
 import { at } from '../../support/collections.js';
 import { atSpan, SqlError } from '../../support/errors.js';
 import { branchesOf } from '../../syntax/case.js';
@@ -37,8 +38,10 @@ export function applyBinary(
   return resolveBinary(operator, at(padded, 0), at(padded, 1), env.context);
 }
 
-function binary({ operator, left, right }: Binary, scope: Scope): Expression {
-  return applyBinary(operator, resolveWithAliases(left, scope), resolveWithAliases(right, scope), scope.env);
+function binary(written: Binary, scope: Scope): Expression {
+  const { operator, left, right } = written;
+  const e = applyBinary(operator, resolveWithAliases(left, scope), resolveWithAliases(right, scope), scope.env);
+  return e.kind === 'Or' ? tagged(e, { written }) : e;
 }
 
 function like({ operator, value, patterns, escape: escapeCharacter, quantifier }: Like, scope: Scope): Expression {

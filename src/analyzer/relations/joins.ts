@@ -156,7 +156,7 @@ export function resolveJoin(query: JoinQuery, env: Environment): Resolved {
   const sides = { left: withHiddenColumns(left, read), right: withHiddenColumns(right, read) };
   const output = joinOutput(joinType, outputOf(left.plan), outputOf(right.plan));
   return {
-    plan: narrowed({ kind: 'Join', ...sides, joinType, condition, span }, output),
+    plan: narrowed({ kind: 'Join', ...sides, joinType, condition, span, tags: { on: query.on } }, output),
     hidden: joinedHidden(joinType, left, right),
   };
 }

@@ -32,7 +32,11 @@ import { rewriteCollationJoin } from './rewrite-collation-join.js';
 
 /** Puts in a call's place what it stands for, such as `coalesce` for `nvl` or the clock for `now`. */
 function replaceCall(e: Expression, context: Context): Expression {
-  if (e.kind === 'Call' && e.fn.replacement) return replaceCall(e.fn.replacement(e, context), context);
+  if (e.kind === 'Call' && e.fn.replacement) {
+    const replaced = replaceCall(e.fn.replacement(e, context), context);
+    // The report knows a costly call by its span.
+    return e.span && e.fn.deterministic && replaced.kind === 'Call' ? { ...replaced, span: e.span } : replaced;
+  }
   return e.kind === 'AggregateCall' && e.fn.replacement ? replaceCall(e.fn.replacement(e, context), context) : e;
 }
 

@@ -19,7 +19,8 @@ export interface Subject {
 }
 
 /** Those of a CTE that run more than once, or those written at the finding's place. */
-function operatorsOf({ cte, span }: Found, { runs, countsOf }: Measurement): number[] {
+function operatorsOf({ cte, span, operators = [] }: Found, { runs, countsOf }: Measurement): number[] {
+  if (operators.length > 0) return runs.flatMap((run, index) => (operators.includes(run.operator) ? index : []));
   const repeated = new Set(cte && countsOf(cte.id).sites.flatMap((site) => (site.runs.length > 1 ? site.runs : [])));
   const isThere = (other: Span | undefined): boolean => !cte && other !== undefined && spanKey(other) === spanKey(span);
   return runs.flatMap((run, index) =>

@@ -1,5 +1,6 @@
 import type { CteDeclaration } from '../../cte/decision.js';
 import type { Span } from '../../support/source.js';
+import type { AnyPlan } from '../executed.js';
 import type { FindingRule, FindingSize } from '../result.js';
 import type { Scene } from './scene.js';
 
@@ -15,6 +16,8 @@ export interface PlacedRemark extends Remark {
   readonly span: Span;
   /** Given when it is about several places, of which `span` is the first. */
   readonly places?: readonly Span[] | undefined;
+  /** Those of the final plan that it is about, where their spans do not tell. */
+  readonly operators?: readonly AnyPlan[] | undefined;
   /** Given when it is about a CTE or view as a whole. */
   readonly cte?: CteDeclaration | undefined;
 }

@@ -1,21 +1,39 @@
+import { spanKey } from '../../support/source.js';
 import { callName } from '../calls.js';
+import { servesSeveral } from '../copies.js';
+import type { Site } from '../counts.js';
+import { originOf } from '../executed.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
-import { repeatedSize } from '../sizes.js';
+import { wasteOf } from '../waste.js';
 import type { FindingCheck } from './check.js';
 import { callRuns } from './scene.js';
 
 const COSTLY = new Set(['join', 'aggregate', 'window', 'recursion', 'UDF']);
 
+/** All runs are for one reference, which stands in a CTE or view that is itself repeated. That one has the finding. */
+function isReadersDoing({ runs }: Site, cte: number): boolean {
+  const references = runs.map(({ operator }) => originOf(operator).find((entry) => entry.cte === cte)?.reference);
+  return new Set(references.map((span) => span && spanKey(span))).size === 1 && servesSeveral(runs, cte);
+}
+
 export const recomputed: FindingCheck = {
   name: 'recomputed',
-  doc: 'A join, aggregate, window, recursion or Python UDF in the CTE runs more than once.',
+  doc: 'A join, aggregate, window, recursion or Python UDF in the CTE or view runs more than once.',
   check(cte, scene) {
     const { measurement } = scene;
     const counts = measurement.countsOf(cte.id);
-    if (counts.computed < 2) return undefined;
+    const waste = counts.computed > 1 ? wasteOf(counts, scene.settings) : undefined;
+    if (!waste) return undefined;
     // Work inside a CTE that this one reads counts only if this one has several references, and so multiplies it.
     const multiplies = (measurement.decisions.get(cte.id)?.references ?? cte.substituted?.references ?? 0) > 1;
-    const operators = repeatedWork(counts, (site) => COSTLY.has(site.work ?? '') && (site.own || multiplies));
+    const operators = repeatedWork(
+      counts,
+      (site) =>
+        COSTLY.has(site.work ?? '') &&
+        waste.sites.has(site) &&
+        (site.own || multiplies) &&
+        !isReadersDoing(site, cte.id),
+    );
     const udfs = callRuns([cte], scene).filter(({ call, runs }) => call.kind === 'PythonUdf' && runs > 1);
     const work =
       udfs.length > 0
@@ -24,6 +42,6 @@ export const recomputed: FindingCheck = {
             ...udfs.map(({ call, runs }) => ({ operator: `UDF ${callName(call)}`, runs })),
           ]
         : operators;
-    return work.length > 0 ? { message: runsText(work), size: repeatedSize(counts) } : undefined;
+    return work.length > 0 ? { message: runsText(work), size: waste.size } : undefined;
   },
 };

@@ -1,0 +1,86 @@
+// Whether an operator yields few rows, whatever the size of the tables below it. Row counts are not known, so a grouping
+// is judged by the types and names of its keys.
+import type { Attribute, Expression } from '../ir/expression.js';
+import { isLeftExistence } from '../ir/plan.js';
+import { referencesOf } from '../ir/properties.js';
+import { rangeLength } from '../ir/range-length.js';
+import { typeOf } from '../ir/schema.js';
+import { isAggregate, isJoin, isPhysical, type PhysicalPlan } from '../physical/operator.js';
+import type { Settings } from '../support/settings/setting.js';
+import { memoize } from '../tree/memo.js';
+import { isFloating } from '../types/data-type.js';
+import { type AnyPlan, childrenOf, columnsOf, expressionsIn, feedersOf, tableOf } from './executed.js';
+import { isSmall } from './sizes.js';
+
+const FEW_ROWS = 100_000;
+/** The combinations of more keys than this are many, even if each has few values. */
+const MOST_KEYS = 4;
+
+/** The last word of a column that tells one entity from another, and the words that make it a kind of them instead. */
+const IDENTIFIER = /^(\w*id|key|sk|pk|number|num|no|nr|email|name|title|url|hash|token|address|phone|ip|user|sku)$/;
+const KIND =
+  /^(year|quarter|month|week|day|date|hour|period|country|region|state|status|type|category|group|tier|channel|platform|currency|paid|valid)$/;
+
+function isIdentifier({ name, type }: Attribute): boolean {
+  const words = name.split(/_|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+  if (words.some((word) => KIND.test(word))) return false;
+  return IDENTIFIER.test(words.at(-1) ?? '') || isFloating(type) || type.kind.startsWith('timestamp');
+}
+
+const ROUNDS_TIME = /^(date_trunc|trunc|year|quarter|month|weekofyear|dayofweek|dayofmonth|hour|date_format)$/i;
+
+/** Whether the rows of `input` have few combinations of `keys`. */
+function isCoarse(keys: readonly Expression[], input: PhysicalPlan, settings: Settings): boolean {
+  const [definitions, ofSmallTables] = [new Map<number, Expression>(), new Set<number>()];
+  for (const feeder of feedersOf(input)) {
+    for (const e of expressionsIn(feeder)) if (e.kind === 'Alias') definitions.set(e.id, e.child);
+    if (childrenOf(feeder).length === 0 && hasFewRows(feeder, settings))
+      for (const { id } of columnsOf(feeder)) ofSmallTables.add(id);
+  }
+  const seen = new Set<number>();
+  const hasMany = (e: Expression): boolean => {
+    if (['boolean', 'date'].includes(typeOf(e).kind) || (e.kind === 'Call' && ROUNDS_TIME.test(e.fn.name)))
+      return false;
+    if (e.kind === 'CaseWhen')
+      return [...e.branches.map(({ value }) => value), e.otherwise].some((x) => x && hasMany(x));
+    if (e.kind === 'If') return hasMany(e.whenTrue) || hasMany(e.whenFalse);
+    if (e.kind === 'Alias') return hasMany(e.child);
+    if (e.kind !== 'Attribute') return [...referencesOf(e)].some(hasMany);
+    if (ofSmallTables.has(e.id) || seen.has(e.id)) return false;
+    seen.add(e.id);
+    const definition = definitions.get(e.id);
+    return definition ? hasMany(definition) : isIdentifier(e);
+  };
+  const open = keys.filter((key) => [...referencesOf(key)].some(({ id }) => !ofSmallTables.has(id)));
+  return open.length <= MOST_KEYS && !open.some(hasMany);
+}
+
+function yieldsFew(operator: AnyPlan, settings: Settings): boolean {
+  const isFew = (input: AnyPlan): boolean => hasFewRows(input, settings);
+  if (!isPhysical(operator) || tableOf(operator)) return isSmall(operator, settings);
+  if (isAggregate(operator)) return isFew(operator.child) || isCoarse(operator.grouping, operator.child, settings);
+  if (isJoin(operator) && isLeftExistence(operator.joinType)) return isFew(operator.left);
+  switch (operator.kind) {
+    case 'CollectLimitExec':
+    case 'GlobalLimitExec':
+    case 'LocalLimitExec':
+    case 'TakeOrderedAndProjectExec':
+      return (operator.limit >= 0 && operator.limit <= FEW_ROWS) || isFew(operator.child);
+    case 'WindowGroupLimitExec':
+      return isFew(operator.child) || isCoarse(operator.partition, operator.child, settings);
+    case 'RangeExec':
+      return rangeLength(operator.range) <= 10 * FEW_ROWS;
+    case 'ReusedExchangeExec':
+      return isFew(operator.replaced);
+    case 'StoredSourceExec':
+      return isFew(operator.storedBy);
+    default:
+      return childrenOf(operator).every(isFew);
+  }
+}
+
+const testUnder = memoize((settings: Settings) => memoize((operator: AnyPlan) => yieldsFew(operator, settings)));
+
+export function hasFewRows(operator: AnyPlan, settings: Settings): boolean {
+  return testUnder(settings)(operator);
+}

@@ -1,0 +1,36 @@
+// Which of the repeated work of a CTE or view is worth avoiding, and how much that is.
+import type { Settings } from '../support/settings/setting.js';
+import type { Counts, Site } from './counts.js';
+import { rereading } from './disjoint.js';
+import { childrenOf } from './executed.js';
+import { hasFewRows } from './few-rows.js';
+import { largestFirst } from './ranking.js';
+import type { FindingSize } from './result.js';
+import { inputOf, inputsOf, sizeOfTables, smallBytes } from './sizes.js';
+
+export interface Waste {
+  /** The joins, aggregates and so on that run again over more than a few rows. */
+  readonly sites: ReadonlySet<Site>;
+  readonly size: FindingSize;
+}
+
+/** Undefined where all that is done again is done on small inputs, or on different partitions. */
+export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefined {
+  const repeated = sites.filter(({ runs, work }) => runs.length > 1 && work !== undefined);
+  const scans = repeated.filter(({ work }) => work === 'scan').map(({ runs }) => runs.map(({ operator }) => operator));
+  const again = scans.map(rereading);
+  const rereads = again.flat().flatMap((scan) => inputOf(scan) ?? []);
+  const readsMuchAgain = rereads.some(({ sizeInBytes = Infinity }) => sizeInBytes > smallBytes(settings));
+  if (!readsMuchAgain && again.some((scansAgain) => scansAgain.length === 0)) return undefined;
+  const isHeavy = ({ runs }: Site): boolean =>
+    runs.filter(({ operator }) => childrenOf(operator).some((input) => !hasFewRows(input, settings))).length > 1;
+  const heavy = repeated.filter(isHeavy);
+  const operators = repeated.reduce((sum, { runs }) => sum + runs.length - 1, 0);
+  if (readsMuchAgain)
+    return { sites: new Set(heavy), size: { ...sizeOfTables(rereads), extraScans: rereads.length, operators } };
+  // The scans are shared, but what is made of their rows is not.
+  const [largest] = heavy
+    .map(({ runs }) => sizeOfTables(runs.slice(1).flatMap(({ operator }) => inputsOf(operator))))
+    .sort(largestFirst);
+  return largest && { sites: new Set(heavy), size: { ...largest, operators } };
+}
