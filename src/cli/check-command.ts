@@ -46,6 +46,7 @@ async function runCheck(options: Options, terminal: Terminal, onChanged: CheckOp
 function acceptCommand({ flags, givenPaths }: Options): string {
   const valued = {
     '--golden': flags.golden,
+    '--select': flags.select,
     '--schema': flags.schema,
     '--size': flags.size,
     '--partitioned-by': flags.partitionedBy,

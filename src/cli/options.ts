@@ -8,6 +8,7 @@ import { commaList, findingRules, moment, pair, size, usageError } from './value
 /** As the argument parser gives them. */
 export interface Flags {
   readonly execute?: string;
+  readonly select?: readonly string[];
   readonly schema?: readonly string[];
   readonly infer?: boolean;
   readonly size?: readonly string[];
@@ -46,7 +47,8 @@ export function resolveOptions(givenPaths: readonly string[], flags: Flags): Opt
   return {
     ...config,
     flags,
-    givenPaths,
+    // As for dbt itself, a selector is about the project in which the command runs.
+    givenPaths: flags.select && givenPaths.length + config.paths.length === 0 ? ['.'] : givenPaths,
     schema: flags.schema ?? config.schema,
     spark: flags.spark ?? config.spark,
     settings: [...config.settings, ...pairs('--conf', flags.conf)],
@@ -66,6 +68,7 @@ export function projectSpec(options: Options, paths: readonly string[]): Project
   return {
     paths,
     projectPaths: options.paths,
+    select: flags.select,
     exclude: options.exclude.length > 0 ? { root: options.root, patterns: options.exclude } : undefined,
     execute: flags.execute,
     schema,

@@ -16,6 +16,7 @@ const repeated = (value: string, earlier: readonly string[] = []): string[] => [
 function withSessionOptions(command: Command): Command {
   return (
     command
+      .option('--select <selector>', 'dbt models, by name, path, tag: and +; repeatable', repeated)
       .option('-s, --schema <path>', 'where tables come from: DDL, dbt, Parquet, Delta, Iceberg; repeatable', repeated)
       .option('--infer', 'infer what --schema lacks')
       .option('--size <table=size>', "state a table's size, as in orders=40GB; repeatable", repeated)

@@ -1,15 +1,16 @@
 // From paths to the files that they stand for.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { messageOf } from '../session/failure.js';
-import { dbtCatalogAbove, findDbtProject } from '../sources/dbt.js';
-import { DbtModels } from '../sources/dbt-models.js';
-import { withoutRunStamps } from '../sources/dbt-run-stamps.js';
+import { isNearDbt } from '../sources/dbt/folders.js';
 import { isFolder } from '../sources/files.js';
 import { type SkippedFile, searchFolder } from '../sources/search.js';
 import { decodeSource, readSource } from '../sources/text-file.js';
 import { compareText, distinctBy } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
 import type { Source } from '../support/source.js';
+import type { DbtInputs } from './dbt/inputs.js';
+import type { Model } from './dbt/models.js';
 import { excluding } from './exclude.js';
 import type { ProjectSpec } from './spec.js';
 
@@ -18,6 +19,8 @@ export interface Input {
   readonly name: string;
   /** It was found in a folder, and not named itself. */
   readonly found?: boolean;
+  /** Set for what dbt compiled. `name` is then the path of the compiled file, which need not exist. */
+  readonly model?: Model;
   read(): Source;
 }
 
@@ -55,40 +58,45 @@ function merged(all: readonly Inputs[]): Inputs {
   };
 }
 
-function dbtInputs(folder: string): Inputs | undefined {
-  const dbt = findDbtProject(folder);
-  if (!dbt) return undefined;
-  const inputs = [...dbt.models.map((file) => fileInput(file, true)), ...dbt.embeddedModels.map(textInput)];
-  return { ...NOTHING, inputs, catalogs: dbt.catalog ? [dbt.catalog] : [] };
-}
+type Wanted = Pick<ProjectSpec, 'paths' | 'piped' | 'execute' | 'exclude' | 'also' | 'steady' | 'select'>;
 
-function nestedDbtInputs(folder: string): Inputs {
+/** dbt's readers are loaded only where there is a sign of dbt. */
+type Dbt = () => Promise<DbtInputs>;
+
+/** A fault of one path, which leaves the others to be planned. */
+const isLocal = (error: unknown): error is SqlError =>
+  error instanceof SqlError && error.condition !== 'INVALID_SELECTOR';
+
+function nestedDbtInputs(folder: string, dbt: DbtInputs): Inputs {
   try {
-    const { inputs, catalogs } = dbtInputs(folder) ?? NOTHING;
-    return { ...NOTHING, inputs, partialCatalogs: catalogs };
+    const { catalogs, ...found } = dbt.at(folder) ?? NOTHING;
+    return { ...NOTHING, ...found, partialCatalogs: catalogs };
   } catch (error) {
-    if (!(error instanceof SqlError)) throw error;
+    if (!isLocal(error)) throw error;
     const uncompiled = 'a dbt project that is not compiled; run `dbt compile` in it';
     const reason = error.condition === 'DBT_NOT_COMPILED' ? uncompiled : messageOf(error);
     return { ...NOTHING, skipped: [{ file: folder, reason }] };
   }
 }
 
-async function folderInputs(folder: string): Promise<Inputs> {
+async function folderInputs(folder: string, dbt: Dbt): Promise<Inputs> {
   const { files, skipped, dbtProjects } = await searchFolder(folder);
   const own = { ...NOTHING, inputs: files.map((file) => fileInput(file, true)), skipped };
-  const all = merged([own, ...dbtProjects.map(nestedDbtInputs)]);
+  const nested = await Promise.all(dbtProjects.map(async (project) => nestedDbtInputs(project, await dbt())));
+  const all = merged([own, ...nested]);
   return { ...all, inputs: all.inputs.toSorted((a, b) => compareText(a.name, b.name)) };
 }
 
-async function expand(path: string): Promise<Inputs> {
+async function expand(path: string, dbt: Dbt, found = false): Promise<Inputs> {
   try {
-    const above = [dbtCatalogAbove(path) ?? []].flat();
-    if (!isFolder(path)) return { ...only(fileInput(path, false)), catalogs: above };
-    const found = dbtInputs(path) ?? (await folderInputs(path));
-    return { ...found, folders: [path], catalogs: found.catalogs.length > 0 ? found.catalogs : above };
+    const near = isNearDbt(path) ? await dbt() : undefined;
+    const models = near?.at(path);
+    if (models) return { ...NOTHING, ...models, folders: existsSync(path) && isFolder(path) ? [path] : [] };
+    const catalogs = near?.catalogsAround(path) ?? [];
+    if (!isFolder(path)) return { ...only(fileInput(path, found)), catalogs };
+    return { ...(await folderInputs(path, dbt)), folders: [path], catalogs };
   } catch (error) {
-    if (!(error instanceof SqlError)) throw error;
+    if (!isLocal(error)) throw error;
     const read = (): Source => {
       throw error;
     };
@@ -96,24 +104,22 @@ async function expand(path: string): Promise<Inputs> {
   }
 }
 
-function steadied(all: Inputs): Inputs {
-  const models = new DbtModels();
-  const inputs = all.inputs.map((input) => {
-    const compiled = models.at(input.name);
-    return compiled ? { ...input, read: () => withoutRunStamps(input.read(), compiled) } : input;
-  });
-  return { ...all, inputs };
-}
-
 /** In the order of the paths, and within a folder by name. */
-export async function inputsOf(
-  spec: Pick<ProjectSpec, 'paths' | 'piped' | 'execute' | 'exclude' | 'also' | 'steady'>,
-): Promise<Inputs> {
-  const { paths, piped = new Uint8Array(), execute, exclude, also = [], steady } = spec;
+export async function inputsOf(spec: Wanted): Promise<Inputs> {
+  const { paths, piped = new Uint8Array(), execute, exclude, also = [], select = [] } = spec;
+  let loaded: Promise<DbtInputs> | undefined;
+  const dbt: Dbt = () => {
+    loaded ??= import('./dbt/inputs.js').then(({ DbtInputs }) => new DbtInputs(spec));
+    return loaded;
+  };
   const stdin = only({ name: STDIN, read: () => decodeSource(STDIN, piped) });
-  const found = await Promise.all(paths.map((path) => (path === '-' ? stdin : expand(path))));
+  const found = await Promise.all(paths.map((path) => (path === '-' ? stdin : expand(path, dbt))));
   const named = exclude ? await Promise.all(found.map((some) => excluding(some, exclude))) : found;
+  const known = new Set(named.flatMap(({ inputs }) => inputs.map(({ name }) => resolve(name))));
+  const others = await Promise.all(
+    also.filter((file) => !known.has(resolve(file))).map((file) => expand(file, dbt, true)),
+  );
   const executed = execute === undefined ? [] : [only(textInput({ name: '<execute>', text: execute }))];
-  const all = merged([...named, ...also.map((file) => only(fileInput(file, true))), ...executed]);
-  return steady ? steadied(all) : all;
+  const all = merged([...named, ...others.map(({ inputs }) => ({ ...NOTHING, inputs })), ...executed]);
+  return select.length > 0 || loaded ? (await dbt()).settled(all) : all;
 }

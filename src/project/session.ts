@@ -2,11 +2,12 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PLAIN_TABLES } from '../catalog/table-format.js';
+import type { Table } from '../ir/table.js';
 import type { Result } from '../report/result.js';
 import type { Extension } from '../session/extensions.js';
 import { errorResult, messageOf } from '../session/failure.js';
 import { Session } from '../session/session.js';
-import { loadSchemaPath } from '../sources/load.js';
+import { type LoadedSchema, loadSchemaPath } from '../sources/load.js';
 import { isRecord } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
 import type { ProjectSpec } from './spec.js';
@@ -37,24 +38,38 @@ export async function buildSession(spec: ProjectSpec, hasSchema: boolean): Promi
   return builder.build();
 }
 
-export async function loadSchemas(
-  session: Session,
-  paths: readonly string[],
-): Promise<{ schemaFiles: ReadonlySet<string>; failures: Result[] }> {
+export interface Schemas {
+  /** The full paths of the DDL files. */
+  readonly schemaFiles: ReadonlySet<string>;
+  /** The names under which dbt's catalogs list nodes, by id. */
+  readonly catalogNames: ReadonlyMap<string, readonly string[]>;
+  readonly failures: readonly Result[];
+}
+
+/** A path overrides what those before it say of a table. The size in dbt's catalog stays, if it states none. */
+export async function loadSchemas(session: Session, paths: readonly string[]): Promise<Schemas> {
   const schemaFiles = new Set<string>();
+  const catalogNames = new Map<string, readonly string[]>();
+  const listed: Table[] = [];
   const failures: Result[] = [];
+  const { relations } = session.catalog.metastore;
   const { catalogManager: place } = session;
   const home = { currentCatalog: place.currentCatalog, currentDatabase: place.currentDatabase };
   let used = home;
   for (const path of paths) {
-    const { tables, ddl } = await loadSchemaPath(path).catch((error: unknown) => {
+    const loaded = await loadSchemaPath(path).catch((error: unknown): LoadedSchema => {
       failures.push({ version: 1, file: path, error: errorResult(error) });
       return { tables: [], ddl: [] };
     });
-    for (const table of tables) session.catalog.addTable(table);
-    for (const { name, text } of ddl) {
-      schemaFiles.add(resolve(name));
-      for (const failure of session.loadSchema(text, name)) failures.push(failure);
+    const earlier = new Set(relations.values());
+    for (const table of loaded.tables) session.catalog.addTable(table);
+    for (const table of loaded.catalogNames ? loaded.tables : []) listed.push(table);
+    for (const [id, name] of loaded.catalogNames ?? []) catalogNames.set(id, name);
+    for (const source of loaded.ddl) {
+      schemaFiles.add(resolve(source.name));
+      const span = { source, start: 0, end: source.text.length };
+      for (const failure of session.load([{ kind: 'sql', span }], (relation) => earlier.has(relation)))
+        failures.push(failure);
       // A USE holds for the rest of its own schema file, and the last one also for the queries.
       const { currentCatalog, currentDatabase } = place;
       if (currentCatalog !== home.currentCatalog || currentDatabase !== home.currentDatabase)
@@ -63,5 +78,10 @@ export async function loadSchemas(
     }
   }
   Object.assign(place, used);
-  return { schemaFiles, failures };
+  for (const { name, sizeInBytes } of listed.toReversed()) {
+    const last = relations.get(name);
+    if (last?.kind === 'table' && last.table.sizeInBytes === undefined && sizeInBytes !== undefined)
+      session.catalog.addTable({ ...last.table, sizeInBytes });
+  }
+  return { schemaFiles, catalogNames, failures };
 }

@@ -11,6 +11,8 @@ export interface ProjectSpec {
   /** Where else definitions may lie: the config file's paths. With none, the project is `paths`. */
   readonly projectPaths: readonly string[];
   readonly exclude?: Exclusions | undefined;
+  /** Selectors of dbt models. With any, other files are planned only if they are named. */
+  readonly select?: readonly string[] | undefined;
   /** Files to plan as if the search of a folder had found them. */
   readonly also?: readonly string[];
   /** Keeps out what differs from run to run: dbt's stamps, and the real time. */

@@ -1,5 +1,6 @@
 // A project's catalog as DDL: what was loaded, then one guess for all that its files use and that lacks.
 import type { DeclaredTableFunction, ScalarFunction } from '../catalog/entries.js';
+import { keyOf } from '../catalog/names.js';
 import type { SessionCatalog } from '../catalog/session-catalog.js';
 import { type TableFact, withFacts } from '../catalog/table-facts.js';
 import { type Guess, Survey } from '../infer/survey.js';
@@ -13,7 +14,8 @@ export interface Surveyed {
   readonly failures: readonly Result[];
 }
 
-function loadedDdl(catalog: SessionCatalog, facts: readonly TableFact[]): string[] {
+function loadedDdl(catalog: SessionCatalog, facts: readonly TableFact[], { tables }: Guess): string[] {
+  const guessed = new Set(tables.map(({ name }) => keyOf(name)));
   const { metastore, functions, tableFunctions, temporaryViews } = catalog;
   const relations = [...metastore.relations.values(), ...temporaryViews.values()];
   const routines = [metastore.functions, metastore.tableFunctions, functions, tableFunctions].flatMap(
@@ -21,7 +23,9 @@ function loadedDdl(catalog: SessionCatalog, facts: readonly TableFact[]): string
   );
   return [
     ...relations.flatMap((relation) =>
-      relation.kind === 'table' && !relation.table.inferred ? [tableDdl(withFacts(relation.table, facts))] : [],
+      relation.kind === 'table' && !relation.table.inferred && !guessed.has(keyOf(relation.table.name))
+        ? [tableDdl(withFacts(relation.table, facts))]
+        : [],
     ),
     ...routines.flatMap((fn) => functionDdl(fn) ?? []),
     ...relations.flatMap((relation) => (relation.kind === 'view' ? [viewDdl(relation.view)] : [])),
@@ -43,6 +47,7 @@ export async function surveyProject(workspace: Workspace): Promise<Surveyed> {
   const survey = new Survey(createContext(session.conf.settings), session.facts);
   const failures = [schemaFailures];
   for (const input of found.inputs) failures.push(await workspace.survey(input, survey));
-  const ddl = [...loadedDdl(session.catalog, session.facts), ...guessedDdl(survey.solve())].join('\n');
+  const guess = survey.solve();
+  const ddl = [...loadedDdl(session.catalog, session.facts, guess), ...guessedDdl(guess)].join('\n');
   return { ddl, failures: failures.flat() };
 }

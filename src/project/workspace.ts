@@ -7,7 +7,9 @@ import type { ExplainOptions } from '../session/environment.js';
 import { errorResult } from '../session/failure.js';
 import type { Session } from '../session/session.js';
 import type { Treatment } from '../session/treatments.js';
+import type { ModelEdits } from '../sources/dbt/model-code.js';
 import type { Step } from '../syntax/script.js';
+import type { Models, PreparedModel } from './dbt/models.js';
 import { type Input, type Inputs, inputsOf } from './inputs.js';
 import { Scripts } from './scripts.js';
 import { buildSession, loadSchemas } from './session.js';
@@ -20,8 +22,9 @@ export interface OpenedFile {
   readonly results: Iterable<Result>;
 }
 
-export function unreadable({ name }: Input, error: unknown): Result {
-  return { version: 1, file: name, error: errorResult(error) };
+export function unreadable({ name, model }: Input, error: unknown): Result {
+  const place = model ? { file: model.project.sourcePath(model.node), model: model.node.id } : { file: name };
+  return { version: 1, ...place, error: errorResult(error) };
 }
 
 const SQL_CELLS: Pick<Scripts, 'stepsOf'> = {
@@ -38,16 +41,16 @@ export class Workspace {
     readonly schemaFailures: readonly Result[],
     private readonly scripts: Pick<Scripts, 'stepsOf'>,
     private readonly definitions: Definitions,
+    private readonly models?: Models,
   ) {}
 
   static async open(spec: ProjectSpec): Promise<Workspace> {
     const found = await inputsOf(spec);
-    const schema = spec.schema.length > 0 ? spec.schema : found.catalogs;
-    const session = await buildSession(spec, schema.length > 0);
-    const { schemaFiles, failures } = await loadSchemas(session, [
-      ...(spec.isolated ? [] : found.partialCatalogs),
-      ...schema,
-    ]);
+    // 0.1.0 took either --schema or dbt's catalog, and guessed nothing beside them.
+    const given = spec.isolated && spec.schema.length === 0 ? found.catalogs : spec.schema;
+    const session = await buildSession(spec, given.length > 0);
+    const catalogs = spec.isolated ? [] : [...found.partialCatalogs, ...found.catalogs];
+    const { schemaFiles, catalogNames, failures } = await loadSchemas(session, [...catalogs, ...given]);
     const inputs = found.inputs.filter((input) => !input.found || !schemaFiles.has(resolve(input.name)));
     const skipped = found.skipped.filter(({ file }) => !schemaFiles.has(resolve(file)));
     if (spec.isolated)
@@ -56,29 +59,42 @@ export class Workspace {
     const members = isWhole ? inputs : (await inputsOf({ paths: spec.projectPaths, exclude: spec.exclude })).inputs;
     const scripts = new Scripts(
       inputs,
-      members.filter(({ name }) => !schemaFiles.has(resolve(name))),
+      members.filter(({ name, model }) => !model && !schemaFiles.has(resolve(name))),
     );
     const definitions = session.definitionsIn(await scripts.defining());
-    return new Workspace(session, { ...found, inputs, skipped }, failures, scripts, definitions);
+    const dbt = inputs.some(({ model }) => model) ? await import('./dbt/models.js') : undefined;
+    const models = dbt && new dbt.Models({ session, catalogNames });
+    return new Workspace(session, { ...found, inputs, skipped }, failures, scripts, definitions, models);
   }
 
-  /** Each file starts from the schema and the options. */
-  async explain(input: Input, options: ExplainOptions): Promise<OpenedFile> {
+  /** Each file starts from the schema and the options. `edits` are tried on the project of a dbt model. */
+  async explain(input: Input, options: ExplainOptions, edits?: ModelEdits): Promise<OpenedFile> {
     try {
-      const steps = await this.scripts.stepsOf(input);
-      return { steps, results: this.session.fork().run(steps, { ...options, file: input.name }, this.definitions) };
+      const model = this.prepared(input, edits);
+      const steps = model?.steps ?? (await this.scripts.stepsOf(input));
+      const results = (model?.session ?? this.session.fork()).run(
+        steps,
+        { ...options, file: input.name },
+        this.definitions,
+      );
+      return { steps, results: model?.finish(results) ?? results };
     } catch (error) {
       return { results: [unreadable(input, error)] };
     }
   }
 
-  stepsOf(input: Input): Promise<readonly Step[]> {
-    return this.scripts.stepsOf(input);
+  async stepsOf(input: Input, edits?: ModelEdits): Promise<readonly Step[]> {
+    return this.prepared(input, edits)?.steps ?? this.scripts.stepsOf(input);
   }
 
   /** As `explain`, with each statement given to `treatment`. */
-  treat(input: Input, steps: readonly Step[], treatment: Treatment): Iterable<Result> {
-    return this.session.fork().treat(steps, treatment, input.name, this.definitions);
+  treat(input: Input, steps: readonly Step[], treatment: Treatment, edits?: ModelEdits): Iterable<Result> {
+    const session = this.prepared(input, edits)?.session ?? this.session.fork();
+    return session.treat(steps, treatment, input.name, this.definitions);
+  }
+
+  private prepared({ model }: Input, edits: ModelEdits | undefined): PreparedModel | undefined {
+    return model && this.models?.prepare(model, edits);
   }
 
   /** Adds the file's queries to `survey`, and gives its failures. */

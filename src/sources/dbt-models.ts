@@ -1,9 +1,14 @@
 // What dbt's artifacts say about a compiled file, whether or not the last `dbt compile` wrote it.
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { SqlError } from '../support/errors.js';
 import type { Json } from '../support/json.js';
-import { readJson, readSource } from './text-file.js';
+import { projectAround } from './dbt/folders.js';
+import { compiledSqlOf, type DbtNode, Manifest, rawSqlOf, reached } from './dbt/manifest.js';
+import { isEphemeral } from './dbt/project.js';
+import { DbtSettings } from './dbt/settings.js';
+import { textAt, textsAt } from './dbt/values.js';
+import { readSource } from './text-file.js';
 
 export interface CompiledFile {
   /** The folder of the artifacts. */
@@ -24,11 +29,6 @@ export interface CompiledFile {
   written(): string | undefined;
 }
 
-function textAt(json: Json | undefined, key: string): string | undefined {
-  const value = json?.optional(key)?.value;
-  return typeof value === 'string' ? value : undefined;
-}
-
 function ifReadable<T>(path: string, read: (path: string) => T): T | undefined {
   try {
     return read(path);
@@ -39,57 +39,56 @@ function ifReadable<T>(path: string, read: (path: string) => T): T | undefined {
 }
 
 const fileText = (path: string): string | undefined => ifReadable(path, readSource)?.text;
-const slashed = (path = ''): string => path.replaceAll('\\', '/');
 
-function projectAbove(folder: string): string | undefined {
-  if (existsSync(join(folder, 'dbt_project.yml'))) return folder;
-  return dirname(folder) === folder ? undefined : projectAbove(dirname(folder));
+/** The templates of a node and its ephemeral models, and the macros that they call. */
+function codeOf(node: DbtNode, manifest: Manifest): (string | undefined)[] {
+  const ephemerals = reached(node, (one) => manifest.parentsOf(one), isEphemeral).filter(isEphemeral);
+  const found = new Map<string, Json | undefined>([node, ...ephemerals].map((one) => [one.id, manifest.details(one)]));
+  for (const user of found.values())
+    for (const id of textsAt(user?.optional('depends_on'), 'macros'))
+      if (!found.has(id)) found.set(id, manifest.macro(id));
+  return Array.from(found.values(), (one) => one && (rawSqlOf(one) ?? textAt(one, 'macro_sql')));
 }
 
 class Artifacts {
   readonly project: string | undefined;
-  readonly manifest: Json | undefined;
+  readonly manifest: Manifest | undefined;
   /** By their path below `compiled`. A manifest lists the whole project, however little of it was compiled. */
-  private readonly nodes = new Map<string, { id: string; node: Json }>();
-  private readonly settings: string;
+  private readonly nodes: ReadonlyMap<string, DbtNode>;
   private readonly name: string | undefined;
   private readonly hasTemplates: boolean;
 
   constructor(private readonly target: string) {
-    this.project = projectAbove(target);
-    this.manifest = ifReadable(join(target, 'manifest.json'), readJson);
-    this.settings = (this.project && fileText(join(this.project, 'dbt_project.yml'))) ?? '';
-    this.name =
-      textAt(this.manifest?.optional('metadata'), 'project_name') ?? /^name:\W*(\w+)/m.exec(this.settings)?.[1];
-    const members = (key: string): [string, Json][] =>
-      ifReadable(key, () => this.manifest?.optional(key)?.entries()) ?? [];
-    const disabled = members('disabled').flatMap(([id, all]) =>
-      all.entries().map(([, node]): [string, Json] => [id, node]),
-    );
-    for (const [id, node] of [...disabled, ...members('nodes')]) {
-      const file = `${textAt(node, 'package_name')}/${slashed(textAt(node, 'original_file_path'))}`;
-      // A file that defines several nodes, as a YAML file of tests does, compiles into a folder.
-      for (const path of [file, `${file}/${slashed(textAt(node, 'path'))}`]) this.nodes.set(path, { id, node });
-    }
+    this.project = projectAround(target);
+    this.manifest = ifReadable(join(target, 'manifest.json'), Manifest.open);
+    const named = (root: string): string | undefined => new DbtSettings(root).name;
+    this.name = textAt(this.manifest?.metadata, 'project_name') ?? (this.project && ifReadable(this.project, named));
+    const nodes = [...(this.manifest?.disabled ?? []), ...(this.manifest?.nodes.values() ?? [])];
+    this.nodes = new Map(nodes.filter(({ type }) => type !== 'source').map((node) => [node.compiledFile, node]));
     this.hasTemplates = [...this.nodes.keys()].some((path) => this.isOwn(path) && this.templateOf(path) !== undefined);
   }
 
   describe(path: string): CompiledFile {
-    const { id, node } = this.nodes.get(path) ?? {};
-    const [template, metadata] = [this.templateOf(path), this.manifest?.optional('metadata')];
+    const { manifest, project } = this;
+    const [node, template, metadata] = [this.nodes.get(path), this.templateOf(path), manifest?.metadata];
     const isListed = node !== undefined && !(this.isOwn(path) && this.hasTemplates);
     return {
       target: this.target,
-      id,
+      id: node?.id,
       exists: template !== undefined || isListed || (this.nodes.size > 0 ? false : undefined),
-      lists: (other) => this.manifest?.optional('nodes')?.optional(other) !== undefined,
-      isFresh: node?.optional('compiled')?.value === true,
-      code: textAt(node, 'compiled_code') ?? textAt(node, 'compiled_sql'),
+      lists: (other) => manifest?.nodes.has(other) ?? false,
+      isFresh: node?.isFresh ?? false,
+      get code() {
+        return node && manifest && compiledSqlOf(manifest.details(node));
+      },
       invocationId: textAt(metadata, 'invocation_id'),
       startedAt: textAt(metadata, 'run_started_at') ?? textAt(metadata, 'generated_at'),
       written: () => {
-        const texts = [template && fileText(template), ...this.codeOf(node)].filter((text) => text !== undefined);
-        return texts.length > 0 ? [...texts, this.settings].join('\n') : undefined;
+        const code = node && manifest ? codeOf(node, manifest) : [];
+        const texts = [template && fileText(template), ...code].filter((text) => text !== undefined);
+        return texts.length > 0
+          ? [...texts, project && fileText(join(project, 'dbt_project.yml'))].join('\n')
+          : undefined;
       },
     };
   }
@@ -100,24 +99,9 @@ class Artifacts {
 
   private templateOf(path: string): string | undefined {
     if (this.project === undefined) return undefined;
-    const own = join(this.project, path.slice(path.indexOf('/')));
+    const own = join(this.project, this.nodes.get(path)?.file ?? path.slice(path.indexOf('/')));
     const template = this.isOwn(path) || this.name === undefined ? own : join(this.project, 'dbt_packages', path);
     return existsSync(template) ? template : undefined;
-  }
-
-  private codeOf(start: Json | undefined): (string | undefined)[] {
-    const found = new Map([['', start]]);
-    for (const node of found.values()) {
-      for (const kind of ['macros', 'nodes']) {
-        const ids = node?.optional('depends_on')?.optional(kind)?.value;
-        for (const id of Array.isArray(ids) ? ids.map(String) : []) {
-          const used = this.manifest?.optional(kind)?.optional(id);
-          if (kind === 'macros' || textAt(used?.optional('config'), 'materialized') === 'ephemeral')
-            found.set(id, used);
-        }
-      }
-    }
-    return Array.from(found.values(), (node) => textAt(node, 'raw_code') ?? textAt(node, 'macro_sql'));
   }
 }
 

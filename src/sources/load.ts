@@ -7,8 +7,7 @@ import { compareText } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
 import { blaming, invalidFile, Json } from '../support/json.js';
 import type { Source } from '../support/source.js';
-import { dbtTargetFolder } from './dbt.js';
-import { dbtCatalogTables, isDbtCatalog } from './dbt-catalog.js';
+import { isDbtFolder } from './dbt/folders.js';
 import { isFolder, type Listing, list, walkFolders } from './files.js';
 import { isParquetFile, parquetFileTable, parquetFolderTables } from './tables/parquet-table.js';
 import { isPartitionFolder } from './tables/partitions.js';
@@ -19,6 +18,8 @@ export interface LoadedSchema {
   /** Statements still to be run, in order. */
   readonly ddl: Source[];
   readonly tables: Table[];
+  /** For dbt's catalog: the names of the tables, by the id of their node. */
+  readonly catalogNames?: ReadonlyMap<string, readonly string[]>;
 }
 
 const DDL_FILE = /\.(sql|ddl|hql)$/i;
@@ -41,25 +42,31 @@ function tableReader(folder: string, { folders }: Listing): (() => Promise<Table
   return files.length > 0 ? () => readIceberg(files) : undefined;
 }
 
+function isDbtCatalog(json: Json): boolean {
+  const version = json.optional('metadata')?.optional('dbt_schema_version')?.value;
+  if (typeof version === 'string') return version.includes('catalog');
+  return json.optional('nodes') !== undefined || json.optional('sources') !== undefined;
+}
+
 /** Undefined for JSON that is about something else. */
-function jsonTables(path: string): Table[] | undefined {
+async function jsonTables(path: string): Promise<Omit<LoadedSchema, 'ddl'> | undefined> {
   const { text } = readSource(path, MAX_TEXT_BYTES);
   // Data with one record per line is not valid JSON, but neither is it a damaged schema.
   if (!/"(fields|nodes|sources)"\s*:/.test(text)) return undefined;
   const json = Json.parse(text, path);
-  if (isDbtCatalog(json)) return dbtCatalogTables(json);
+  if (isDbtCatalog(json)) return (await import('./dbt/catalog.js')).readDbtCatalog(json);
   if (!json.optional('fields')) return undefined;
   const columns = structFields(json);
-  return [blaming(path, () => newTable({ name: tableNameOf(path), columns }))];
+  return { tables: [blaming(path, () => newTable({ name: tableNameOf(path), columns }))] };
 }
 
 async function loadFile(path: string): Promise<LoadedSchema> {
   if (isIcebergFile(path)) return { ddl: [], tables: [await readIceberg([path])] };
   if (isParquetFile(path)) return { ddl: [], tables: [await parquetFileTable(path)] };
   if (!JSON_FILE.test(path)) return { ddl: [readSource(path)], tables: [] };
-  const tables = jsonTables(path);
-  if (!tables) throw invalidFile(path, "This is neither dbt's catalog.json nor a StructType in JSON.");
-  return { ddl: [], tables };
+  const found = await jsonTables(path);
+  if (!found) throw invalidFile(path, "This is neither dbt's catalog.json nor a StructType in JSON.");
+  return { ddl: [], ...found };
 }
 
 async function loadFolder(root: string): Promise<LoadedSchema> {
@@ -79,10 +86,8 @@ async function loadFolder(root: string): Promise<LoadedSchema> {
     }
     ddl.push(listing.files.filter((file) => DDL_FILE.test(file)));
     const described = listing.files.filter((file) => JSON_FILE.test(file) && !basename(file).startsWith('part-'));
-    tables.push(
-      described.flatMap((file) => jsonTables(file) ?? []),
-      await parquetFolderTables(folder, listing),
-    );
+    for (const file of described) tables.push((await jsonTables(file))?.tables ?? []);
+    tables.push(await parquetFolderTables(folder, listing));
   }
   const loaded = {
     ddl: ddl
@@ -104,9 +109,8 @@ export async function loadSchemaPath(path: string): Promise<LoadedSchema> {
   if (basename(path) === DELTA_LOG) return loadFolder(dirname(path));
   const metadataFiles = list(path).files.filter(isIcebergFile);
   if (metadataFiles.length > 0) return { ddl: [], tables: [await readIceberg(metadataFiles)] };
-  const target = dbtTargetFolder(path);
-  if (target === undefined) return loadFolder(path);
-  const catalog = join(target, 'catalog.json');
+  if (!isDbtFolder(path)) return loadFolder(path);
+  const catalog = join((await import('./dbt/settings.js')).targetOf(path), 'catalog.json');
   if (existsSync(catalog)) return loadFile(catalog);
   throw new SqlError('PATH_NOT_FOUND', `${catalog} does not exist. Run \`dbt docs generate\` to write it.`);
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { compareText } from '../support/collections.js';
 import { SqlError } from '../support/errors.js';
-import { dbtTargetFolder } from './dbt.js';
+import { isProjectFolder, isTargetFolder } from './dbt/folders.js';
 import { accessing, list } from './files.js';
 import { Gitignore } from './gitignore.js';
 import { holdsSql, isRead, whyNotRead } from './glance.js';
@@ -82,9 +82,8 @@ export async function searchFolder(root: string): Promise<Search> {
   };
   const takeFolder = (folder: string, exclusion: string | undefined, rules: Gitignore): void => {
     if (isForeign(folder)) return;
-    const target = dbtTargetFolder(folder);
     // dbt's artifacts are ignored as a rule, and are what there is to read.
-    if (target !== undefined && (exclusion === undefined || target === folder)) dbtProjects.push(folder);
+    if (isTargetFolder(folder) || (exclusion === undefined && isProjectFolder(folder))) dbtProjects.push(folder);
     else if (exclusion === undefined) enter(folder, rules.within(folder));
     else if (folderHoldsSql(folder)) skipped.push({ file: folder, reason: exclusion });
   };

@@ -1,6 +1,5 @@
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { dbtCatalogAbove, findDbtProject } from '../../src/sources/dbt.js';
 import { sqlFilesUnder } from '../../src/sources/sql-files.js';
 import { decodeSource, readSource } from '../../src/sources/text-file.js';
 import { folderWith } from '../support/folder.js';
@@ -41,52 +40,4 @@ test('the search for SQL files sorts, skips hidden folders, and survives looping
   symlinkSync('self.sql', join(folder, 'self.sql'));
   symlinkSync('gone', join(folder, 'broken.sql'));
   expect(sqlFilesUnder(folder).map((path) => relative(folder, path))).toEqual(['a/c.sql', 'b.SQL']);
-});
-
-describe('a dbt project', () => {
-  const model = (name, more = {}) => ({
-    resource_type: 'model',
-    package_name: 'shop',
-    original_file_path: `models/${name}.sql`,
-    ...more,
-  });
-
-  test('is found from its root or its target folder, without its tests', () => {
-    const root = folderWith({
-      'dbt_project.yml': 'name: shop\ntarget-path: "out" # moved\n',
-      'models/a.sql': '',
-      'out/catalog.json': {},
-      'out/compiled/shop/models/a.sql': '',
-      'out/compiled/shop/models/schema.yml/unique_a.sql': '',
-      'out/compiled/shop/tests/positive.sql': '',
-    });
-    const found = {
-      models: [join(root, 'out/compiled/shop/models/a.sql')],
-      embeddedModels: [],
-      catalog: join(root, 'out/catalog.json'),
-    };
-    expect(findDbtProject(root)).toEqual(found);
-    expect(findDbtProject(join(root, 'out'))).toEqual(found);
-    expect(findDbtProject(join(root, 'models'))).toBeUndefined();
-    expect(dbtCatalogAbove(found.models[0])).toBe(relative('.', found.catalog));
-    expect(dbtCatalogAbove(join(root, 'models/a.sql'))).toBeUndefined();
-  });
-
-  test('has the models that its manifest lists', () => {
-    const nodes = {
-      a: model('a'),
-      b: model('b', { compiled_code: 'SELECT 2' }),
-      c: model('c', { resource_type: 'test' }),
-    };
-    const compiled = Object.fromEntries(['a', 'c', 'stale'].map((name) => [`compiled/shop/models/${name}.sql`, '']));
-    const target = folderWith({ 'manifest.json': { nodes }, ...compiled });
-    expect(findDbtProject(target)).toEqual({
-      models: [join(target, 'compiled/shop/models/a.sql')],
-      embeddedModels: [{ name: join(target, 'compiled/shop/models/b.sql'), text: 'SELECT 2' }],
-    });
-  });
-
-  test('must have been compiled', () => {
-    expect(() => findDbtProject(folderWith({ 'dbt_project.yml': '' }))).toThrow(/dbt compile/);
-  });
 });

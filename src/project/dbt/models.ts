@@ -1,0 +1,93 @@
+// Plans a dbt model as dbt runs it.
+import { placeAt } from '../../report/place.js';
+import type { Result } from '../../report/result.js';
+import type { Session } from '../../session/session.js';
+import { hookSteps } from '../../sources/dbt/hooks.js';
+import type { DbtNode } from '../../sources/dbt/manifest.js';
+import type { ModelEdits } from '../../sources/dbt/model-code.js';
+import type { DbtProject } from '../../sources/dbt/project.js';
+import { runOf } from '../../sources/dbt/statements.js';
+import type { Source } from '../../support/source.js';
+import { listed, shellWord } from '../../support/text.js';
+import type { Step } from '../../syntax/script.js';
+import { Dag, type Ground } from './dag.js';
+
+/** A model, snapshot, test or analysis. */
+export interface Model {
+  readonly project: DbtProject;
+  readonly node: DbtNode;
+  /** Gives the compiled SQL of any node of the project. */
+  read(node: DbtNode): Source;
+}
+
+/** What dbt runs for a model, and the session in which it does. */
+export interface PreparedModel {
+  readonly session: Session;
+  readonly steps: readonly Step[];
+  /** The results of the steps, as the model's. */
+  finish(results: Iterable<Result>): Iterable<Result>;
+}
+
+const NO_SIZE = 'No size for ';
+
+function sizeNotes({ tables = [] }: Result): string[] {
+  const names = tables.filter(({ bytes }) => bytes === undefined).map(({ name }) => name);
+  if (names.length === 0) return [];
+  const cure = `Pass --size ${shellWord(`${names[0]}=SIZE`)}, or have dbt's catalog give it.`;
+  return [`${NO_SIZE}${listed(names)}, and a table of unknown size is never broadcast. ${cure}`];
+}
+
+function staleNotes(files: readonly string[]): string[] {
+  const names = listed([...new Set(files)]);
+  return names ? [`The compiled SQL is stale: it is older than ${names}. Run \`dbt compile\`.`] : [];
+}
+
+export class Models {
+  private readonly dags = new Map<DbtProject, Dag>();
+
+  constructor(private readonly ground: Ground) {}
+
+  prepare({ project, node, read }: Model, edits?: ModelEdits): PreparedModel {
+    const whole = this.dags.get(project) ?? new Dag(project, this.ground, read);
+    this.dags.set(project, whole);
+    const dag = edits ? whole.edited(edits) : whole;
+    const [code, stage, materialized] = [dag.codeOf(node), dag.stageFor(node), dag.materialized(node)];
+    const { session } = stage;
+    const own = (): string[] => {
+      const { relation } = dag.install(node, session);
+      return relation?.kind === 'table' ? relation.table.columns.map(({ name }) => name) : [];
+    };
+    // dbt drops a table that is to become a view, and the catalog lists every view as a table.
+    if (materialized === 'view') session.catalog.metastore.relations.delete(dag.nameOf(node));
+    const run = runOf(code, materialized, own);
+    const hooks = (when: 'pre' | 'post'): Step[] => (materialized === 'ephemeral' ? [] : hookSteps(code, when));
+    const before = hooks('pre');
+    const isUnread = before.some(({ kind }) => kind === 'unread');
+    const notes = [
+      ...staleNotes([...code.staleFiles, ...stage.staleFiles]),
+      ...run.assumptions,
+      ...(isUnread ? ['The plan is made without a pre-hook that only dbt can render.'] : []),
+      ...stage.assumptions,
+    ];
+    const labelled = (result: Result): Result => {
+      const sizes = sizeNotes(result);
+      const others = result.assumptions?.filter(({ message }) => sizes.length === 0 || !message.startsWith(NO_SIZE));
+      const assumptions = [...[...notes, ...sizes].map((message) => ({ message })), ...(others ?? [])];
+      const { version, file, line, ...rest } = result;
+      return { version, file, ...(line !== undefined && { line }), ...{ model: node.id }, ...rest, assumptions };
+    };
+    return {
+      session,
+      steps: [...before, ...run.steps, ...hooks('post')],
+      *finish(results) {
+        for (const result of stage.error
+          ? [{ version: 1 as const, ...placeAt(code.home), error: stage.error }]
+          : results) {
+          yield labelled(result);
+          // dbt gives a model up at its first failure.
+          if (result.error) return;
+        }
+      },
+    };
+  }
+}
