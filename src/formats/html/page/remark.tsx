@@ -1,7 +1,13 @@
 import type { JSX } from 'preact';
 import type { Remark } from '../data.js';
 
-export const sentence = (text: string): string => (/[.:!?]$|\n/.test(text) ? text : `${text}.`);
+/** A message may start with a name, whose case must stay. These words are none. */
+const PLAIN_START = /^(its?|the|this|an?|each|every|both|no|not|computed|worth|better) /;
+
+export function sentence(text: string): string {
+  const capital = PLAIN_START.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+  return /[.:!?]$|\n/.test(text) ? capital : `${capital}.`;
+}
 
 export function RemarkHead({ remark: { label, tone, subject, size } }: { remark: Remark }): JSX.Element {
   return (

@@ -2,11 +2,11 @@ import type { JSX } from 'preact';
 import { briefBytes } from '../../../../support/bytes.js';
 import { at } from '../../../../support/collections.js';
 import { counted } from '../../../../support/text.js';
-import { type Card, type Chart, stepsBelow } from './cards.js';
+import { type Card, type Chart, stepsBefore } from './cards.js';
 import { doesWork } from './describe.js';
 import type { Step } from './flow.js';
 import { heightOf, type Rect } from './layout.js';
-import { classes, type Look } from './look.js';
+import { classes, isAllLit, type Look } from './look.js';
 
 function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }): JSX.Element {
   const { index, name, brief, role } = step;
@@ -14,7 +14,6 @@ function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }
   const flag = look.flags.get(index);
   const isScan = role === 'scan';
   const size = bytes === undefined ? '' : ` · ${briefBytes(BigInt(bytes))}`;
-  const table = brief.split(/[./]/).at(-1) || brief;
   return (
     <button
       type="button"
@@ -25,7 +24,7 @@ function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }
       title={`${name} ${brief}`}
       onClick={() => look.onOperator(index)}
     >
-      <span class="name">{isScan ? table : name}</span>
+      <span class="name">{isScan ? brief : name}</span>
       <span class="brief">{isScan ? `${name}${size}` : brief}</span>
       {flag && <span class="badge">{flag.badge}</span>}
     </button>
@@ -42,11 +41,16 @@ interface Props {
 }
 
 export function CardBox({ card, rect, chart, look, isFolded, onFold }: Props): JSX.Element {
-  const readers = at(card.steps, 0).readers.length;
-  const hidden = isFolded ? stepsBelow(card) : [];
+  const readers = at(card.steps, -1).readers.length;
+  const hidden = isFolded ? stepsBefore(card) : [];
   const isLit = [...card.steps, ...hidden].some(({ index }) => look.lit.has(index));
+  const isInLitFrame = card.path.some((frame) => isAllLit(frame, look));
   return (
-    <div id={card.id} class={classes('box', 'card', readers > 1 && 'shared', isLit && 'lit')} style={pixels(rect)}>
+    <div
+      id={card.id}
+      class={classes('box', 'card', readers > 1 && 'shared', isLit && 'lit', isLit && !isInLitFrame && 'outlined')}
+      style={pixels(rect)}
+    >
       {readers > 1 && <span class="tag">shared by {readers}</span>}
       {card.steps.map((step) => (
         <StepRow key={step.index} step={step} chart={chart} look={look} />

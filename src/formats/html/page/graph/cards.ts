@@ -1,17 +1,16 @@
-// Steps that follow one another in a line make one card. Folding then decides which cards are drawn.
+// The steps that rows pass through one after another make one card. A join's other input comes in from the side.
 import type { DrawnPlan } from '../../../../report/drawing/drawing.js';
-import { at, distinctBy } from '../../../../support/collections.js';
 import { flowOf, type Link, type Step } from './flow.js';
 import { type Frame, framesOf, type Path } from './frames.js';
 
-const MOST_STEPS = 6;
+const MOST_STEPS = 30;
 
 export interface Card {
   readonly id: string;
-  /** From the top down. */
+  /** In the order in which rows pass them. */
   readonly steps: Step[];
   readonly path: Path;
-  /** The links into it from other cards. */
+  /** The links into it from other cards, from its top down. */
   readonly inputs: Link[];
 }
 
@@ -21,6 +20,20 @@ export interface Chart {
   readonly cards: readonly Card[];
   readonly cardOf: ReadonlyMap<Step, Card>;
   readonly frames: readonly Frame[];
+}
+
+function followsJoin(step: Step): boolean {
+  let first: Step | undefined = step;
+  while (first?.inputs.length === 1 && first.role !== 'aggregate') first = first.inputs[0]?.from;
+  return first?.role === 'join';
+}
+
+/** The input that stands right above a step. The two sides of a first join stand side by side, as do a union's. */
+function mainInput({ inputs, role }: Step): Link | undefined {
+  const rows = inputs.filter(({ isSubquery }) => !isSubquery);
+  if (role !== 'join') return rows.length === 1 ? rows[0] : undefined;
+  const streamed = rows.filter(({ from }) => from.name !== 'BroadcastExchange');
+  return streamed.length === 1 ? streamed[0] : streamed.find(({ from }) => followsJoin(from));
 }
 
 export function chartOf(
@@ -34,62 +47,18 @@ export function chartOf(
   for (const step of steps) {
     const path = paths.get(step) ?? [];
     const [link, another] = step.readers;
-    const isInLine = link && !another && !link.isSubquery && link.to.inputs.length === 1;
-    const above = isInLine ? cardOf.get(link.to) : undefined;
-    const joins = above && above.steps.length < MOST_STEPS && above.path.at(-1) === path.at(-1);
-    const card = joins ? above : { id: `card${step.index}`, steps: [], path, inputs: [] };
-    card.steps.push(step);
-    card.inputs.splice(0, Infinity, ...step.inputs);
+    const below = link && !another && mainInput(link.to) === link ? cardOf.get(link.to) : undefined;
+    const joins = below && below.steps.length < MOST_STEPS && below.path.at(-1) === path.at(-1);
+    const card = joins ? below : { id: `card${step.index}`, steps: [], path, inputs: [] };
+    card.steps.unshift(step);
+    card.inputs.splice(0, Infinity, ...step.inputs, ...card.inputs.filter((other) => other !== link));
     cardOf.set(step, card);
   }
   return { plan, cards: [...new Set(cardOf.values())], cardOf, frames: [...new Set([...paths.values()].flat())] };
 }
 
-/** A card, or a folded frame. */
-export type Box = { readonly id: string; readonly path: Path } & (
-  | { readonly card: Card; readonly frame?: undefined }
-  | { readonly frame: Frame; readonly card?: undefined }
-);
-
-export interface Arrow {
-  readonly from: string;
-  readonly to: string;
-  /** Other arrows start at the same operator. */
-  readonly isShared: boolean;
-  readonly isSubquery: boolean;
-}
-
-export interface Scene {
-  readonly boxes: readonly Box[];
-  readonly arrows: readonly Arrow[];
-}
-
-/** `folded` holds the ids of folded frames, and of the cards whose inputs are folded. */
-export function sceneOf({ cards, cardOf }: Chart, folded: ReadonlySet<string>): Scene {
-  const boxOf = (card: Card): Box => {
-    const depth = card.path.findIndex(({ id }) => folded.has(id));
-    const frame = card.path[depth];
-    return frame ? { id: frame.id, path: card.path.slice(0, depth), frame } : { id: card.id, path: card.path, card };
-  };
-  const reached = new Set([at(cards, 0)]);
-  const arrows: Arrow[] = [];
-  for (const card of reached) {
-    const box = boxOf(card);
-    for (const { from, isSubquery } of box.card && folded.has(card.id) ? [] : card.inputs) {
-      const input = cardOf.get(from);
-      if (!input) continue;
-      reached.add(input);
-      arrows.push({ from: boxOf(input).id, to: box.id, isShared: from.readers.length > 1, isSubquery });
-    }
-  }
-  return {
-    boxes: distinctBy(cards.filter((card) => reached.has(card)).map(boxOf), ({ id }) => id),
-    arrows: distinctBy(arrows, ({ from, to }) => `${from} ${to}`).filter(({ from, to }) => from !== to),
-  };
-}
-
-/** The steps that feed a card, however far down. */
-export function stepsBelow(card: Card): Step[] {
+/** The steps of other cards that feed a card, however far back. */
+export function stepsBefore(card: Card): Step[] {
   const steps = new Set(card.inputs.map(({ from }) => from));
   for (const step of steps) for (const { from } of step.inputs) steps.add(from);
   return [...steps];

@@ -15,6 +15,9 @@ const LONGEST_BRIEF = 200;
 
 export const doesWork = ({ role }: Description): boolean => !['exchange', 'step', 'plumbing'].includes(role);
 
+/** The last part of a name or a path. */
+export const shortTable = (table: string): string => table.split(table.includes('/') ? '/' : '.').findLast(Boolean) ?? table;
+
 export const withoutIds = (text: string): string => text.replace(/,? \[(plan_)?id=#?\d+\]|(?<=[\w)`])#\d+L?/g, '');
 
 /** The items of `[a, b]`, of `(a, b)`, or of `keys=[a, b]`. */
@@ -36,18 +39,27 @@ export function conjunctsOf(condition: string): string[] {
 }
 
 /** Spark adds a null check for nearly every column that it compares, and these would crowd out the rest. */
-function filterBrief(condition: string): string {
+function filter(condition: string): Description {
   const all = conjunctsOf(condition);
   const written = all.filter((part) => !/^isnotnull\(/.test(part));
-  return (written.length > 0 ? written : all).map((part) => (part.includes(' OR ') ? `(${part})` : part)).join(' AND ');
+  const parts = (written.length > 0 ? written : all).map((part) => (part.includes(' OR ') ? `(${part})` : part));
+  return { name: 'Filter', brief: parts.join(' AND '), role: written.length > 0 ? 'step' : 'plumbing' };
 }
 
-function joinBrief(args: readonly string[]): string {
+/** `table` is what it joins to its other input, where that is a table alone. */
+function joinBrief(args: readonly string[], table: string | undefined): string {
   const [left, right, type] = args;
   if (!left?.startsWith('[')) return args.filter((arg) => !/^Build(Left|Right)$/.test(arg)).join(', ');
   const others = itemsOf(right);
   const keys = itemsOf(left).map((key, index) => (key === others[index] ? key : `${key} = ${others[index]}`));
-  return `${type} on ${keys.join(', ')}`;
+  return [type === 'Inner' && table ? '' : type, table, 'on', keys.join(', ')].filter(Boolean).join(' ');
+}
+
+function joinedTable(operators: readonly DrawnOperator[], { inputs, text }: DrawnOperator): string | undefined {
+  let side = operators[inputs[text.includes(', BuildLeft') ? 0 : 1] ?? -1];
+  while (side && side.table === undefined && side.inputs.length < 2 && !/^\w+Aggregate|^Window/.test(side.text))
+    side = operators[side.reuses ?? side.inputs[0] ?? -1];
+  return side?.table && shortTable(side.table);
 }
 
 function exchangeBrief([partitioning = '']: readonly string[]): string {
@@ -61,17 +73,18 @@ function aggregate(name: string, [keys, functions]: readonly string[], isPartial
   return isPartial ? { name, brief: 'partial', role: 'plumbing' } : { name, brief, role: 'aggregate' };
 }
 
-function described({ text, table }: DrawnOperator, isPartial: boolean): Description {
+function described(operator: DrawnOperator, operators: readonly DrawnOperator[], isPartial: boolean): Description {
+  const { text, table } = operator;
   const { name, args } = partsOf(withoutIds(text));
   const all = args.join(', ');
-  if (table !== undefined) return { name, brief: table.replace(/^spark_catalog\.(default\.)?/, ''), role: 'scan' };
-  if (/Join$|^CartesianProduct$/.test(name)) return { name, brief: joinBrief(args), role: 'join' };
+  if (table !== undefined) return { name, brief: shortTable(table), role: 'scan' };
+  if (/Join$|^CartesianProduct$/.test(name)) return { name, brief: joinBrief(args, joinedTable(operators, operator)), role: 'join' };
   if (/^(Hash|ObjectHash|Sort)Aggregate$/.test(name)) return aggregate(name, args, isPartial);
   if (name === 'Window') return { name, brief: itemsOf(args[0]).join(', '), role: 'window' };
   if (name === 'Exchange') return { name, brief: exchangeBrief(args), role: 'exchange' };
   if (name === 'BroadcastExchange') return { name, brief: '', role: 'exchange' };
   if (name === 'ReusedExchange') return { name, brief: exchangeBrief([args[1] ?? '']), role: 'exchange' };
-  if (name === 'Filter') return { name, brief: filterBrief(all), role: 'step' };
+  if (name === 'Filter') return filter(all);
   if (name === 'Sort')
     return { name, brief: itemsOf(args[0]).join(', '), role: args[1] === 'true' ? 'step' : 'plumbing' };
   if (/^(Project|ColumnarToRow|RowToColumnar|WriteFiles)$/.test(name)) return { name, brief: all, role: 'plumbing' };
@@ -87,7 +100,7 @@ function partialAggregates(operators: readonly DrawnOperator[]): Set<number> {
   for (let index = operators.length - 1; index >= 0; index--) {
     const keys = keysOf(index);
     if (keys === undefined) continue;
-    if (operators[index]?.text.includes('functions=[partial_')) partial.add(index);
+    if (/functions=\[(partial|merge)_/.test(operators[index]?.text ?? '')) partial.add(index);
     if (partial.has(index) || !operators[index]?.text.includes('functions=[]')) continue;
     let below = operators[index]?.inputs[0] ?? -1;
     while (/^(Exchange|Sort) /.test(operators[below]?.text ?? '')) below = operators[below]?.inputs[0] ?? -1;
@@ -99,7 +112,7 @@ function partialAggregates(operators: readonly DrawnOperator[]): Set<number> {
 export function describeAll(operators: readonly DrawnOperator[]): Description[] {
   const partial = partialAggregates(operators);
   return operators.map((operator, index) => {
-    const description = described(operator, partial.has(index));
+    const description = described(operator, operators, partial.has(index));
     return { ...description, brief: description.brief.slice(0, LONGEST_BRIEF) };
   });
 }

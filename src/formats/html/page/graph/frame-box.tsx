@@ -5,10 +5,10 @@ import { pixels } from './card-box.js';
 import type { Chart } from './cards.js';
 import type { Frame } from './frames.js';
 import type { Rect } from './layout.js';
-import { classes, type Look } from './look.js';
+import { classes, isAllLit, type Look } from './look.js';
 
 function caption(frame: Frame, { frames, plan }: Chart): string {
-  if (frame.copy === undefined) return 'shared';
+  if (frame.copy === undefined) return 'shared, runs once';
   const copies = frames.filter(({ definition, copy }) => definition === frame.definition && copy !== undefined);
   if (copies.length === 1) return '';
   const line = plan.copies[frame.copy]?.reference?.line;
@@ -27,7 +27,7 @@ function workText({ steps }: Frame): string {
 function scansText({ steps }: Frame, { plan }: Chart): string {
   const sizeOf = (index: number): number => plan.operators[index]?.bytes ?? 0;
   const scans = steps.filter(({ role }) => role === 'scan').sort((a, b) => sizeOf(b.index) - sizeOf(a.index));
-  const tables = new Set(scans.map(({ brief }) => brief.split('.').at(-1) ?? brief));
+  const tables = new Set(scans.map(({ brief }) => brief));
   return scans.length > 0 ? `${counted(scans.length, 'scan')}: ${listed([...tables])}` : 'no scan of its own';
 }
 
@@ -42,41 +42,43 @@ interface Props {
 
 /** Open, it lies behind its cards. Folded, it stands for them and says what they do. */
 export function FrameBox({ frame, rect, chart, look, isFolded, onFold }: Props): JSX.Element {
-  const { name } = at(look.definitions, frame.definition);
+  const { name, kind: kindOfDefinition } = at(look.definitions, frame.definition);
   const flags = frame.steps.flatMap(({ index }) => look.flags.get(index) ?? []).filter(({ kind }) => kind !== 'minor');
   const kind = flags[0]?.kind;
   const isLit = frame.steps.some(({ index }) => look.lit.has(index));
   const [label, scans] = [caption(frame, chart), scansText(frame, chart)];
-  const flagged = kind && `${flags.length} ${kind === 'found' ? 'flagged' : kind}`;
+  const isOutlined = isFolded ? isLit : isAllLit(frame, look);
+  const tone = frame.copy === undefined ? 'shared' : kind;
   return (
     <div
       id={frame.id}
-      class={classes(isFolded ? 'box folded' : 'frame', frame.copy === undefined && 'shared', kind, isLit && 'lit')}
+      class={classes(isFolded ? 'box folded' : 'frame', tone, isLit && 'lit', isOutlined && 'outlined')}
       style={pixels(rect)}
     >
-      <div class="title">
-        <button type="button" tabIndex={-1} aria-expanded={!isFolded} title={`${name} ${label}`} onClick={onFold}>
-          <span class="twisty" aria-hidden="true" />
+      <button
+        type="button"
+        tabIndex={-1}
+        class="handle"
+        aria-expanded={!isFolded}
+        title={`${name} ${label}\n${scans}`}
+        onClick={onFold}
+      >
+        <span class="title">
+          <span class="twisty" />
           <span class="owner">{name}</span>
           {!isFolded && <span class="caption">{label}</span>}
-        </button>
-      </div>
-      {isFolded && (
-        <button
-          type="button"
-          tabIndex={-1}
-          class="summary"
-          title={scans}
-          onClick={() => look.onDefinition(frame.definition)}
-        >
-          <span class="kind">
-            {label || look.definitions[frame.definition]?.kind}
-            {flagged && <span class="badge">{flagged}</span>}
-          </span>
-          <span>{workText(frame)}</span>
-          <span>{scans}</span>
-        </button>
-      )}
+        </span>
+        {isFolded && (
+          <>
+            <span class="caption">{label || kindOfDefinition}</span>
+            <span class="work">
+              <span class="brief">{workText(frame)}</span>
+              {kind && <span class={`badge ${kind}`}>{kind === 'found' ? '!' : `${flags.length} ${kind}`}</span>}
+            </span>
+            <span class="brief">{scans}</span>
+          </>
+        )}
+      </button>
     </div>
   );
 }

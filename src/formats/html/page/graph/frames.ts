@@ -86,6 +86,8 @@ export function framesOf(
     for (const frame of pathOf(step)) frame.steps.push(step);
   }
   // All that is left of a shared CTE's second copy may be its reader's filter.
-  const working = new Set([...new Set(steps.flatMap(pathOf))].filter((frame) => frame.steps.some(doesWork)));
-  return new Map(steps.map((step) => [step, pathOf(step).filter((frame) => working.has(frame))]));
+  const isWorthIt = ({ steps: own, definition }: Frame): boolean =>
+    own.some(doesWork) && (isNotable(definition) || own.length >= LARGE_COPY);
+  const kept = new Set([...new Set(steps.flatMap(pathOf))].filter(isWorthIt));
+  return new Map(steps.map((step) => [step, pathOf(step).filter((frame) => kept.has(frame))]));
 }

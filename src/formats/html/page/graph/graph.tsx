@@ -1,34 +1,15 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Arrows } from './arrows.js';
 import { CardBox } from './card-box.js';
 import type { Chart } from './cards.js';
+import { firstFolds, foldedFrom, LEGIBLE_SCALE } from './folds.js';
 import { FrameBox } from './frame-box.js';
 import { onGraphKey, ZOOM_STEP } from './keys.js';
-import { firstFolds, foldedFrom, LEGIBLE_SCALE, type Picture, pictureOf } from './layout.js';
+import { pictureOf } from './layout.js';
 import { classes, type Look } from './look.js';
+import { sceneOf } from './scene.js';
 import { useZoom } from './use-zoom.js';
-
-function Arrows({ picture }: { picture: Picture }): JSX.Element {
-  return (
-    <svg width={picture.width} height={picture.height} aria-hidden="true">
-      <marker
-        id="head"
-        viewBox="0 0 8 8"
-        refX="7"
-        refY="4"
-        markerWidth="8"
-        markerHeight="8"
-        markerUnits="userSpaceOnUse"
-        orient="-90"
-      >
-        <path d="M0,0L8,4L0,8z" />
-      </marker>
-      {picture.arrows.map(([{ from, to, isShared, isSubquery }, path]) => (
-        <path key={`${from} ${to}`} class={classes('arrow', isShared && 'shared', isSubquery && 'subquery')} d={path} />
-      ))}
-    </svg>
-  );
-}
 
 /** What was folded or unfolded last, and where on the screen it was then. */
 interface Pivot {
@@ -41,7 +22,7 @@ export function Graph({ chart, look, label }: { chart: Chart; look: Look; label:
   const zoom = useZoom(viewport, canvas);
   const pivot = useRef<Pivot | undefined>(undefined);
   const [state, setState] = useState<{ chart: Chart; folded: ReadonlySet<string> }>();
-  const picture = useMemo(() => state && pictureOf(state.chart, state.folded), [state]);
+  const picture = useMemo(() => state && pictureOf(sceneOf(state.chart, state.folded)), [state]);
   const find = (id: string): Element | null | undefined => canvas.current?.querySelector(`#${CSS.escape(id)}`);
 
   useLayoutEffect(() => {
@@ -56,7 +37,7 @@ export function Graph({ chart, look, label }: { chart: Chart; look: Look; label:
       const { left, top } = element.getBoundingClientRect();
       zoom.pan(last.rect.left - left, last.rect.top - top);
       element.querySelector<HTMLElement>('[aria-expanded]')?.focus({ preventScroll: true });
-    } else if (picture && result) zoom.fit(picture, LEGIBLE_SCALE, result.left + result.width / 2);
+    } else if (picture && result) zoom.fit(picture, LEGIBLE_SCALE, result);
   }, [picture]);
 
   // What is lit must be seen, but the picture stays where it is if some of that is in view already.
@@ -97,7 +78,7 @@ export function Graph({ chart, look, label }: { chart: Chart; look: Look; label:
           {picture?.frames.map(([frame, rect]) => (
             <FrameBox key={frame.id} frame={frame} rect={rect} chart={shown} look={look} {...folding(frame.id)} />
           ))}
-          {picture && <Arrows picture={picture} />}
+          {picture && <Arrows picture={picture} opened={look.opened} />}
           {picture?.boxes.map(([{ id, card, frame }, rect]) =>
             card ? (
               <CardBox key={id} card={card} rect={rect} chart={shown} look={look} {...folding(id)} />

@@ -1,4 +1,5 @@
 import type { DrawnDefinition } from '../../../../report/drawing/drawing.js';
+import type { Frame } from './frames.js';
 
 /** What makes an operator stand out, with a word for those who cannot see the colour. */
 export interface Flag {
@@ -15,7 +16,8 @@ export interface Look {
   /** The operator whose details are open. */
   readonly opened: number | undefined;
   onOperator(index: number): void;
-  onDefinition(index: number): void;
 }
+
+export const isAllLit = ({ steps }: Frame, { lit }: Look): boolean => steps.every(({ index }) => lit.has(index));
 
 export const classes = (...names: (string | false | undefined)[]): string => names.filter(Boolean).join(' ');

@@ -2,7 +2,8 @@ import { select } from 'd3-selection';
 import { zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { type Size, scaleToFit } from './layout.js';
+import { scaleToFit } from './folds.js';
+import type { Rect, Size } from './layout.js';
 
 const MARGIN = 40;
 
@@ -10,8 +11,8 @@ export interface Zoom {
   by(factor: number): void;
   /** In pixels of the screen. */
   pan(right: number, down: number): void;
-  /** Shows the whole picture, or if that would take a scale below `least`, its top around `centre`. */
-  fit(picture: Size, least?: number, centre?: number): void;
+  /** Shows the whole picture, or if that would take a scale below `least`, the part around `centre`. */
+  fit(picture: Size, least?: number, centre?: Rect): void;
   /** Pans no further than it takes to bring an element of the picture into view. */
   reveal(element: Element): void;
 }
@@ -24,7 +25,6 @@ export function useZoom(viewport: RefObject<HTMLElement | null>, canvas: RefObje
       if (!viewport.current || !canvas.current) return;
       const { x, y, k } = zoomTransform(viewport.current);
       canvas.current.style.transform = `translate(${x}px, ${y}px) scale(${k})`;
-      canvas.current.style.setProperty('--scale', `${k}`);
     });
     if (viewport.current) select(viewport.current).call(behaviour).on('dblclick.zoom', null);
   }, [behaviour, viewport, canvas]);
@@ -38,13 +38,17 @@ export function useZoom(viewport: RefObject<HTMLElement | null>, canvas: RefObje
     return {
       pan,
       by: (factor) => viewport.current && behaviour.scaleBy(select(viewport.current), factor),
-      fit(picture, least = 0, centre = picture.width / 2) {
+      fit(picture, least = 0, centre = { ...picture, left: 0, top: 0 }) {
         if (!viewport.current) return;
         const room = viewport.current.getBoundingClientRect();
         const scale = Math.max(least, scaleToFit(picture, room));
-        const [spareX, spareY] = [room.width - picture.width * scale, room.height - picture.height * scale];
-        const x = spareX >= 0 ? spareX / 2 : Math.min(0, Math.max(spareX, room.width / 2 - centre * scale));
-        behaviour.transform(select(viewport.current), zoomIdentity.translate(x, Math.max(0, spareY / 3)).scale(scale));
+        const offset = (side: keyof Size, start: number): number => {
+          const spare = room[side] - picture[side] * scale;
+          const centred = room[side] / 2 - (start + centre[side] / 2) * scale;
+          return spare >= 0 ? spare / 2 : Math.min(0, Math.max(spare, centred));
+        };
+        const transform = zoomIdentity.translate(offset('width', centre.left), offset('height', centre.top));
+        behaviour.transform(select(viewport.current), transform.scale(scale));
       },
       reveal(element) {
         if (!viewport.current) return;

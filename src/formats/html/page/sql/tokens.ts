@@ -19,7 +19,7 @@ const sparkSql: LanguageFn = (library) => {
     { scope: 'string', begin: /'/, end: /'/, contains: escapes },
     { scope: 'string', begin: /"/, end: /"|$/, contains: escapes },
   ];
-  return { ...standard, illegal: [], contains: [...own, ...standard.contains] };
+  return { ...standard, contains: [...own, ...standard.contains] };
 };
 
 const lowlight = createLowlight({ sql: sparkSql });

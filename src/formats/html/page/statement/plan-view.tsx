@@ -85,7 +85,6 @@ export function PlanView({ title, data, plan, baseline, showsAll, choice, onChoo
           lit,
           opened: choice?.kind === 'operator' && choice.plan === plan ? choice.index : undefined,
           onOperator: (index) => onChoose({ kind: 'operator', index, plan }),
-          onDefinition: (index) => onChoose({ kind: 'definition', index }),
         }}
       />
     </section>

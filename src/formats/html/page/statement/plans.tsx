@@ -61,7 +61,7 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
       <div class="toolbar">
         <Tabs names={views} current={view} onChoose={show} />
         {!isText && (
-          <label title="Also show projections, local sorts and the first phases of aggregates">
+          <label title="Also show projections, null checks, local sorts and the first phases of aggregates">
             <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Every operator
           </label>
         )}

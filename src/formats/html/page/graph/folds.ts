@@ -1,0 +1,30 @@
+import type { Chart } from './cards.js';
+import { pictureOf, type Size } from './layout.js';
+import { sceneOf } from './scene.js';
+
+/** Below this, text is too small to read. */
+export const LEGIBLE_SCALE = 0.7;
+/** More boxes than this never fit a screen, so there is no need to lay them out to see. */
+const MOST_BOXES = 40;
+/** A frame of no more steps than this takes as much room folded. */
+const FEW_STEPS = 3;
+
+export const scaleToFit = (picture: Size, room: Size): number =>
+  Math.min(1, room.width / picture.width, room.height / picture.height);
+
+/** The frames that lie inside `depth` others or more. */
+export function foldedFrom({ cards }: Chart, depth: number): Set<string> {
+  const frames = cards.flatMap(({ path }) => path.slice(depth));
+  return new Set(frames.flatMap(({ id, steps }) => (steps.length > FEW_STEPS ? id : [])));
+}
+
+/** Folds from the inside out, until the plan can be read in `room` or there is no more to fold. */
+export function firstFolds(chart: Chart, room: Size): Set<string> {
+  const deepest = chart.cards.reduce((most, { path }) => Math.max(most, path.length), 0);
+  for (let depth = deepest; depth > 0; depth--) {
+    const folded = foldedFrom(chart, depth);
+    const scene = sceneOf(chart, folded);
+    if (scene.boxes.length <= MOST_BOXES && scaleToFit(pictureOf(scene), room) >= LEGIBLE_SCALE) return folded;
+  }
+  return foldedFrom(chart, 0);
+}
