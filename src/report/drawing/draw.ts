@@ -2,9 +2,12 @@ import type { CteDeclaration } from '../../cte/decision.js';
 import type { Printer } from '../../ir/function-def.js';
 import { at, groupBy } from '../../support/collections.js';
 import { focusOf, positionOf, type Span, spanKey } from '../../support/source.js';
+import type { Run } from '../executed.js';
 import type { Found } from '../findings.js';
 import type { Measurement } from '../measurement.js';
+import { encloses } from '../twins.js';
 import type { Drawing, DrawnDefinition, DrawnFinding } from './drawing.js';
+import { lastPhaseOf } from './last-phase.js';
 import { drawPlan } from './plan.js';
 import { Quotations } from './quotations.js';
 
@@ -18,14 +21,12 @@ export interface Subject {
   readonly printer: Printer;
 }
 
-/** Those of a CTE that run more than once, or those written at the finding's place. */
-function operatorsOf({ cte, span, operators = [] }: Found, { runs, countsOf }: Measurement): number[] {
-  if (operators.length > 0) return runs.flatMap((run, index) => (operators.includes(run.operator) ? index : []));
-  const repeated = new Set(cte && countsOf(cte.id).sites.flatMap((site) => (site.runs.length > 1 ? site.runs : [])));
-  const isThere = (other: Span | undefined): boolean => !cte && other !== undefined && spanKey(other) === spanKey(span);
-  return runs.flatMap((run, index) =>
-    repeated.has(run) || ('span' in run.operator && isThere(run.operator.span)) ? index : [],
-  );
+/** Those that it names, or else those of its CTE that repeat, or else those that are written where it is. */
+function runsAbout({ cte, span, places, operators = [] }: Found, { runs, countsOf }: Measurement): Run[] {
+  if (operators.length > 0) return runs.filter(({ operator }) => operators.includes(operator));
+  if (cte) return countsOf(cte.id).sites.flatMap((site) => (site.runs.length > 1 ? site.runs : []));
+  const isThere = (other: Span): boolean => places?.some((place) => encloses(place, other)) ?? other === span;
+  return runs.filter(({ operator }) => 'span' in operator && operator.span && isThere(operator.span));
 }
 
 export function draw({ statement, declarations, measurement, findings, fixed, printer }: Subject): Drawing {
@@ -43,8 +44,8 @@ export function draw({ statement, declarations, measurement, findings, fixed, pr
     rule: found.rule,
     line: positionOf(found.span).line,
     definition: found.cte && indexes.get(found.cte.id),
-    places: [quotations.quote(found.cte ? found.span : focusOf(found.span))],
-    operators: operatorsOf(found, measurement),
+    places: (found.places ?? [found.cte ? found.span : focusOf(found.span)]).map((span) => quotations.quote(span)),
+    operators: runsAbout(found, measurement).map((run) => measurement.runs.indexOf(lastPhaseOf(run))),
   });
   const parts = {
     statement: own,

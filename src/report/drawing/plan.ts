@@ -21,7 +21,7 @@ function ownColumns(operator: AnyPlan): string[] | undefined {
 }
 
 /** Where the SQL has each run that stems from it. */
-export function writtenAt(runs: readonly Run[]): Map<Run, Span> {
+function writtenAt(runs: readonly Run[]): Map<Run, Span> {
   return new Map(
     runs.flatMap((run) => {
       const span = 'span' in run.operator ? run.operator.span : undefined;

@@ -16,7 +16,8 @@ const LONGEST_BRIEF = 200;
 export const doesWork = ({ role }: Description): boolean => !['exchange', 'step', 'plumbing'].includes(role);
 
 /** The last part of a name or a path. */
-export const shortTable = (table: string): string => table.split(table.includes('/') ? '/' : '.').findLast(Boolean) ?? table;
+export const shortTable = (table: string): string =>
+  table.split(table.includes('/') ? '/' : '.').findLast(Boolean) ?? table;
 
 export const withoutIds = (text: string): string => text.replace(/,? \[(plan_)?id=#?\d+\]|(?<=[\w)`])#\d+L?/g, '');
 
@@ -78,7 +79,8 @@ function described(operator: DrawnOperator, operators: readonly DrawnOperator[],
   const { name, args } = partsOf(withoutIds(text));
   const all = args.join(', ');
   if (table !== undefined) return { name, brief: shortTable(table), role: 'scan' };
-  if (/Join$|^CartesianProduct$/.test(name)) return { name, brief: joinBrief(args, joinedTable(operators, operator)), role: 'join' };
+  if (/Join$|^CartesianProduct$/.test(name))
+    return { name, brief: joinBrief(args, joinedTable(operators, operator)), role: 'join' };
   if (/^(Hash|ObjectHash|Sort)Aggregate$/.test(name)) return aggregate(name, args, isPartial);
   if (name === 'Window') return { name, brief: itemsOf(args[0]).join(', '), role: 'window' };
   if (name === 'Exchange') return { name, brief: exchangeBrief(args), role: 'exchange' };

@@ -131,10 +131,7 @@ export function pictureOf(scene: Scene): Picture {
   const place = (block: Block, left: number, top: number): void => {
     for (const [id, rect] of block.rects) rects.set(id, { ...rect, left: left + rect.left, top: top + rect.top });
     for (const [arrow, points] of block.routes)
-      routes.set(
-        arrow,
-        { points: points.map(({ x, y }) => ({ x: left + x, y: top + y })), gap: block.gap },
-      );
+      routes.set(arrow, { points: points.map(({ x, y }) => ({ x: left + x, y: top + y })), gap: block.gap });
     for (const [frame, inner] of block.inner) {
       frames.push([frame, rectOf(frame)]);
       place(inner, rectOf(frame).left, rectOf(frame).top);
