@@ -11,13 +11,14 @@ const REHEARSAL = inDist('command/rehearsal');
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
 const compiled = (name, cache) => compile(inDist(name), fs.readFileSync(inDist(name)), cache);
+const linkTo = (core) => link((name) => (name === CORE ? core : compiled(name)));
 
 /** Takes the place of the file in one step, so that no other run reads half of it. */
 async function writeCache(path) {
   const draft = `${path}.${process.pid}.draft`;
   const descriptor = fs.openSync(draft, 'wx', 0o644);
   const core = compiled(CORE);
-  await link(core, compiled).rehearse(REHEARSAL);
+  await linkTo(core).rehearse(REHEARSAL);
   fs.writeFileSync(descriptor, core.createCachedData());
   fs.closeSync(descriptor);
   fs.renameSync(draft, path);
@@ -47,11 +48,11 @@ async function userCache(path, mayWrite) {
 
 /** The exports of src/cli/main.ts. Where no cache can be had, they only start more slowly. */
 async function loadCommand({ mayWrite }) {
-  if (fs.existsSync(BUILT_CACHE)) return link(compiled(CORE, fs.readFileSync(BUILT_CACHE)), compiled);
+  if (fs.existsSync(BUILT_CACHE)) return linkTo(compiled(CORE, fs.readFileSync(BUILT_CACHE)));
   const source = fs.readFileSync(inDist(CORE));
   const path = userCachePath(source);
   const cache = path && (await userCache(path, mayWrite).catch(() => undefined));
-  return link(compile(inDist(CORE), source, cache), compiled);
+  return linkTo(compile(inDist(CORE), source, cache));
 }
 
 module.exports = { BUILT_CACHE, REHEARSAL, loadCommand, writeCache };

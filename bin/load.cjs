@@ -25,8 +25,8 @@ function compile(filename, bytes, cachedData) {
   return new Script(code, { filename, cachedData });
 }
 
-/** The exports of src/cli/main.ts. `compiled` gives any script but the core by its path within dist. */
-function link(core, compiled) {
+/** The exports of src/cli/main.ts. `compiled` gives a script by its path within dist. */
+function link(compiled) {
   const modules = new Map();
   function load(id) {
     if (!id.startsWith('.')) return LATE.has(id) ? late(id) : require(id);
@@ -34,7 +34,7 @@ function link(core, compiled) {
     if (!modules.has(name)) {
       const module = { exports: {} };
       modules.set(name, module);
-      (name === CORE ? core : compiled(name)).runInThisContext()(module, module.exports, load);
+      compiled(name).runInThisContext()(module, module.exports, load);
     }
     return modules.get(name).exports;
   }

@@ -4,6 +4,7 @@ import { WORKER_FLAG } from '../project/spawn.js';
 import { serve } from '../project/worker.js';
 import { ProcessTerminal } from './process-terminal.js';
 import { runProgram } from './program.js';
+import type { Terminal } from './terminal.js';
 
 /** Sets the exit code, and settles once all the output is written. In a worker, it serves the main thread. */
 export async function main(argv: readonly string[]): Promise<void> {
@@ -30,6 +31,17 @@ export async function runAndExit(argv: readonly string[]): Promise<void> {
 
 /** Runs what a short run needs, with no output, so that V8 has compiled it when a code cache is taken. */
 export async function rehearse(path: string): Promise<void> {
-  const terminal = Object.assign(new ProcessTerminal(), { out() {}, err() {}, progress() {}, catchInterrupt() {} });
-  await runProgram(['--no-config', path], terminal);
+  const errors: string[] = [];
+  const terminal: Terminal = {
+    colour: { out: false, err: false },
+    isInteractive: false,
+    columns: () => undefined,
+    input: async () => undefined,
+    out() {},
+    err: (text) => errors.push(text),
+    progress() {},
+    catchInterrupt() {},
+    pause: async () => 'open',
+  };
+  if ((await runProgram(['--no-config', path], terminal)) !== 0) throw new Error(errors.join(''));
 }

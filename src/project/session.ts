@@ -17,6 +17,8 @@ const isExtension = (value: unknown): value is Extension => typeof value === 'fu
 async function loadExtension(path: string): Promise<Extension> {
   const failure = (problem: string): SqlError =>
     new SqlError('EXTENSION_FAILED', `The extension ${path} cannot be loaded: ${problem}`);
+  if (process.getBuiltinModule('node:sea').isSea())
+    throw failure('the standalone executable takes no extensions. Install the npm package to use them.');
   const module: unknown = await import(pathToFileURL(path).href).catch((error: unknown) => {
     throw failure(messageOf(error));
   });
