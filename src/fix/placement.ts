@@ -27,7 +27,7 @@ function byOffsets(inner: string, outer: string, offsetOf: (offset: number) => n
 
 /** Without what a notebook or a string literal adds to SQL, and the `$` that a named field of a string gets. */
 const gist = (text: string, { start, end }: Stretch): string =>
-  text.slice(start, end).replace(/(?:--|#|\/\/)\sMAGIC\b|\\+[nrt]?|[\s$]/g, '');
+  text.slice(start, end).replace(/(?:--|#|\/\/)\sMAGIC\b|\n\s*\||\\+[nrt]?|[\s$]/g, '');
 
 function escaping(splices: readonly Splice[], escaped: (text: string) => string): Splice[] {
   return splices.map((splice) =>

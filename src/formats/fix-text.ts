@@ -10,10 +10,10 @@ import { counted, inert, oneLine, times } from '../support/text.js';
 /** Lines are compared and printed as bytes, so that the diff applies whatever the file's encoding. */
 export function unifiedDiff(path: string, before: Uint8Array, after: Uint8Array): Buffer {
   const [old, edited] = [Buffer.from(before).toString('latin1'), Buffer.from(after).toString('latin1')];
-  // `patch` ends a name at a space, unless a tab follows it.
-  const tab = path.includes(' ') ? '' : undefined;
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  return Buffer.from(createTwoFilesPatch(`a/${path}`, `b/${path}`, old, edited, tab, tab, options), 'latin1');
+  const diff = createTwoFilesPatch(`a/${path}`, `b/${path}`, old, edited, undefined, undefined, options);
+  // `patch` ends a name at a space, unless a tab follows it.
+  return Buffer.from(path.includes(' ') ? diff.replace(/^(.*)\n(.*)/, '$1\t\n$2\t') : diff, 'latin1');
 }
 
 /** A diff to be read on a terminal. */
