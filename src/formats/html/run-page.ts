@@ -53,8 +53,8 @@ export class RunPage implements RunDocument {
     ];
     return htmlFile({
       kind: 'run',
-      title: commonPrefix(this.paths).at(-1) || basename(process.cwd()),
-      verdict: { text: `${interrupted ? 'Interrupted after ' : ''}${counts}`, tone: failed > 0 ? 'grave' : 'note' },
+      title: commonPrefix(this.paths).join('/') || basename(process.cwd()),
+      verdict: { text: `${interrupted ? 'Interrupted after ' : ''}${counts}`, tone: 'note' },
       remarks: findings.map((finding) => this.ranked(finding)),
       statements: this.statements,
       notes,

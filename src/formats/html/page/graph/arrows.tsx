@@ -5,7 +5,12 @@ import { classes } from './look.js';
 /** Those that start or end at the `opened` operator are drawn heavier, so that the eye can follow them. */
 export function Arrows({ picture, opened }: { picture: Picture; opened: number | undefined }): JSX.Element {
   return (
-    <svg width={picture.width} height={picture.height} aria-hidden="true">
+    <svg
+      class={classes(opened !== undefined && 'tracing')}
+      width={picture.width}
+      height={picture.height}
+      aria-hidden="true"
+    >
       {['plain', 'shared'].map((kind) => (
         <marker
           key={kind}

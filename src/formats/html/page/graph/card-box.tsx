@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import { briefBytes } from '../../../../support/bytes.js';
 import { at } from '../../../../support/collections.js';
 import { counted } from '../../../../support/text.js';
-import { type Card, type Chart, stepsBefore } from './cards.js';
+import type { Card, Chart } from './cards.js';
 import { doesWork } from './describe.js';
-import type { Step } from './flow.js';
+import { feeders, type Step } from './flow.js';
 import { heightOf, type Rect } from './layout.js';
 import { classes, isAllLit, type Look } from './look.js';
 
@@ -42,13 +42,19 @@ interface Props {
 
 export function CardBox({ card, rect, chart, look, isFolded, onFold }: Props): JSX.Element {
   const readers = at(card.steps, -1).readers.length;
-  const hidden = isFolded ? stepsBefore(card) : [];
+  const hidden = isFolded ? feeders(card.steps) : [];
   const isLit = [...card.steps, ...hidden].some(({ index }) => look.lit.has(index));
   const isInLitFrame = card.path.some((frame) => isAllLit(frame, look));
   return (
     <div
       id={card.id}
-      class={classes('box', 'card', readers > 1 && 'shared', isLit && 'lit', isLit && !isInLitFrame && 'outlined')}
+      class={classes(
+        'box',
+        'card',
+        readers > 1 && 'shared',
+        isLit && 'lit',
+        isLit && !isInLitFrame && look.opened === undefined && 'outlined',
+      )}
       style={pixels(rect)}
     >
       {readers > 1 && <span class="tag">shared by {readers}</span>}

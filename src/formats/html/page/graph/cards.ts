@@ -56,10 +56,3 @@ export function chartOf(
   }
   return { plan, cards: [...new Set(cardOf.values())], cardOf, frames: [...new Set([...paths.values()].flat())] };
 }
-
-/** The steps of other cards that feed a card, however far back. */
-export function stepsBefore(card: Card): Step[] {
-  const steps = new Set(card.inputs.map(({ from }) => from));
-  for (const step of steps) for (const { from } of step.inputs) steps.add(from);
-  return [...steps];
-}

@@ -65,3 +65,10 @@ function readersFirst(root: Step): Step[] {
   }
   return steps;
 }
+
+/** All other steps whose rows reach these, from however far back. */
+export function feeders(steps: readonly Step[]): Step[] {
+  const reached = new Set(steps);
+  for (const step of reached) for (const { from } of step.inputs) reached.add(from);
+  return [...reached].slice(steps.length);
+}

@@ -28,3 +28,13 @@ export function firstFolds(chart: Chart, room: Size): Set<string> {
   }
   return foldedFrom(chart, 0);
 }
+
+/** Opens the frames that hide where the `lit` operators are, unless that would bury them in a crowd. */
+export function revealing(chart: Chart, folded: ReadonlySet<string>, lit: ReadonlySet<number>): ReadonlySet<string> {
+  const hiding = chart.frames.filter(({ id, steps }) => {
+    const count = steps.filter(({ index }) => lit.has(index)).length;
+    return folded.has(id) && count > 0 && count < steps.length;
+  });
+  const fewer = new Set([...folded].filter((id) => !hiding.some((frame) => frame.id === id)));
+  return hiding.length > 0 && sceneOf(chart, fewer).boxes.length <= 3 * MOST_BOXES ? fewer : folded;
+}

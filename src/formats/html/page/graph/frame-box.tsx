@@ -3,12 +3,13 @@ import { at, groupBy } from '../../../../support/collections.js';
 import { counted, listed } from '../../../../support/text.js';
 import { pixels } from './card-box.js';
 import type { Chart } from './cards.js';
+import { feeders, type Step } from './flow.js';
 import type { Frame } from './frames.js';
 import type { Rect } from './layout.js';
 import { classes, isAllLit, type Look } from './look.js';
 
 function caption(frame: Frame, { frames, plan }: Chart): string {
-  if (frame.copy === undefined) return 'shared, runs once';
+  if (frame.copy === undefined) return 'shared by its readers';
   const copies = frames.filter(({ definition, copy }) => definition === frame.definition && copy !== undefined);
   if (copies.length === 1) return '';
   const line = plan.copies[frame.copy]?.reference?.line;
@@ -23,12 +24,18 @@ function workText({ steps }: Frame): string {
   return counts.join(', ') || counted(steps.length, 'operator');
 }
 
-/** The largest first. */
+/** Its own scans, or if it has none, the tables whose shared rows it reads. The largest come first. */
 function scansText({ steps }: Frame, { plan }: Chart): string {
-  const sizeOf = (index: number): number => plan.operators[index]?.bytes ?? 0;
-  const scans = steps.filter(({ role }) => role === 'scan').sort((a, b) => sizeOf(b.index) - sizeOf(a.index));
-  const tables = new Set(scans.map(({ brief }) => brief));
-  return scans.length > 0 ? `${counted(scans.length, 'scan')}: ${listed([...tables])}` : 'no scan of its own';
+  const sizeOf = ({ index }: Step): number => plan.operators[index]?.bytes ?? 0;
+  const scansIn = (some: readonly Step[]): Step[] => some.filter(({ role }) => role === 'scan');
+  const tables = (scans: Step[]): string =>
+    listed([...new Set(scans.sort((a, b) => sizeOf(b) - sizeOf(a)).map(({ brief }) => brief))]);
+  const [own, fed] = [scansIn(steps), scansIn(feeders(steps))];
+  return own.length > 0
+    ? `${counted(own.length, 'scan')}: ${tables(own)}`
+    : fed.length > 0
+      ? `from ${tables(fed)}`
+      : '';
 }
 
 interface Props {
@@ -71,10 +78,8 @@ export function FrameBox({ frame, rect, chart, look, isFolded, onFold }: Props):
         {isFolded && (
           <>
             <span class="caption">{label || kindOfDefinition}</span>
-            <span class="work">
-              <span class="brief">{workText(frame)}</span>
-              {kind && <span class={`badge ${kind}`}>{kind === 'found' ? '!' : `${flags.length} ${kind}`}</span>}
-            </span>
+            <span class="brief">{workText(frame)}</span>
+            {kind && <span class={`badge ${kind}`}>{kind === 'found' ? '!' : `${flags.length} ${kind}`}</span>}
             <span class="brief">{scans}</span>
           </>
         )}

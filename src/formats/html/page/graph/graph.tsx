@@ -3,12 +3,12 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Arrows } from './arrows.js';
 import { CardBox } from './card-box.js';
 import type { Chart } from './cards.js';
-import { firstFolds, foldedFrom, LEGIBLE_SCALE } from './folds.js';
+import { firstFolds, foldedFrom, LEGIBLE_SCALE, revealing } from './folds.js';
 import { FrameBox } from './frame-box.js';
 import { onGraphKey, ZOOM_STEP } from './keys.js';
 import { pictureOf } from './layout.js';
 import { classes, type Look } from './look.js';
-import { sceneOf } from './scene.js';
+import { type Box, sceneOf } from './scene.js';
 import { useZoom } from './use-zoom.js';
 
 /** What was folded or unfolded last, and where on the screen it was then. */
@@ -26,30 +26,29 @@ export function Graph({ chart, look, label }: { chart: Chart; look: Look; label:
   const find = (id: string): Element | null | undefined => canvas.current?.querySelector(`#${CSS.escape(id)}`);
 
   useLayoutEffect(() => {
-    if (viewport.current) setState({ chart, folded: firstFolds(chart, viewport.current.getBoundingClientRect()) });
-  }, [chart]);
+    if (!viewport.current) return;
+    const now = state?.chart === chart ? state.folded : firstFolds(chart, viewport.current.getBoundingClientRect());
+    const folded = look.opened === undefined ? revealing(chart, now, look.lit) : now;
+    if (folded !== state?.folded) setState({ chart, folded });
+    else {
+      const opened = canvas.current?.querySelector('.step[aria-pressed=true]');
+      zoom.reveal(opened ? [opened] : [...(canvas.current?.querySelectorAll('.box.lit') ?? [])]);
+    }
+  }, [chart, look.lit]);
 
   useLayoutEffect(() => {
     const [last, element] = [pivot.current, pivot.current && find(pivot.current.id)];
     pivot.current = undefined;
-    const result = picture?.boxes[0]?.[1];
     if (last && element) {
-      const { left, top } = element.getBoundingClientRect();
-      zoom.pan(last.rect.left - left, last.rect.top - top);
+      const { right, top } = element.getBoundingClientRect();
+      zoom.pan(last.rect.right - right, last.rect.top - top);
       element.querySelector<HTMLElement>('[aria-expanded]')?.focus({ preventScroll: true });
-    } else if (picture && result) zoom.fit(picture, LEGIBLE_SCALE, result);
+      zoom.reveal([element]);
+    } else if (picture) {
+      const isLit = ({ card, frame }: Box): boolean => (card ?? frame).steps.some(({ index }) => look.lit.has(index));
+      zoom.fit(picture, LEGIBLE_SCALE, (picture.boxes.find(([box]) => isLit(box)) ?? picture.boxes[0])?.[1]);
+    }
   }, [picture]);
-
-  // What is lit must be seen, but the picture stays where it is if some of that is in view already.
-  useLayoutEffect(() => {
-    const room = viewport.current?.getBoundingClientRect();
-    const lit = [...(canvas.current?.querySelectorAll('.box.lit') ?? [])];
-    const isInView = (element: Element): boolean => {
-      const { left, right, top, bottom } = element.getBoundingClientRect();
-      return room !== undefined && right > room.left && left < room.right && bottom > room.top && top < room.bottom;
-    };
-    if (lit[0] && !lit.some(isInView)) zoom.reveal(lit[0]);
-  }, [look.lit, state?.chart]);
 
   const fit = (): void => picture && zoom.fit(picture);
   const folding = (id: string): { isFolded: boolean; onFold(): void } => ({
@@ -67,7 +66,7 @@ export function Graph({ chart, look, label }: { chart: Chart; look: Look; label:
     <div class="graph">
       <div
         ref={viewport}
-        class={classes('viewport', look.lit.size > 0 && look.opened === undefined && 'dimmed')}
+        class={classes('viewport', look.lit.size > 0 && (look.opened === undefined ? 'dimmed' : 'twinned'))}
         role="application"
         aria-label={`${label}. Arrow keys move, Enter opens, plus and minus zoom.`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the graph is one widget, with keys of its own

@@ -37,7 +37,7 @@ export function onGraphKey(event: KeyboardEvent, viewport: HTMLElement, zoom: Zo
     const from = buttons.find((button) => button === event.target);
     const next = from ? nearest(from, buttons, direction) : viewport.querySelector<HTMLElement>('.box button');
     next?.focus({ preventScroll: true });
-    if (next) zoom.reveal(next);
+    if (next) zoom.reveal([next]);
   } else if (event.key === '+' || event.key === '=') zoom.by(ZOOM_STEP);
   else if (event.key === '-') zoom.by(1 / ZOOM_STEP);
   else if (event.key === '0') fit();

@@ -13,8 +13,8 @@ export interface Zoom {
   pan(right: number, down: number): void;
   /** Shows the whole picture, or if that would take a scale below `least`, the part around `centre`. */
   fit(picture: Size, least?: number, centre?: Rect): void;
-  /** Pans no further than it takes to bring an element of the picture into view. */
-  reveal(element: Element): void;
+  /** Pans no further than it takes to bring the nearest of these into view. */
+  reveal(elements: readonly Element[]): void;
 }
 
 /** Lets the pointer pan and zoom `canvas` within `viewport`, and gives the means to do so from code. */
@@ -50,15 +50,17 @@ export function useZoom(viewport: RefObject<HTMLElement | null>, canvas: RefObje
         const transform = zoomIdentity.translate(offset('width', centre.left), offset('height', centre.top));
         behaviour.transform(select(viewport.current), transform.scale(scale));
       },
-      reveal(element) {
+      reveal(elements) {
         if (!viewport.current) return;
-        const [room, rect] = [viewport.current.getBoundingClientRect(), element.getBoundingClientRect()];
+        const room = viewport.current.getBoundingClientRect();
         const shift = (before: number, after: number): number =>
           before > 0 ? before + MARGIN : after < 0 ? Math.max(before, after - MARGIN) : 0;
-        pan(
-          shift(room.left - rect.left, room.right - rect.right),
-          shift(room.top - rect.top, room.bottom - rect.bottom),
-        );
+        const shifts = elements.map((element): [number, number] => {
+          const { left, right, top, bottom } = element.getBoundingClientRect();
+          return [shift(room.left - left, room.right - right), shift(room.top - top, room.bottom - bottom)];
+        });
+        const [least] = shifts.sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
+        if (least) pan(...least);
       },
     };
   }, [behaviour, viewport]);

@@ -22,6 +22,9 @@ interface Props {
 export const covers = (stretch: Stretch, source: number, line: number): boolean =>
   stretch.source === source && stretch.line <= line && line <= stretch.endLine;
 
+/** Where the rest of a line that wraps starts. */
+const indentOf = (line: string): number => Math.min(24, line.replaceAll('\t', '    ').search(/\S|$/)) + 2;
+
 function Lines({
   excerpt,
   source,
@@ -51,7 +54,7 @@ function Lines({
         data-line={line}
         onClick={() => getSelection()?.isCollapsed !== false && onLine(source, line)}
       >
-        <code>
+        <code style={{ '--indent': `${indentOf(excerpt.lines[index] ?? '')}ch` }}>
           {marked(own, marks).map(({ text, kind, isMarked }) =>
             isMarked ? <mark class={kind}>{text}</mark> : kind ? <span class={kind}>{text}</span> : text,
           )}
