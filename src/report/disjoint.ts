@@ -6,7 +6,7 @@ import type { Expression } from '../ir/expression.js';
 import { planText } from '../ir/expression-text.js';
 import { typeOf } from '../ir/schema.js';
 import { compareValues } from '../types/compare.js';
-import { type AnyPlan, scanIn } from './executed.js';
+import { type AnyPlan, feedersOf, scanIn } from './executed.js';
 
 /** `column operator value`. The column's text stands for it, since each scan has ids of its own. */
 interface Bound {
@@ -88,4 +88,15 @@ export function rereading(scans: readonly AnyPlan[]): AnyPlan[] {
     if (isNew) first.push(scan);
     return !isNew;
   });
+}
+
+/** Whether each of these copies of an operator is fed by other partitions of some table. */
+export function workOnDisjointRows(copies: readonly AnyPlan[]): boolean {
+  const scans = copies.map((copy) => feedersOf(copy).filter((feeder) => scanIn(feeder)?.partitionFilters.length));
+  const isSame = (a: AnyPlan, b: AnyPlan): boolean => scanIn(a)?.table.location === scanIn(b)?.table.location;
+  const areApart = (ours: readonly AnyPlan[], theirs: readonly AnyPlan[]): boolean => {
+    const pairs = ours.flatMap((a) => theirs.filter((b) => isSame(a, b)).map((b) => [a, b] as const));
+    return pairs.length > 0 && pairs.every(([a, b]) => readDisjointPartitions(a, b));
+  };
+  return scans.every((ours, index) => scans.slice(0, index).every((theirs) => areApart(ours, theirs)));
 }

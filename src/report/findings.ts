@@ -80,7 +80,16 @@ export function findingsOf(
   { spark, settings, statement }: Pick<Context, 'spark' | 'settings'> & { readonly statement: Span },
 ): Found[] {
   const bodies = new Set(ctes.flatMap((cte) => cte.bodies));
-  const scene = { spark, settings, ctes, analyzed, measurement, evaluations: evaluationsOf(measurement.runs), bodies };
+  const scene = {
+    spark,
+    settings,
+    statement,
+    ctes,
+    analyzed,
+    measurement,
+    evaluations: evaluationsOf(measurement.runs),
+    bodies,
+  };
   return [...aboutCtes(scene), ...aboutPlaces(scene)].filter(
     ({ rule, span, places = [] }) => !isIgnored(rule, statement, span, ...places),
   );

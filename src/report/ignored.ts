@@ -13,9 +13,12 @@ function commentsOn(span: Span): IgnoreComment[] {
   return commentsIn(source).filter(({ covers }) => covers.start <= start && start < covers.end);
 }
 
-/** Whether a comment accepts the rule at any of these places: the finding's own, or the statement's. */
-export function isIgnored(rule: FindingRule, ...places: Span[]): boolean {
-  return places.flatMap(commentsOn).some(({ names }) => names.includes(rule) || names.includes('all'));
+const accepts = (rule: FindingRule, { names }: IgnoreComment): boolean => names.includes(rule) || names.includes('all');
+
+/** Whether a comment accepts the rule at any of a finding's places, or in the whole statement. */
+export function isIgnored(rule: FindingRule, statement: Span, ...places: Span[]): boolean {
+  const whole = commentsOn(statement).filter(({ covers }) => covers.end >= statement.end);
+  return [...whole, ...places.flatMap(commentsOn)].some((comment) => accepts(rule, comment));
 }
 
 /** What is wrong with the comments on and inside a statement, or the definition of a view. */

@@ -14,6 +14,11 @@ export interface Waste {
   readonly size: FindingSize;
 }
 
+/** Whether several runs of an operator work on more than a few rows. */
+export function isHeavy({ runs }: Site, settings: Settings): boolean {
+  return runs.filter(({ operator }) => childrenOf(operator).some((input) => !hasFewRows(input, settings))).length > 1;
+}
+
 /** Undefined where all that is done again is done on small inputs, or on different partitions. */
 export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefined {
   const repeated = sites.filter(({ runs, work }) => runs.length > 1 && work !== undefined);
@@ -22,9 +27,7 @@ export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefine
   const rereads = again.flat().flatMap((scan) => inputOf(scan) ?? []);
   const readsMuchAgain = rereads.some(({ sizeInBytes = Infinity }) => sizeInBytes > smallBytes(settings));
   if (!readsMuchAgain && again.some((scansAgain) => scansAgain.length === 0)) return undefined;
-  const isHeavy = ({ runs }: Site): boolean =>
-    runs.filter(({ operator }) => childrenOf(operator).some((input) => !hasFewRows(input, settings))).length > 1;
-  const heavy = repeated.filter(isHeavy);
+  const heavy = repeated.filter((site) => isHeavy(site, settings));
   const operators = repeated.reduce((sum, { runs }) => sum + runs.length - 1, 0);
   if (readsMuchAgain)
     return { sites: new Set(heavy), size: { ...sizeOfTables(rereads), extraScans: rereads.length, operators } };

@@ -15,7 +15,7 @@ function ownCtes(query: Query): CteClause[] {
 /** Warns of each random CTE that the query keeps by itself, and that the command around it inlines. */
 export function findingsInCreate(query: Query, ctes: readonly CteResult[], spark: Profile): Finding[] {
   if (!spark.has('substitutesCtesInCommands')) return [];
-  const own = ownCtes(query).filter(({ span }) => !isIgnored('inconsistent-rows', span));
+  const own = ownCtes(query).filter(({ span }) => !isIgnored('inconsistent-rows', query.span, span));
   const message =
     `only the query by itself keeps it: under CREATE TABLE … AS, Spark ${spark.version} inlines it, so its readers ` +
     'may see different rows. Write it to a staging table first';

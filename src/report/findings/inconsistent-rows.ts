@@ -2,11 +2,15 @@ import type { CteDeclaration } from '../../cte/decision.js';
 import { literalCount, maxRows } from '../../ir/max-rows.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { forEachWithSubqueries, subqueriesOf } from '../../ir/subqueries.js';
+import { at } from '../../support/collections.js';
 import { spanKey } from '../../support/source.js';
 import { times } from '../../support/text.js';
 import { callName, isRandom } from '../calls.js';
+import type { Site } from '../counts.js';
+import { workOnDisjointRows } from '../disjoint.js';
 import { ancestorsOf, originOf, type Run } from '../executed.js';
 import { lineSeenFrom } from '../lines.js';
+import type { Measurement } from '../measurement.js';
 import { choiceIn } from '../ties.js';
 import type { FindingCheck, Remark } from './check.js';
 import { callRuns, isFedBy, isOtherBody, type Scene } from './scene.js';
@@ -43,11 +47,23 @@ function servesReadersOf(runs: readonly Run[], cte: number): boolean {
   return kinds((path) => path.slice(-1)) > 1 && kinds((path) => path.slice(0, -1)) === 1;
 }
 
+/** Whether a CTE that this one reads has the finding on the same operator. */
+function isToldBelow({ runs }: Site, cte: number, { countsOf }: Measurement): boolean {
+  const run = at(runs, 0);
+  const ids = originOf(run.operator).map((entry) => entry.cte);
+  return ids
+    .slice(0, ids.indexOf(cte))
+    .some((inner) =>
+      countsOf(inner).sites.some((site) => site.runs.includes(run) && servesReadersOf(site.runs, inner)),
+    );
+}
+
 /** A window or aggregate that picks among rows, and does so again for another reader. */
 function separateChoice(cte: CteDeclaration, { measurement }: Scene): Remark | undefined {
   for (const site of measurement.countsOf(cte.id).sites) {
     if (site.runs.length < 2 || (site.work !== 'window' && site.work !== 'aggregate')) continue;
-    if (!servesReadersOf(site.runs, cte.id)) continue;
+    if (!servesReadersOf(site.runs, cte.id) || isToldBelow(site, cte.id, measurement)) continue;
+    if (workOnDisjointRows(site.runs.map(({ operator }) => operator))) continue;
     const choices = site.runs.flatMap(({ operator }) => choiceIn(operator) ?? []);
     const [choice] = choices;
     if (!choice || choices.length < 2) continue;

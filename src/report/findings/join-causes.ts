@@ -3,6 +3,7 @@ import { conjuncts, disjuncts } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import { type Expression, isCall } from '../../ir/expression.js';
 import type { Join, JoinType } from '../../ir/plan.js';
+import { canEvaluate } from '../../ir/properties.js';
 import { hashJoinKeys } from '../../optimizer/shared/join-selection.js';
 import type { Binary, Expr } from '../../syntax/expression.js';
 import type { Remark } from './check.js';
@@ -47,6 +48,14 @@ function splitText(branches: readonly Expr[], joinType: JoinType): string {
   return `Write an inner join for each branch and UNION ALL them. In place of the OR put ${parts}${unmatched}`;
 }
 
+const testsIn = (e: Expression): Expression[] =>
+  e.kind === 'And' || e.kind === 'Or' ? [e.left, e.right].flatMap(testsIn) : [e];
+
+/** The tests in a join's condition that read both of its sides. */
+export function linksOf({ condition, left, right }: Join): Expression[] {
+  return (condition ? testsIn(condition) : []).filter((e) => !canEvaluate(e, left) && !canEvaluate(e, right));
+}
+
 const isRange = (e: Expression): boolean => e.kind === 'Comparison' && /^[<>]=?$/.test(e.operator);
 
 /** The message is a clause that goes before "so Spark compares …". */
@@ -54,7 +63,8 @@ export function causeOf(join: Join): Remark {
   const parts = conjuncts(join.condition);
   if (hashJoinKeys(join) && Object.values(join.hint ?? {}).includes('shuffle_replicate_nl'))
     return { message: 'the join has a SHUFFLE_REPLICATE_NL hint', remedy: 'Remove the hint' };
-  if (parts.length === 0)
+  const links = linksOf(join);
+  if (links.length === 0)
     return {
       message: 'no condition links the two sides of the join',
       remedy:
@@ -85,7 +95,7 @@ export function causeOf(join: Join): Remark {
       message: 'the join matches by array_contains(), not by an equality',
       remedy: 'Explode array_distinct() of the array in a subquery, and join on its elements',
     };
-  return parts.flatMap(disjuncts).flatMap(conjuncts).some(isRange)
+  return links.some(isRange)
     ? {
         message: 'the join has a range but no equality',
         remedy:

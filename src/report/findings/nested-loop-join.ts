@@ -6,6 +6,7 @@ import { planTree } from '../../ir/plan-tree.js';
 import { referencesOf } from '../../ir/properties.js';
 import { sizeOf } from '../../ir/statistics.js';
 import { forEachWithSubqueries } from '../../ir/subqueries.js';
+import type { Table } from '../../ir/table.js';
 import { tokenize, VARIABLE } from '../../parser/lexer.js';
 import type { JoinExec, PhysicalPlan } from '../../physical/operator.js';
 import { type Span, spanKey, spanText } from '../../support/source.js';
@@ -13,7 +14,7 @@ import type { Expr } from '../../syntax/expression.js';
 import { hasFewRows } from '../few-rows.js';
 import { inputOf, inputsOf, sizeOfTables, smallBytes, wholeScans } from '../sizes.js';
 import type { FindingCheck } from './check.js';
-import { causeOf, isNotIn, operandsOf } from './join-causes.js';
+import { causeOf, isNotIn, linksOf, operandsOf } from './join-causes.js';
 import type { Scene } from './scene.js';
 import { tablesText } from './wording.js';
 
@@ -52,31 +53,42 @@ function isIncomplete({ join, where }: Written): boolean {
   return /^\s*[${]/.test(span.source.text.slice(span.end)) || [...tokenize(own)].some(({ code }) => code === VARIABLE);
 }
 
-const isBare = (e: Expr): boolean => e.kind === 'Column' && e.name.length === 1;
+const isPlaced = (e: Expr): boolean => e.kind === 'Column' && e.name.length > 1;
+
+/** An equality between columns that are not all qualified. */
+function mayLink(e: Expr): boolean {
+  if (e.kind !== 'Binary' || !['=', '<=>'].includes(e.operator)) return false;
+  const sides = [e.left, e.right];
+  return !sides.every(isPlaced) && !sides.some(({ kind }) => kind === 'Constant');
+}
 
 /** Whether the join may have keys under the real schema, where a column is another table's or is never null. */
 function restsOnGuess(join: Join, written: Written | undefined): boolean {
   if (conjuncts(join.condition).some(isNotIn)) return true;
   const on = written?.join.tags?.on;
-  if (on)
-    return operandsOf(on, 'and').some(
-      (e) => e.kind === 'Binary' && e.operator === '=' && [e.left, e.right].some(isBare) && e.right.kind !== 'Constant',
-    );
+  if (on) {
+    const parts = operandsOf(on, 'and');
+    return parts.some(mayLink) || (!join.condition && !parts.every((e) => e.kind === 'Binary' && e.operator === '='));
+  }
   const equatesColumns = (e: Expression): boolean =>
     e.kind === 'Comparison' && e.operator === '=' && [e.left, e.right].every((side) => referencesOf(side).size > 0);
   return written !== undefined && [...conjuncts(written.join.condition), ...written.where].some(equatesColumns);
 }
 
 /** CROSS JOIN and `ON true` ask for every pair, and so does a subquery that Spark itself joins with no condition. */
-function isMeant(join: Join, written: Written | undefined): boolean {
-  if (join.condition) return false;
+function asksForEveryPair(written: Written | undefined): boolean {
   if (!written) return true;
   const { joinType, condition } = written.join;
   return condition ? referencesOf(condition).size === 0 : joinType === 'Cross';
 }
 
-function isKnownLarge(side: PhysicalPlan, { settings }: Scene): boolean {
-  return wholeScans(side).some((scan) => (inputOf(scan)?.sizeInBytes ?? 0) > smallBytes(settings));
+/** A join with no link is most often one with a single row, such as of parameters, that a filter picks. */
+function seemsMeant({ left, right }: JoinExec, written: Written | undefined, { settings }: Scene): boolean {
+  const wholeTables = (side: PhysicalPlan): Table[] => wholeScans(side).flatMap((scan) => inputOf(scan) ?? []);
+  const isLarge = ({ sizeInBytes = 0n }: Table): boolean => sizeInBytes > smallBytes(settings);
+  if (asksForEveryPair(written)) return ![left, right].every((side) => wholeTables(side).some(isLarge));
+  const isDoubtful = (side: PhysicalPlan): boolean => wholeTables(side).length === 0 && !inputsOf(side).some(isLarge);
+  return !written?.join.condition && [left, right].some(isDoubtful);
 }
 
 function hasSmallSide(operator: JoinExec, join: Join, { settings }: Scene): boolean {
@@ -103,7 +115,7 @@ export const nestedLoopJoin: FindingCheck = {
       const tables = inputsOf(operator);
       if (written && isIncomplete(written)) return [];
       if (tables.some(({ inferred }) => inferred) && restsOnGuess(join, written)) return [];
-      if (isMeant(join, written) && ![left, right].every((side) => isKnownLarge(side, scene))) return [];
+      if (linksOf(join).length === 0 && seemsMeant(operator, written, scene)) return [];
       const { message, remedy } = causeOf(join);
       return {
         span,

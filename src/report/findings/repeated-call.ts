@@ -1,3 +1,4 @@
+import { conjuncts } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import type { Call, Expression, PythonUdf } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
@@ -55,6 +56,16 @@ function servesFilter({ operator, parent }: Run): boolean {
   return reader?.kind === 'FilterExec';
 }
 
+function servesJoin({ call, run: { operator, parent } }: Evaluation): boolean {
+  const isUdf = operator.kind === 'BatchEvalPythonExec';
+  const filter = isUdf ? parent?.operator : operator;
+  const tests = filter?.kind === 'FilterExec' ? conjuncts(filter.condition) : [];
+  const own = tests.filter((e) =>
+    isUdf ? operator.results.some((result) => referencesOf(e).has(result)) : callsIn(e).includes(call),
+  );
+  return own.length > 0 && own.every((e) => e.kind === 'IsNotNull' && e.tags?.inferred);
+}
+
 function remarkOn(first: Evaluation, alike: readonly Evaluation[], { settings }: Scene): PlacedRemark[] {
   const { call, run } = first;
   const stream = new Set([run, ...ancestorsOf(run)]);
@@ -64,7 +75,8 @@ function remarkOn(first: Evaluation, alike: readonly Evaluation[], { settings }:
   const name = text.slice(0, text.indexOf('(')).trim();
   const inFilters = all.filter((other) => servesFilter(other.run)).length;
   const isCopied = new Set(all.map((other) => spanKey(other.call.span))).size < all.length;
-  const why = isCopied ? 'Spark copies it into each test of its result' : 'each mention is computed by itself';
+  const copier = all.some(servesJoin) ? 'the IS NOT NULL that a join on its result implies' : 'each test of its result';
+  const why = isCopied ? `Spark copies it into ${copier}` : 'each mention is computed by itself';
   const where = [`${times(inFilters)} to filter`, ...(all.length > inFilters ? ['again for the rows that pass'] : [])];
   const inputs = inputsOf(run.operator);
   return [

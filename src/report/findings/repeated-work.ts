@@ -4,11 +4,13 @@ import { at, distinctBy, groupBy } from '../../support/collections.js';
 import type { Span } from '../../support/source.js';
 import { listed } from '../../support/text.js';
 import type { Site } from '../counts.js';
+import { workOnDisjointRows } from '../disjoint.js';
 import { ancestorsOf, type Run, tableOf, type Work, workOf } from '../executed.js';
 import { lineSeenFrom } from '../lines.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
-import { isSmall, sizeOfTables } from '../sizes.js';
+import { sizeOfTables } from '../sizes.js';
 import { encloses, twinsIn, type WrittenQuery } from '../twins.js';
+import { isHeavy } from '../waste.js';
 import type { FindingCheck, PlacedRemark } from './check.js';
 import type { Scene } from './scene.js';
 
@@ -102,7 +104,9 @@ export const writtenTwice: FindingCheck = {
     if (costly.length < 2) return [];
     const bySpan = groupBy(costly, ({ operator }) => ('span' in operator ? operator.span : undefined));
     const repeated = twinsIn(scene.analyzed, scene.ctes).flatMap((places) => {
-      const sites = repeatedSites(places, bySpan).filter(({ runs }) => !isSmall(at(runs, 0).operator, scene.settings));
+      const sites = repeatedSites(places, bySpan).filter(
+        (site) => isHeavy(site, scene.settings) && !workOnDisjointRows(site.runs.map(({ operator }) => operator)),
+      );
       return sites.length > 0 ? { places, sites, extent: places.flatMap((place) => extentOf(place, scene)) } : [];
     });
     // The parts of two equal queries are equal too, which is no further news.

@@ -4,6 +4,7 @@ import type { LogicalPlan } from '../../ir/plan.js';
 import { groupBy } from '../../support/collections.js';
 import type { Profile } from '../../support/releases/profile.js';
 import type { Settings } from '../../support/settings/setting.js';
+import type { Span } from '../../support/source.js';
 import { callKey, outermost, type TrackedCall, trackedCalls } from '../calls.js';
 import { belongsTo } from '../copies.js';
 import { feedersOf, type Run } from '../executed.js';
@@ -13,6 +14,7 @@ import type { Measurement } from '../measurement.js';
 export interface Scene {
   readonly spark: Profile;
   readonly settings: Settings;
+  readonly statement: Span;
   readonly ctes: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
   readonly measurement: Measurement;

@@ -19,7 +19,7 @@ function remedyFor({ call, order, frame, span }: WindowExpression): string {
     return `Compute ${aggregate} over the same rows in a query of its own, and CROSS JOIN that one row`;
   }
   return call.kind === 'Call' && call.fn.name === 'row_number'
-    ? 'If the numbers need only be unique, write monotonically_increasing_id(). If they may restart for each key, add PARTITION BY'
+    ? 'If the numbers need only be unique, and may differ from run to run, write monotonically_increasing_id(). If they may restart for each key, add PARTITION BY'
     : 'Add PARTITION BY if each key has its own sequence, or aggregate or filter the rows first';
 }
 
