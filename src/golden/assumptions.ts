@@ -5,7 +5,7 @@ import { DEFAULT_CATALOG, DEFAULT_DATABASE } from '../catalog/names.js';
 import { isAbout } from '../catalog/table-facts.js';
 import { parseName } from '../parser/parse.js';
 import type { ProjectSpec } from '../project/spec.js';
-import type { DbtModels } from '../sources/dbt-models.js';
+import type { DbtModels } from '../sources/dbt/compiled-files.js';
 import type { PlannedFile } from './planned-file.js';
 import { IN_RECURSION } from './snapshot.js';
 

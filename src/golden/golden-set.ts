@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { CONFIG_NAME } from '../project/config-file.js';
-import { DbtModels } from '../sources/dbt-models.js';
+import { DbtModels } from '../sources/dbt/compiled-files.js';
 import { slashedPath } from '../sources/files.js';
 import type { Header, Owner } from './format.js';
 import { EXTENSION, isGone, realPath, statOf, storedUnder } from './store.js';

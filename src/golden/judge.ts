@@ -2,7 +2,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { FINDING_RULES } from '../report/result.js';
 import { TAKEN } from '../session/definitions/borrowing.js';
-import { withoutRunStamps } from '../sources/dbt-run-stamps.js';
+import { withoutRunStamps } from '../sources/dbt/run-stamps.js';
 import { readSource } from '../sources/text-file.js';
 import { SqlError } from '../support/errors.js';
 import { compare } from './compare.js';

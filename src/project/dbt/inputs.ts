@@ -1,13 +1,13 @@
 // From a path in or of a dbt project to the models that it stands for.
 import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
+import { DbtModels } from '../../sources/dbt/compiled-files.js';
 import { isDbtFolder, isProjectFolder, projectAround, targetAround } from '../../sources/dbt/folders.js';
 import type { DbtNode } from '../../sources/dbt/manifest.js';
 import { DbtProject, isEphemeral, isModel } from '../../sources/dbt/project.js';
+import { withoutRunStamps } from '../../sources/dbt/run-stamps.js';
 import { nothingSelected, selectedBy } from '../../sources/dbt/select.js';
 import { targetOf } from '../../sources/dbt/settings.js';
-import { DbtModels } from '../../sources/dbt-models.js';
-import { withoutRunStamps } from '../../sources/dbt-run-stamps.js';
 import { isFolder } from '../../sources/files.js';
 import type { SkippedFile } from '../../sources/search.js';
 import { sqlFilesUnder } from '../../sources/sql-files.js';

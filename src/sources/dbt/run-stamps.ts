@@ -1,8 +1,8 @@
 // dbt writes the id and the start of each run into the SQL of models that ask for them. They are replaced before
 // planning, since a plan may hold them in any form. Each stand-in is as long as what it replaces, so no position moves.
 import { statSync } from 'node:fs';
-import type { Source } from '../support/source.js';
-import type { CompiledFile } from './dbt-models.js';
+import type { Source } from '../../support/source.js';
+import type { CompiledFile } from './compiled-files.js';
 
 const UUID = /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/g;
 const MOMENT =

@@ -1,14 +1,14 @@
 // What dbt's artifacts say about a compiled file, whether or not the last `dbt compile` wrote it.
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { SqlError } from '../support/errors.js';
-import type { Json } from '../support/json.js';
-import { projectAround } from './dbt/folders.js';
-import { compiledSqlOf, type DbtNode, Manifest, rawSqlOf, reached } from './dbt/manifest.js';
-import { isEphemeral } from './dbt/project.js';
-import { DbtSettings } from './dbt/settings.js';
-import { textAt, textsAt } from './dbt/values.js';
-import { readSource } from './text-file.js';
+import { SqlError } from '../../support/errors.js';
+import type { Json } from '../../support/json.js';
+import { readSource } from '../text-file.js';
+import { projectAround } from './folders.js';
+import { compiledSqlOf, type DbtNode, Manifest, rawSqlOf, reached } from './manifest.js';
+import { isEphemeral } from './project.js';
+import { DbtSettings } from './settings.js';
+import { textAt, textsAt } from './values.js';
 
 export interface CompiledFile {
   /** The folder of the artifacts. */
