@@ -1,14 +1,13 @@
-import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
-import { WORKER_FLAG } from '../project/spawn.js';
-import { serve } from '../project/worker.js';
+import { WORKER_FLAG } from '../project/threads/spawn.js';
+import { tuneForShortRun } from '../project/threads/tuning.js';
 import { ProcessTerminal } from './process-terminal.js';
 import { runProgram } from './program.js';
 import type { Terminal } from './terminal.js';
 
 /** Sets the exit code, and settles once all the output is written. In a worker, it serves the main thread. */
 export async function main(argv: readonly string[]): Promise<void> {
-  if (argv[0] === WORKER_FLAG && !isMainThread) return serve();
+  if (argv[0] === WORKER_FLAG && !isMainThread) return (await import('../project/threads/serve.js')).serve();
   const terminal = new ProcessTerminal();
   process.exitCode = await runProgram(argv, terminal);
   await terminal.finish();
@@ -21,9 +20,8 @@ export async function main(argv: readonly string[]): Promise<void> {
 
 /** For the bundled command, which is a process of its own and has no extensions whose work might be pending. */
 export async function runAndExit(argv: readonly string[]): Promise<void> {
-  // In a run of this length, V8's baseline compiler and its inlining each cost more than they save. A changed flag
-  // voids every code cache, Node's own too, so this comes after loading.
-  setFlagsFromString('--no-sparkplug --no-turbo-inlining');
+  // The flags are the main thread's to choose, now that the code is loaded.
+  if (argv[0] !== WORKER_FLAG) tuneForShortRun();
   await main(argv);
   // Once the output is written, there is no use in waiting for the garbage collection that V8 has scheduled.
   process.exit();

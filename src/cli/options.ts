@@ -3,7 +3,7 @@ import type { ProjectSpec } from '../project/spec.js';
 import type { FindingRule } from '../report/result.js';
 import type { ExplainMode } from '../session/environment.js';
 import type { Terminal } from './terminal.js';
-import { commaList, findingRules, moment, pair, size, usageError } from './values.js';
+import { commaList, findingRules, moment, pair, size, threadCount, usageError } from './values.js';
 
 /** As the argument parser gives them. */
 export interface Flags {
@@ -18,6 +18,7 @@ export interface Flags {
   readonly var?: readonly string[];
   readonly now?: string;
   readonly extension?: readonly string[];
+  readonly jobs?: string;
   readonly config: boolean;
   readonly failOn?: readonly string[];
   readonly mode?: ExplainMode;
@@ -79,6 +80,7 @@ export function projectSpec(options: Options, paths: readonly string[]): Project
     sizes: options.sizes.map(([table, text]) => [table, size(table, text)]),
     partitionedBy: options.partitionedBy.map(([table, text]) => [table, commaList(text)]),
     now: now === undefined ? undefined : moment(now),
+    jobs: flags.jobs === undefined ? undefined : threadCount(flags.jobs),
     extensions: flags.extension ?? [],
   };
 }

@@ -27,6 +27,7 @@ function withSessionOptions(command: Command): Command {
       .option('--var <name=value>', 'fill ${name} and :name; repeatable', repeated)
       .option('--now <timestamp>', 'the clock that current_date() sees (default: the real time)')
       .option('--extension <file>', 'load a module of extensions; repeatable', repeated)
+      .option('-j, --jobs <count>', 'threads that plan files (default: as many as pay)')
       .option('--no-config', 'ignore cte-explain.config.json')
   );
 }

@@ -23,6 +23,14 @@ export function size(table: string, text: string): bigint {
   return bytes / 10n ** BigInt(fraction.length);
 }
 
+const MOST_JOBS = 64;
+
+export function threadCount(text: string): number {
+  const count = Number(text);
+  if (Number.isInteger(count) && count >= 1 && count <= MOST_JOBS) return count;
+  throw usageError(`--jobs takes a whole number from 1 to ${MOST_JOBS}, not '${text}'.`);
+}
+
 export function commaList(text: string): string[] {
   return text
     .split(',')

@@ -1,33 +1,21 @@
-import { type Place, placeAt } from '../report/place.js';
 import type { Result } from '../report/result.js';
 import type { ExplainOptions } from '../session/environment.js';
 import { STACK_OVERFLOW } from '../session/failure.js';
+import { at } from '../support/collections.js';
 import { oneLine } from '../support/text.js';
-import type { Step } from '../syntax/script.js';
-import type { Input } from './inputs.js';
+import { type ProjectFile, projectFile, type Skipped } from './project-file.js';
 import type { ProjectSpec } from './spec.js';
 import { type Surveyed, surveyProject } from './survey.js';
-import { DeepWorker } from './worker.js';
+import { DeepWorker } from './threads/deep-worker.js';
+import { Pace } from './threads/pace.js';
+import type { Pool } from './threads/pool.js';
 import { unreadable, Workspace } from './workspace.js';
 
-/** SQL that is there and was not read: a file, a folder, or one place in a file. */
-export interface Skipped extends Place {
-  readonly reason: string;
-}
-
-export interface ProjectFile {
-  readonly name: string;
-  /** False for a program or notebook in which no SQL can be read. */
-  readonly holdsSql: boolean;
-  readonly skipped: readonly Skipped[];
-  /** Each statement is planned when its result is asked for. */
-  readonly results: AsyncIterable<Result>;
-}
+export type { ProjectFile, Skipped };
 
 const overflows = ({ error }: Result): boolean => error?.condition === STACK_OVERFLOW;
-const isSql = (step: Step): boolean => step.kind === 'sql' || (step.kind === 'frame' && step.query !== undefined);
 
-/** The files at some paths, planned one by one and always in the same order. */
+/** The files at some paths, whose results always come in the same order. */
 export class Project {
   /** With any of these, nothing should be explained: the plans would be for another schema than the one meant. */
   schemaFailures: readonly Result[];
@@ -36,12 +24,14 @@ export class Project {
   private constructor(
     private readonly spec: ProjectSpec,
     private readonly workspace: Workspace,
+    private readonly openingMs: number,
   ) {
     this.schemaFailures = workspace.schemaFailures;
   }
 
   static async open(spec: ProjectSpec): Promise<Project> {
-    const project = new Project(spec, await Workspace.open(spec));
+    const start = Date.now();
+    const project = new Project(spec, await Workspace.open(spec), Date.now() - start);
     if (project.hasDeepSchema) project.schemaFailures = (await project.askWorker({ kind: 'schema' })).results;
     return project;
   }
@@ -62,16 +52,17 @@ export class Project {
   }
 
   async *explain(options: ExplainOptions, progress: (text: string) => void): AsyncGenerator<ProjectFile> {
-    for (const [index, input] of this.workspace.found.inputs.entries()) {
-      progress(`${index + 1}/${this.size} ${oneLine(input.name)}`);
-      const { steps, results } = await this.workspace.explain(input, options);
-      const unread = (steps ?? []).flatMap((step) =>
-        step.kind === 'unread' ? [{ ...placeAt(step.span), reason: step.reason }] : [],
-      );
-      const holdsSql = steps?.some(isSql) ?? true;
-      const isSilent = !holdsSql && !input.found && unread.length === 0;
-      const skipped = isSilent ? [{ file: input.name, reason: 'no SQL was found in it' }] : unread;
-      yield { name: input.name, holdsSql, skipped, results: this.deepening(results, input, index, options) };
+    const pace = new Pace(this.size, this.openingMs, this.spec.jobs);
+    let pool: Pool | undefined;
+    try {
+      for (const [index, input] of this.workspace.found.inputs.entries()) {
+        progress(`${index + 1}/${this.size} ${oneLine(input.name)}`);
+        const threads = pool ? 1 : pace.threadsWorth(index);
+        if (threads > 1) pool = await this.poolFrom(index, threads, options);
+        yield await (pool?.fileAt(index) ?? this.fileAt(index, options));
+      }
+    } finally {
+      pool?.close();
     }
   }
 
@@ -81,6 +72,20 @@ export class Project {
     if (!surveyed.failures.some(overflows)) return surveyed;
     const { ddl = '', results } = await this.askWorker({ kind: 'survey' });
     return { ddl, failures: results };
+  }
+
+  private async fileAt(index: number, options: ExplainOptions): Promise<ProjectFile> {
+    const file = await projectFile(this.workspace, index, options);
+    return { ...file, results: this.deepening(file.results, index, options) };
+  }
+
+  private async poolFrom(first: number, threads: number, options: ExplainOptions): Promise<Pool> {
+    const { Pool } = await import('./threads/pool.js');
+    const { found, session } = this.workspace;
+    // All threads must see one clock. Stable text does not read it.
+    const spec = options.stable ? this.spec : { ...this.spec, now: session.now };
+    const names = found.inputs.map(({ name }) => name);
+    return new Pool({ spec, options, names, plan: (index) => this.fileAt(index, options) }, first, threads);
   }
 
   private get hasDeepSchema(): boolean {
@@ -93,12 +98,7 @@ export class Project {
   }
 
   /** From the first statement that overflows the stack, the file's results are those of the worker. */
-  private async *deepening(
-    results: Iterable<Result>,
-    input: Input,
-    index: number,
-    options: ExplainOptions,
-  ): AsyncGenerator<Result> {
+  private async *deepening(results: Iterable<Result>, index: number, options: ExplainOptions): AsyncGenerator<Result> {
     let [given, isDeep] = [0, this.hasDeepSchema];
     for (const result of isDeep ? [] : results) {
       isDeep = overflows(result);
@@ -109,7 +109,7 @@ export class Project {
     if (!isDeep) return;
     yield* await this.askWorker({ kind: 'explain', index, options }).then(
       (answer) => answer.results.slice(given),
-      (error: unknown) => [unreadable(input, error)],
+      (error: unknown) => [unreadable(at(this.workspace.found.inputs, index), error)],
     );
   }
 }

@@ -29,5 +29,7 @@ export interface ProjectSpec {
   readonly sizes: readonly (readonly [table: string, bytes: bigint])[];
   readonly partitionedBy: readonly (readonly [table: string, columns: readonly string[]])[];
   readonly now?: Date | undefined;
+  /** How many threads plan files. Without it, as many as the work is worth and the machine has room for. */
+  readonly jobs?: number | undefined;
   readonly extensions: readonly string[];
 }

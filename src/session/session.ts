@@ -64,6 +64,11 @@ export class Session extends LazyParts {
     return new SessionBuilder();
   }
 
+  /** The moment that `current_date()` sees. */
+  get now(): Date {
+    return new Date(Number(this.environment.clock.now / 1000n));
+  }
+
   /** Runs every statement. There is one result for each that has a plan or fails; bad SQL never throws. */
   explain(sql: string, options: ExplainOptions = {}): Result[] {
     demand(isRecord(options), 'The options', "an object such as { mode: 'formatted' }", options);
