@@ -9,8 +9,10 @@ import {
   type PlacedChange,
   regresses,
 } from '../../golden/outcome.js';
+import type { Drawing } from '../../report/drawing/drawing.js';
 import { placeOf, placeText } from '../../report/place.js';
 import { briefBytes } from '../../support/bytes.js';
+import { groupBy, partition } from '../../support/collections.js';
 import { assumptionLines } from '../check-assumptions.js';
 import {
   bulkLines,
@@ -24,10 +26,11 @@ import {
 import { diagnostic } from '../diagnostics.js';
 import type { RankedRemark, Remark, StatementData, StatementRow, Tone } from './data.js';
 import { htmlFile, pack, unpack } from './file.js';
-import { definitionAt, remarkOf, statementData } from './statement.js';
+import { remarkOf, statementData } from './statement.js';
 import { storedPlan } from './stored-plan.js';
 
 const TONES: readonly Tone[] = ['grave', 'waste', 'note', 'good'];
+const MOST_CHANGES = 8;
 const NO_PLAN: StatementData = { remarks: [], definitions: [], fixes: [], assumptions: [], failures: [] };
 
 interface Kept {
@@ -37,12 +40,32 @@ interface Kept {
   readonly packed: string;
 }
 
-const changeRemark = ({ regression, message, bytes }: PlacedChange): Remark => ({
-  label: regression ? 'more work' : 'changed',
-  tone: regression ? 'grave' : 'note',
-  message,
-  size: bytes ? `${briefBytes(BigInt(bytes))} table` : undefined,
-});
+/** The changes of one statement, as one remark. */
+function changesRemark(changes: readonly PlacedChange[]): Remark & { bytes: number | undefined } {
+  const [worse, others] = partition(changes, ({ regression }) => regression);
+  const bytes = worse.reduce((most, change) => Math.max(most, change.bytes ?? 0), 0) || undefined;
+  const lines = [...worse, ...others].map(({ message }) =>
+    message.replace(/^statement \d+: /, '').replace(' -> ', ' → '),
+  );
+  return {
+    label: worse.length > 0 ? 'more work' : 'changed',
+    tone: worse.length > 0 ? 'grave' : 'note',
+    message: (lines.length > MOST_CHANGES
+      ? [...lines.slice(0, MOST_CHANGES), `and ${lines.length - MOST_CHANGES} more`]
+      : lines
+    ).join('\n'),
+    size: bytes === undefined ? undefined : `on ${briefBytes(BigInt(bytes))}`,
+    bytes,
+  };
+}
+
+/** The CTE that a change names, if one does. */
+function subjectOf(changes: readonly PlacedChange[], drawing: Drawing | undefined): number | undefined {
+  const index = drawing?.definitions.findIndex(({ name, line }) =>
+    changes.some((change) => change.line === line && change.message.includes(`${name}: `)),
+  );
+  return index === -1 ? undefined : index;
+}
 
 function toneOf(outcome: Outcome, run: CheckRun): Tone {
   if (regresses(outcome) || (outcome.status === 'error' && !outcome.excuse)) return 'grave';
@@ -82,24 +105,24 @@ export class CheckPage {
 
   private addOutcome(outcome: Outcome, tone: Tone): void {
     const { file, changes = [], findings = [], errors = [], diff } = outcome;
-    const [kept, first] = [this.kept.get(file) ?? [], this.statements.length];
-    const state = stateOf(outcome);
-    /** The statement that a line belongs to. */
-    const holderOf = ({ line, cell }: { line: number; cell?: number | undefined }): number =>
+    const [kept, first, state] = [this.kept.get(file) ?? [], this.statements.length, stateOf(outcome)];
+    const holderOf = ({ line, cell }: Pick<PlacedChange, 'line' | 'cell'>): number =>
       Math.max(
         0,
         kept.findLastIndex((other) => other.cell === cell && other.line <= line),
       );
-    const changesIn = (index: number): PlacedChange[] =>
-      changes
-        .filter((change) => holderOf(change) === index)
-        .sort((a, b) => Number(b.regression) - Number(a.regression));
+    const tell = (remark: Remark & Pick<RankedRemark, 'bytes'>, place: string, statement: number): void => {
+      this.remarks.push({
+        ...remark,
+        subject: remark.subject ?? basename(file),
+        place,
+        found: [{ statement: first + statement }],
+      });
+    };
+    const byStatement = groupBy(changes, holderOf);
     for (const [index, { title, packed }] of kept.entries()) {
-      const data = unpack(packed);
-      const told = changesIn(index).map((change) => ({
-        ...changeRemark(change),
-        definition: data.drawing && definitionAt({ ...change, file }, undefined, data.drawing),
-      }));
+      const [data, own] = [unpack(packed), byStatement.get(index)];
+      const told = own ? [{ ...changesRemark(own), definition: subjectOf(own, data.drawing) }] : [];
       this.statements.push({
         title,
         state,
@@ -107,30 +130,17 @@ export class CheckPage {
         packed: pack({ ...data, diff, remarks: [...told, ...data.remarks] }),
       });
     }
-    const failures = errors.map((error) => diagnostic(error, file, false));
-    if (failures.length > 0 || kept.length === 0) {
-      const packed = failures.length > 0 || diff ? pack({ ...NO_PLAN, failures, diff }) : undefined;
+    if (errors.length > 0 || kept.length === 0) {
+      const failures = errors.map((error) => diagnostic(error, file, false));
+      const packed = errors.length > 0 || diff ? pack({ ...NO_PLAN, failures, diff }) : undefined;
       this.statements.push({ title: file, state, tone, packed });
     }
-    const last = [{ statement: this.statements.length - 1 }];
-    for (const change of changes) {
-      const found = [{ statement: first + holderOf(change), remark: changesIn(holderOf(change)).indexOf(change) }];
-      this.remarks.push({ ...changeRemark(change), place: placeText({ ...change, file }), bytes: change.bytes, found });
-    }
-    for (const finding of findings) {
-      const found = [{ statement: first + holderOf(finding) }];
-      this.remarks.push({
-        ...remarkOf(finding),
-        place: placeText(placeOf(finding, outcome)),
-        bytes: finding.bytes,
-        found,
-      });
-    }
-    for (const error of outcome.excuse ? [] : errors) {
-      const { condition: label, message } = error;
-      this.remarks.push({ label, tone: 'grave', message, place: placeText(placeOf(error, outcome)), found: last });
-    }
+    for (const [index, own] of byStatement) tell(changesRemark(own), kept[index]?.title ?? file, index);
+    for (const finding of findings)
+      tell({ ...remarkOf(finding), bytes: finding.bytes }, placeText(placeOf(finding, outcome)), holderOf(finding));
+    for (const error of outcome.excuse ? [] : errors)
+      tell({ label: 'error', tone, message: error.message }, placeText(placeOf(error, outcome)), kept.length);
     const message = changes.length + errors.length > 0 || outcome.status === 'kept' ? '' : meaning(outcome);
-    if (message) this.remarks.push({ label: state, tone, message, place: file, found: [{ statement: first }] });
+    if (message) tell({ label: state, tone, message }, file, 0);
   }
 }

@@ -24,9 +24,9 @@ function isAt({ file, cell, line }: Place, drawing: Drawing, source: number | un
   return there?.file === file && there.cell === cell && at === line;
 }
 
-export function definitionAt(place: Place, name: string | undefined, drawing: Drawing): number | undefined {
+function definitionAt(place: Place, name: string, drawing: Drawing): number | undefined {
   const index = drawing.definitions.findIndex(
-    (other) => (name ?? other.name) === other.name && isAt(place, drawing, other.extent.source, other.line),
+    (other) => other.name === name && isAt(place, drawing, other.extent.source, other.line),
   );
   return index < 0 ? undefined : index;
 }

@@ -33,6 +33,7 @@ export function storedPlan(text: string, sizes: ReadonlyMap<string, number | und
       columns: [],
       table,
       bytes: sizes.get(table ?? ''),
+      forBloomFilter: line.forBloomFilter || undefined,
       inputs: indexesOf(inputs),
       subqueries: indexesOf(subqueries),
       reuses: another === undefined ? target : undefined,

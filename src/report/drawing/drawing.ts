@@ -47,6 +47,8 @@ export interface DrawnOperator {
   readonly table?: string | undefined;
   readonly bytes?: number | undefined;
   readonly stage?: number | undefined;
+  /** It only builds a runtime bloom filter. */
+  readonly forBloomFilter?: true | undefined;
   readonly inputs: readonly number[];
   readonly subqueries: readonly number[];
   readonly reuses?: number | undefined;

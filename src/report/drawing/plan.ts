@@ -72,6 +72,7 @@ export function drawPlan(
       table: table && tableName(table),
       bytes: table?.sizeInBytes === undefined ? undefined : Number(table.sizeInBytes),
       stage: 'stage' in operator ? operator.stage : undefined,
+      forBloomFilter: run.forBloomFilter || undefined,
       inputs: cached === undefined ? inputs.map(([index]) => index) : [cached],
       subqueries: subqueries.map(([index]) => index),
       reuses: 'target' in operator ? indexes.get(operator.target) : undefined,

@@ -9,7 +9,7 @@ import { heightOf, type Rect } from './layout.js';
 import { classes, isAllLit, type Look } from './look.js';
 
 function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }): JSX.Element {
-  const { index, name, brief, role } = step;
+  const { index, name, brief, role, pruning } = step;
   const { bytes } = at(chart.plan.operators, index);
   const flag = look.flags.get(index);
   const isScan = role === 'scan';
@@ -26,6 +26,7 @@ function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }
     >
       <span class="name">{isScan ? brief : name}</span>
       <span class="brief">{isScan ? `${name}${size}` : brief}</span>
+      {pruning && <span class="brief pruning">only {pruning}</span>}
       {flag && <span class="badge">{flag.badge}</span>}
     </button>
   );

@@ -9,6 +9,8 @@ export interface Description {
   readonly name: string;
   readonly brief: string;
   readonly role: Role;
+  /** For a scan, the partitions that it keeps to. */
+  readonly pruning?: string | undefined;
 }
 
 const LONGEST_BRIEF = 200;
@@ -40,11 +42,26 @@ export function conjunctsOf(condition: string): string[] {
 }
 
 /** Spark adds a null check for nearly every column that it compares, and these would crowd out the rest. */
+function conditionBrief(parts: readonly string[]): string {
+  return parts
+    .filter((part) => !part.startsWith('isnotnull('))
+    .map((part) => part.replace(/^might_contain\(.*xxhash64\((.*), 42\).*/, 'bloom filter on $1'))
+    .map((part) => part.replace(/^dynamicpruningexpression\((\S+) IN .*/, '$1 from a join'))
+    .map((part) => (part.includes(' OR ') ? `(${part})` : part))
+    .join(' AND ');
+}
+
 function filter(condition: string): Description {
-  const all = conjunctsOf(condition);
-  const written = all.filter((part) => !/^isnotnull\(/.test(part));
-  const parts = (written.length > 0 ? written : all).map((part) => (part.includes(' OR ') ? `(${part})` : part));
-  return { name: 'Filter', brief: parts.join(' AND '), role: written.length > 0 ? 'step' : 'plumbing' };
+  const brief = conditionBrief(conjunctsOf(condition));
+  return brief ? { name: 'Filter', brief, role: 'step' } : { name: 'Filter', brief: condition, role: 'plumbing' };
+}
+
+function pruningOf(args: readonly string[]): string | undefined {
+  const filters = itemsOf(args.find((arg) => /^(PartitionFilters|RuntimeFilters): /.test(arg)));
+  return (
+    conditionBrief(filters.flatMap(conjunctsOf).filter((part) => part !== 'dynamicpruningexpression(true)')) ||
+    undefined
+  );
 }
 
 /** `table` is what it joins to its other input, where that is a table alone. */
@@ -78,7 +95,7 @@ function described(operator: DrawnOperator, operators: readonly DrawnOperator[],
   const { text, table } = operator;
   const { name, args } = partsOf(withoutIds(text));
   const all = args.join(', ');
-  if (table !== undefined) return { name, brief: shortTable(table), role: 'scan' };
+  if (table !== undefined) return { name, brief: shortTable(table), role: 'scan', pruning: pruningOf(args) };
   if (/Join$|^CartesianProduct$/.test(name))
     return { name, brief: joinBrief(args, joinedTable(operators, operator)), role: 'join' };
   if (/^(Hash|ObjectHash|Sort)Aggregate$/.test(name)) return aggregate(name, args, isPartial);

@@ -18,7 +18,7 @@ export interface Step extends Description {
   readonly readers: Link[];
 }
 
-/** The result comes first, and each step before its inputs. `kept` are shown even if they are plumbing. */
+/** The result comes first, and each step before its inputs. Plumbing and bloom filters are shown only if `kept`. */
 export function flowOf({ operators }: DrawnPlan, kept: (index: number) => boolean): Step[] {
   const all = describeAll(operators).map(
     (description, index): Step => ({
@@ -28,11 +28,16 @@ export function flowOf({ operators }: DrawnPlan, kept: (index: number) => boolea
       readers: [],
     }),
   );
+  const shownSubqueries = (index: number): number[] =>
+    at(operators, index).subqueries.filter((root) => {
+      const { forBloomFilter } = at(operators, at(operators, root).reuses ?? root);
+      return !forBloomFilter || kept(root);
+    });
   const resolved = (start: number): { from: Step; isReuse: boolean } => {
     let [index, isReuse] = [start, false];
     for (;;) {
-      const { inputs, subqueries, reuses } = at(operators, index);
-      const isHidden = at(all, index).role === 'plumbing' && subqueries.length === 0 && !kept(index);
+      const { inputs, reuses } = at(operators, index);
+      const isHidden = at(all, index).role === 'plumbing' && shownSubqueries(index).length === 0 && !kept(index);
       const next = reuses ?? (isHidden ? inputs[0] : undefined);
       if (next === undefined) return { from: at(all, index), isReuse };
       [index, isReuse] = [next, isReuse || reuses !== undefined];
@@ -41,7 +46,8 @@ export function flowOf({ operators }: DrawnPlan, kept: (index: number) => boolea
   const root = resolved(operators.length - 1).from;
   const reached = new Set([root]);
   for (const to of reached) {
-    const { inputs, subqueries } = at(operators, to.index);
+    const { inputs } = at(operators, to.index);
+    const subqueries = shownSubqueries(to.index);
     for (const [position, index] of [...inputs, ...subqueries].entries()) {
       const link = { ...resolved(index), to, isSubquery: position >= inputs.length };
       to.inputs.push(link);

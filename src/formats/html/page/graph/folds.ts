@@ -8,6 +8,8 @@ export const LEGIBLE_SCALE = 0.7;
 const MOST_BOXES = 40;
 /** A frame of no more steps than this takes as much room folded. */
 const FEW_STEPS = 3;
+/** How much larger the plan must then be drawn. */
+const WORTH_FOLDING = 1.1;
 
 export const scaleToFit = (picture: Size, room: Size): number =>
   Math.min(1, room.width / picture.width, room.height / picture.height);
@@ -18,15 +20,17 @@ export function foldedFrom({ cards }: Chart, depth: number): Set<string> {
   return new Set(frames.flatMap(({ id, steps }) => (steps.length > FEW_STEPS ? id : [])));
 }
 
-/** Folds from the inside out, until the plan can be read in `room` or there is no more to fold. */
+/** Folds from the inside out, until the plan can be read in `room`. Failing that, it folds as far as it helps. */
 export function firstFolds(chart: Chart, room: Size): Set<string> {
   const deepest = chart.cards.reduce((most, { path }) => Math.max(most, path.length), 0);
-  for (let depth = deepest; depth > 0; depth--) {
+  let best = { folded: foldedFrom(chart, 0), scale: 0 };
+  for (let depth = deepest; depth >= 0 && best.scale < LEGIBLE_SCALE; depth--) {
     const folded = foldedFrom(chart, depth);
     const scene = sceneOf(chart, folded);
-    if (scene.boxes.length <= MOST_BOXES && scaleToFit(pictureOf(scene), room) >= LEGIBLE_SCALE) return folded;
+    const scale = scene.boxes.length <= MOST_BOXES ? scaleToFit(pictureOf(scene), room) : 0;
+    if (scale > best.scale * WORTH_FOLDING) best = { folded, scale };
   }
-  return foldedFrom(chart, 0);
+  return best.folded;
 }
 
 /** Opens the frames that hide where the `lit` operators are, unless that would bury them in a crowd. */

@@ -36,7 +36,7 @@ const MARGIN = { side: 16, top: 16, bottom: 16 };
 /** A frame's title stands at its top. */
 const FRAME_PADDING = { side: 8, top: 28, bottom: 8 };
 
-export const heightOf = (step: Step): number => (doesWork(step) ? 36 : 20);
+export const heightOf = (step: Step): number => (step.pruning ? 52 : doesWork(step) ? 36 : 20);
 const heightOfAll = (steps: readonly Step[]): number => steps.reduce((sum, step) => sum + heightOf(step), 0);
 
 const sizeOf = ({ card }: Box): Size => ({

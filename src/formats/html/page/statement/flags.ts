@@ -24,11 +24,11 @@ export function findingFlags({ drawing, remarks }: StatementData, plan: DrawnPla
 }
 
 function alike({ operators }: DrawnPlan): Map<string, number[]> {
-  const descriptions = describeAll(operators);
-  const shown = [...operators.keys()].filter(
-    (index) => descriptions[index]?.role !== 'plumbing' && !descriptions[index]?.name.startsWith('Reused'),
+  const shown = [...describeAll(operators).entries()].filter(
+    ([index, { role, name }]) => role !== 'plumbing' && !name.startsWith('Reused') && !operators[index]?.forBloomFilter,
   );
-  return groupBy(shown, (index) => `${descriptions[index]?.name} ${descriptions[index]?.brief}`);
+  const groups = groupBy(shown, ([, description]) => JSON.stringify(description));
+  return new Map(Array.from(groups, ([key, members]) => [key, members.map(([index]) => index)]));
 }
 
 /** The operators of `plan` that have no like one in `other`. Where it only has more of a kind, the later ones. */

@@ -1,49 +1,13 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { DrawnPlan } from '../../../../report/drawing/drawing.js';
-import { briefBytes } from '../../../../support/bytes.js';
-import { counted } from '../../../../support/text.js';
 import type { StatementData } from '../../data.js';
 import { chartOf } from '../graph/cards.js';
 import { Graph } from '../graph/graph.js';
 import type { Flag } from '../graph/look.js';
 import { type Choice, litOperators } from './choice.js';
 import { changeFlags, findingFlags } from './flags.js';
-
-const MEASURES = {
-  scan: undefined,
-  shuffle: /^Exchange /,
-  broadcast: /^BroadcastExchange /,
-  join: /^\w+Join |^CartesianProduct/,
-};
-
-function totalsOf({ operators }: DrawnPlan): [noun: string, count: number][] {
-  return Object.entries(MEASURES).map(([noun, pattern]) => [
-    noun,
-    operators.filter(({ text, table }) => (pattern ? pattern.test(text) : table !== undefined)).length,
-  ]);
-}
-
-function Totals({ plan, baseline }: { plan: DrawnPlan; baseline: DrawnPlan | undefined }): JSX.Element {
-  const before = new Map(baseline && totalsOf(baseline));
-  const scans = plan.operators.filter(({ table }) => table !== undefined);
-  const bytes = scans.reduce((sum, scan) => sum + (scan.bytes ?? Number.NaN), 0);
-  return (
-    <span class="totals">
-      {totalsOf(plan).map(([noun, count]) => {
-        const change = count - (before.get(noun) ?? count);
-        if (count === 0 && change === 0) return null;
-        return (
-          <span key={noun}>
-            {counted(count, noun)}
-            {noun === 'scan' && bytes > 0 && ` of ${briefBytes(BigInt(bytes))}`}
-            {change !== 0 && <b class={change > 0 ? 'more' : 'fewer'}>{change > 0 ? `+${change}` : `−${-change}`}</b>}
-          </span>
-        );
-      })}
-    </span>
-  );
-}
+import { Totals } from './totals.js';
 
 function flagsOf(data: StatementData, plan: DrawnPlan): Map<number, Flag> {
   const { before, drawing } = data;

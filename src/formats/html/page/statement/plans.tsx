@@ -61,7 +61,7 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
       <div class="toolbar">
         <Tabs names={views} current={view} onChoose={show} />
         {!isText && (
-          <label title="Also show projections, null checks, local sorts and the first phases of aggregates">
+          <label title="Also show projections, null checks, local sorts, bloom filters and the first phases of aggregates">
             <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Every operator
           </label>
         )}
@@ -75,13 +75,15 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
         </ul>
       )}
       <div class="stage" key={view}>
-        {isText && <PlainText text={view === 'Diff' ? data.diff : data.explain} isDiff={view === 'Diff'} />}
-        {before && view.startsWith('Before') && <PlanView title="Before" plan={before} {...common} />}
-        {/after/i.test(view) && <PlanView title="After" plan={drawing.plan} baseline={before} {...common} />}
-        {view === 'Plan' && <PlanView title="As written" plan={drawing.plan} {...common} />}
-        {view === 'With the fix' && drawing.fixed && (
-          <PlanView title="With the fix" plan={drawing.fixed} baseline={drawing.plan} {...common} />
-        )}
+        <div class="pile">
+          {isText && <PlainText text={view === 'Diff' ? data.diff : data.explain} isDiff={view === 'Diff'} />}
+          {before && view.startsWith('Before') && <PlanView title="Before" plan={before} {...common} />}
+          {/after/i.test(view) && <PlanView title="After" plan={drawing.plan} baseline={before} {...common} />}
+          {view === 'Plan' && <PlanView title="As written" plan={drawing.plan} {...common} />}
+          {view === 'With the fix' && drawing.fixed && (
+            <PlanView title="With the fix" plan={drawing.fixed} baseline={drawing.plan} {...common} />
+          )}
+        </div>
         {choice?.kind === 'operator' && (
           <Details {...choice} definitions={drawing.definitions} onClose={() => onChoose(undefined)} />
         )}

@@ -25,7 +25,7 @@ function Planned({ data, drawing, remark }: Props & { drawing: Drawing }): JSX.E
     return () => removeEventListener('keydown', onKey);
   }, []);
   return (
-    <main class={data.before ? 'statement compared' : 'statement'}>
+    <main class="statement">
       <div class="side">
         <Remarks data={data} choice={choice} onChoose={choose} />
         <SqlPane
