@@ -96,7 +96,7 @@ export class Printer implements ResultPrinter {
     const { flags, terminal } = this;
     const paint = palette(terminal.colour.out);
     const only = flags.only === 'summary' ? undefined : flags.only;
-    const text = resultText(result, { only, raw: isRaw(flags, terminal), paint });
+    const text = resultText(result, { only, raw: isRaw(flags, terminal), paint, width: terminal.columns() });
     const headed = this.severalFiles || this.count > 1;
     if (text) this.printBlock(`${headed ? `${paint.bold(`### ${placeText(result)}`)}\n` : ''}${text}`);
   }

@@ -1,4 +1,5 @@
 // The summary of a run, on one screen.
+
 import type { ChalkInstance } from 'chalk';
 import type { FailureGroup } from '../project/failure-groups.js';
 import type { Skipped } from '../project/project.js';
@@ -7,11 +8,11 @@ import { findingText, placeText } from '../report/place.js';
 import { isUnsized, sizeText } from '../report/ranking.js';
 import { at, groupBy } from '../support/collections.js';
 import { counted, listed, oneLine, shellWord } from '../support/text.js';
+import { cut, DEFAULT_WIDTH } from './wrap.js';
 
 const MOST_FINDINGS = 5;
 const MOST_FAILURES = 4;
 const MOST_REASONS = 4;
-const DEFAULT_WIDTH = 120;
 
 const total = <T>(items: readonly T[], amount: (item: T) => number): number =>
   items.reduce((sum, item) => sum + amount(item), 0);
@@ -37,9 +38,7 @@ class Page {
 
   /** A place is never cut, since it must be copied or clicked. What is said of it is. */
   entry(head: string, detail: string): void {
-    const characters = [...`    ${oneLine(detail)}`];
-    const cut = characters.length > this.width;
-    this.lines.push(`  ${head}`, cut ? `${characters.slice(0, this.width - 3).join('')}...` : characters.join(''));
+    this.lines.push(`  ${head}`, cut(`    ${oneLine(detail)}`, this.width));
   }
 }
 

@@ -19,7 +19,7 @@ export interface ExpressionTags {
   readonly charPadding?: true;
   /** This calls a SQL function, whose body the enclosing clause has yet to put in its place. */
   readonly sqlFunction?: FunctionBody;
-  /** On an OR: its syntax, so that a finding can quote the branches. */
+  /** On a test or an OR: its syntax, so that the report can quote it after Spark has moved it. */
   readonly written?: Expr;
 }
 

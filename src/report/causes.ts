@@ -1,20 +1,25 @@
 // Why the copies of a CTE were not shared, found by comparing them.
 
+import type { CteDeclaration } from '../cte/decision.js';
 import type { Expression } from '../ir/expression.js';
 import type { Printer } from '../ir/function-def.js';
 import { mentionsOf } from '../ir/properties.js';
-import { groupBy } from '../support/collections.js';
+import { distinctBy, groupBy, partition } from '../support/collections.js';
 import { EXCHANGE_REUSE, SUBQUERY_REUSE } from '../support/settings/general.js';
 import type { Settings } from '../support/settings/setting.js';
 import { STORE_MERGE_SOURCE } from '../support/settings/tables.js';
+import { positionOf, type Source, type Span } from '../support/source.js';
 import { listed } from '../support/text.js';
-import { type Copy, copiesOf } from './copies.js';
+import { contrast, type Difference, differences, readersText, says, spansOf } from './contrast.js';
+import { type Copy, copiesOf, readerCount } from './copies.js';
 import type { Counts, Site } from './counts.js';
 import { type AnyPlan, ancestorsOf } from './executed.js';
 import { fileSearchCause, filterOrderCause } from './iceberg-causes.js';
+import { excerptsAt, lineSeenFrom, linesText } from './lines.js';
 import type { Cause, CauseKind } from './result.js';
 import {
   filtersOf,
+  filterText,
   intrusionsOf,
   layoutOf,
   nullRejecterOf,
@@ -22,104 +27,81 @@ import {
   phraseBelow,
   READ_COLUMNS,
   runtimeFiltersIn,
-  shown,
-  workPhrase,
+  spanOf,
+  stepsOf,
+  writtenAt,
 } from './traits.js';
 
-const MOST_COPIES = 12;
 const MOST_SITES = 3;
-const MOST_CLAUSES = 4;
+const NOT_IN_THE_SQL: readonly CauseKind[] = ['copy-on-write', 'separate-queries', 'reuse-disabled'];
+const LATER_FILTER = 'a later filter';
 
-/** Something that one copy has and another lacks. */
-interface Difference {
-  readonly copy: Copy;
-  readonly trait: string;
+/** The spans are those to look at, besides the references. */
+type Explanation = readonly [kind: CauseKind, message: string | undefined, spans?: readonly Span[]];
+
+export interface CauseScope {
+  readonly cte: CteDeclaration;
+  readonly source: Source;
+  readonly settings: Settings;
+  readonly printer: Printer;
 }
 
-function differences(copies: readonly Copy[], traitsOf: (copy: Copy) => readonly string[]): Difference[] {
-  const sets = copies.map((copy) => ({ copy, all: new Set(traitsOf(copy)) }));
-  const isShared = (trait: string): boolean => sets.every(({ all }) => all.has(trait));
-  return sets.flatMap(({ copy, all }) =>
-    [...all].filter((trait) => !isShared(trait)).map((trait) => ({ copy, trait })),
-  );
+interface FilterDifference extends Difference {
+  /** Absent for a limit or join that was pushed in. */
+  readonly filter: Expression | undefined;
 }
 
-/** `line 3`, or `lines 3 and 7`. */
-function linesOf(copies: readonly Copy[]): string {
-  const labels = [...new Set(copies.map((copy) => copy.label))];
-  return `${labels.length > 1 ? 'lines' : 'line'} ${listed(labels, 4)}`;
-}
-
-/** Writes the clause for a group of copies that differ in the same way. `copies` reads like `the copy for line 3`. */
-type Clause = (copies: string, traits: string, several: boolean) => string;
-
-const says =
-  (verb: string, plural: string): Clause =>
-  (copies, traits, several) =>
-    `${copies} ${several ? plural : verb} ${traits}`;
-
-/** One clause for each group of copies that differ alike. */
-function contrast(found: readonly Difference[], clause: Clause, separator = '; '): string | undefined {
-  const byCopy = Array.from(
-    groupBy(found, ({ copy }) => copy),
-    ([copy, own]) => ({
-      copy,
-      traits: listed(
-        own.map(({ trait }) => shown(trait)),
-        5,
-      ),
-    }),
-  );
-  const groups = groupBy(byCopy, ({ traits }) => traits);
-  const clauses = Array.from(groups, ([traits, alike]) => {
-    const members = alike.map(({ copy }) => copy);
-    const subject = `the ${members.length > 1 ? 'copies' : 'copy'} for ${linesOf(members)}`;
-    if (groups.size > 1) return clause(subject, traits, members.length > 1);
-    const unalike =
-      new Set(found.map(({ trait }) => trait)).size > new Set(found.map(({ trait }) => shown(trait))).size;
-    return unalike
-      ? `${clause(subject, traits, members.length > 1)}, each from another source`
-      : clause(`only ${subject}`, traits, members.length > 1);
-  });
-  const rest = clauses.length - MOST_CLAUSES + 1;
-  return (
-    (rest > 1 ? [...clauses.slice(0, -rest), `${rest} more differ likewise`] : clauses).join(separator) || undefined
-  );
-}
-
-type Explanation = readonly [kind: CauseKind, message: string | undefined];
-
-/** Sorts the filters that only some copies have into those that readers wrote and those that Spark inferred. */
-function filterCauses(copies: readonly Copy[], cte: number, printer: Printer): Explanation[] {
+function filterDifferences(copies: readonly Copy[], { cte, printer }: CauseScope): FilterDifference[] {
   const filters = new Map(
     copies.map((copy) => [copy, new Map(filtersOf(copy).map((e) => [phraseBelow(copy.top.operator, e, printer), e]))]),
   );
-  const found = differences(copies, (copy) => [...(filters.get(copy)?.keys() ?? []), ...intrusionsOf(copy, cte)]);
-  const expressionOf = ({ copy, trait }: Difference): Expression[] => [filters.get(copy)?.get(trait) ?? []].flat();
-  const isInferredTest = (e: Expression): boolean => e.kind === 'IsNotNull' && e.tags?.inferred === true;
-  const written = found.filter((difference) => !expressionOf(difference).some(isInferredTest));
-  const inferred = found.flatMap((difference) => {
-    const [column] = mentionsOf(expressionOf(difference).filter(isInferredTest));
-    const compared = mentionsOf(written.filter(({ copy }) => copy === difference.copy).flatMap(expressionOf));
-    // An `isnotnull` that follows from a filter which the cause already names is left out.
-    if (!column || compared.some(({ name }) => name === column.name)) return [];
-    const rejecter = nullRejecterOf(column, difference.copy, cte);
-    return [{ ...difference, source: rejecter ? workPhrase(rejecter) : 'a later filter' }];
+  const intrusions = new Map(copies.map((copy) => [copy, intrusionsOf(copy, cte)]));
+  const found = differences(copies, (copy) => [
+    ...(filters.get(copy)?.keys() ?? []),
+    ...(intrusions.get(copy)?.keys() ?? []),
+  ]);
+  return found.map(({ copy, trait }) => {
+    const filter = filters.get(copy)?.get(trait);
+    if (!filter) return { copy, trait, filter, span: intrusions.get(copy)?.get(trait) };
+    return { copy, trait, filter, text: filterText(filter, trait, cte.span), span: writtenAt(filter) };
   });
-  return [
-    ['different-filters', contrast(written, says('is filtered by', 'are filtered by'))],
-    ...Array.from(
-      groupBy(inferred, ({ source }) => source),
-      ([source, added]): Explanation => [
-        'inferred-not-null',
-        `${source} adds ${contrast(added, (subject, traits) => `${traits} to ${subject}`, ', and ')}`,
-      ],
-    ),
+}
+
+const isInferredTest = ({ filter }: FilterDifference): boolean =>
+  filter?.kind === 'IsNotNull' && filter.tags?.inferred === true;
+
+/** The names of the columns that a copy's own filters test. */
+const testedBy = (copy: Copy, found: readonly FilterDifference[]): Set<string> =>
+  new Set(mentionsOf(found.flatMap((other) => (other.copy === copy && other.filter) || [])).map(({ name }) => name));
+
+/** The `isnotnull` that Spark inferred for some copies only, unless it follows from the filters in `written`. */
+function nullCause(
+  inferred: readonly FilterDifference[],
+  written: readonly FilterDifference[],
+  { cte }: CauseScope,
+): Explanation {
+  const added = inferred.flatMap((difference) => {
+    const { copy, filter } = difference;
+    const [column] = mentionsOf(filter ? [filter] : []);
+    const tested = testedBy(copy, written);
+    if (!column || tested.has(column.name)) return [];
+    const join = nullRejecterOf(column, copy, cte.id);
+    return join || tested.size === 0 ? { ...difference, join, span: join && spanOf(join) } : [];
+  });
+  const joins = [...new Set(added.flatMap(({ span }) => (span ? lineSeenFrom(span, cte.span) : [])))];
+  const sources = [
+    ...(joins.length > 0 ? [`the ${joins.length > 1 ? 'joins' : 'join'} at ${linesText(joins)}`] : []),
+    ...(added.some(({ span }) => !span)
+      ? [added.some(({ join, span }) => join && !span) ? 'a join' : LATER_FILTER]
+      : []),
   ];
+  const verb = joins.length > 1 || sources.length > 1 ? 'add' : 'adds';
+  const what = contrast(added, (subject, traits) => `${traits} to ${subject}`, ', and ');
+  return ['inferred-not-null', what && `${listed(sources)} ${verb} ${what}`, spansOf(added)];
 }
 
 /** Columns that are merely handed on follow from the reader's filters, so they count only where all else is equal. */
-function columnCause(copies: readonly Copy[], printer: Printer): Explanation {
+function columnCause(copies: readonly Copy[], written: readonly FilterDifference[], printer: Printer): Explanation {
   const shareable = copies.filter((copy) => copy.shareable);
   const twins = [
     ...groupBy(
@@ -136,7 +118,18 @@ function columnCause(copies: readonly Copy[], printer: Printer): Explanation {
       twins.flatMap((alike) => differences(alike, (copy) => traitsOf(copy, printer))),
     ),
   ];
-  return ['different-columns', contrast(levels.find((found) => found.length > 0) ?? [], says('needs', 'need'))];
+  // A column that is read for a filter alone is no further news.
+  const found = (levels.find(({ length }) => length > 0) ?? []).filter(
+    ({ copy, trait }) => !testedBy(copy, written).has(trait),
+  );
+  return ['different-columns', contrast(found, says('needs', 'need'))];
+}
+
+/** Leaves out the first keys of the shuffles, where they all have the same. */
+function withoutSharedKeys(layouts: readonly Difference[]): Difference[] {
+  const lists = layouts.map(({ trait }) => /^(a shuffle by )(.+, .+)( and .+)$/.exec(trait));
+  if (lists.length < 2 || !lists.every((list) => list && list[2] === lists[0]?.[2])) return [...layouts];
+  return layouts.map((layout, index) => ({ ...layout, text: `${lists[index]?.[1]}...${lists[index]?.[3]}` }));
 }
 
 const holds = (copies: readonly Copy[], kind: AnyPlan['kind']): boolean =>
@@ -144,14 +137,21 @@ const holds = (copies: readonly Copy[], kind: AnyPlan['kind']): boolean =>
 
 function noExchange(copies: readonly Copy[]): Explanation {
   const open = copies.filter((copy) => !copy.shareable);
-  const coalesce = holds(open, 'CoalesceExec') ? ', COALESCE included' : '';
-  const where = open.length < copies.length || open.length <= MOST_CLAUSES ? ` for ${linesOf(open)}` : '';
-  return [
-    'no-exchange',
-    open.length > 0
-      ? `no shuffle or broadcast follows it${where}, and Spark shares nothing else${coalesce}`
-      : undefined,
-  ];
+  if (open.length === 0) return ['no-exchange', undefined];
+  const coalesce = holds(open, 'CoalesceExec') ? ', which COALESCE is not' : '';
+  const readers = `the ${open.length > 1 ? 'copies' : 'copy'} for ${readersText(open)}`;
+  return ['no-exchange', `Spark shares work only at a shuffle or broadcast${coalesce}, and none follows ${readers}`];
+}
+
+/** Reuse does not look into the keys of a shuffle. */
+function keySubquery(copies: readonly Copy[]): Explanation {
+  const hidden = copies.filter(({ top }) =>
+    [top, ...ancestorsOf(top)].some(
+      ({ operator, parent }) => operator.kind === 'SubqueryExec' && parent?.operator.kind === 'ShuffleExchangeExec',
+    ),
+  );
+  const message = `the subquery at ${readersText(hidden)} is part of the keys of a shuffle, where Spark shares nothing; select it as a column first`;
+  return ['subquery-in-keys', hidden.length > 0 ? message : undefined];
 }
 
 function reuseDisabled(copies: readonly Copy[], settings: Settings): Explanation[] {
@@ -174,53 +174,83 @@ function separateQueries(copies: readonly Copy[]): Explanation {
   return ['separate-queries', `Delta reads it in ${count} queries, which share nothing${cure}`];
 }
 
-function lastResort(copies: readonly Copy[]): Explanation {
-  const expand =
-    'Spark does not recognize its copies as equal, because of the Expand that its DISTINCT aggregates need';
-  return ['other', holds(copies, 'ExpandExec') ? expand : `the copies for ${linesOf(copies)} differ in some other way`];
+function lastResort(copies: readonly Copy[], { printer }: CauseScope): Explanation {
+  if (holds(copies, 'ExpandExec'))
+    return [
+      'other',
+      'Spark does not recognize its copies as equal, because of the Expand that its DISTINCT aggregates need',
+    ];
+  const steps = contrast(
+    differences(copies, (copy) => stepsOf(copy, printer)),
+    says('has', 'have'),
+  );
+  return ['other', steps ?? `the copies for ${readersText(copies)} do the same, but Spark does not find them equal`];
 }
 
-function compare(copies: readonly Copy[], cte: number, settings: Settings, printer: Printer): Cause[] {
-  const lines = [...new Set(copies.flatMap(({ line }) => line ?? []))].sort((a, b) => a - b);
-  const causes = (explanations: readonly Explanation[]): Cause[] =>
-    explanations.flatMap(([kind, message]) => (message ? [{ kind, message, lines }] : []));
-  const apart = causes([separateQueries(copies)]);
+function explanationsFor(copies: readonly Copy[], scope: CauseScope): Explanation[] {
+  const { settings, printer } = scope;
+  const said = (explanations: readonly Explanation[]): Explanation[] => explanations.filter(([, message]) => message);
+  const apart = said([separateQueries(copies)]);
   if (apart.length > 0) return apart;
+  const search = said([fileSearchCause(copies)]);
+  // The search and the write need different columns, so how their copies differ is beside the point.
+  if (search.length > 0 && copies.length === 2) return search;
   const shareable = copies.filter((copy) => copy.shareable);
   const layouts = differences(shareable, (copy) => copy.operators.flatMap((operator) => layoutOf(operator, printer)));
   const pruning = differences(copies, (copy) => copy.operators.flatMap(runtimeFiltersIn));
-  const search = causes([fileSearchCause(copies)]);
-  // The search and the write need different columns, so how their copies differ is beside the point.
-  if (search.length > 0 && copies.length === 2) return search;
-  const plain = causes([
-    fileSearchCause(copies),
+  const [inferred, written] = partition(filterDifferences(copies, scope), isInferredTest);
+  const plain = said([
+    ...search,
     ...reuseDisabled(copies, settings),
-    ...filterCauses(copies, cte, printer),
+    keySubquery(copies),
+    ['different-filters', contrast(written, says('is filtered by', 'are filtered by')), spansOf(written)],
+    nullCause(inferred, written, scope),
     ['dynamic-pruning', contrast(pruning, says('gets', 'get'))],
-    columnCause(copies, printer),
-    ['different-partitioning', contrast(layouts, says('goes through', 'go through'))],
+    columnCause(copies, written, printer),
+    ['different-partitioning', contrast(withoutSharedKeys(layouts), says('goes through', 'go through'))],
     noExchange(copies),
   ]);
-  return plain.length > 0 ? plain : causes([filterOrderCause(copies) ?? lastResort(copies)]);
+  return plain.length > 0 ? plain : [filterOrderCause(copies) ?? lastResort(copies, scope)];
 }
 
-/** Where repetition begins: the most repeated scans, and the lowest operator that repeats still more often. */
-function rootSites({ sites, computed, reads }: Counts): Site[] {
-  const scans = sites.filter((site) => reads > 1 && site.table !== undefined && site.runs.length === reads);
-  const higher = sites.filter((site) => computed > reads && site.runs.length === computed);
+function compare(copies: readonly Copy[], scope: CauseScope): Cause[] {
+  const references = copies.flatMap(({ reference }) => reference ?? []);
+  const lines = [...new Set(references.map((span) => positionOf(span).line))].sort((a, b) => a - b);
+  return explanationsFor(copies, scope).map(([kind, message = '', spans = []]) => ({
+    kind,
+    message,
+    lines,
+    // Lines that differ say it all. One alone is shown with the references.
+    excerpts: NOT_IN_THE_SQL.includes(kind)
+      ? []
+      : excerptsAt(new Set(spans).size > 1 ? spans : [...spans, ...references], scope.source),
+  }));
+}
+
+/**
+ * Where repetition begins: the most repeated scans, and the lowest operator that repeats still more often. What the CTE's
+ * own readers repeat comes first, since a CTE further out has its own causes.
+ */
+function rootSites({ sites }: Counts, cte: number): Site[] {
+  const own = new Map(sites.map((site) => [site, readerCount(site.runs, cte)]));
+  const hasOwn = [...own.values()].some((count) => count > 1);
+  const countOf = (site: Site): number => (hasOwn ? (own.get(site) ?? 0) : site.runs.length);
+  const most = (some: readonly Site[]): number => some.reduce((count, site) => Math.max(count, countOf(site)), 1);
+  const allScans = sites.filter(({ table }) => table !== undefined);
+  const [reads, computed] = [most(allScans), most(sites)];
+  const scans = allScans.filter((site) => reads > 1 && countOf(site) === reads);
+  const higher = sites.filter((site) => computed > reads && countOf(site) === computed);
   return [...scans.slice(0, MOST_SITES), ...higher.slice(0, 1)];
 }
 
-export function causesOf(cte: number, counts: Counts, settings: Settings, printer: Printer): Cause[] {
+export function causesOf(counts: Counts, scope: CauseScope): Cause[] {
   if (counts.computed < 2) return [];
-  const bySite = rootSites(counts).map((site) =>
-    compare(copiesOf(site.runs.slice(0, MOST_COPIES), cte), cte, settings, printer),
-  );
+  const all = rootSites(counts, scope.cte.id).flatMap((site) => compare(copiesOf(site.runs, scope.cte), scope));
   // The sites lie on the same paths towards the root, so a higher one mostly finds the same causes as a lower one.
-  const found = bySite.flatMap((causes, index) => {
-    const earlier = new Set(bySite.slice(0, index).flatMap((others) => others.map(({ kind }) => kind)));
-    return causes.filter(({ kind }) => !earlier.has(kind));
-  });
-  const known = found.filter(({ kind }) => kind !== 'other');
+  const found = distinctBy(all, ({ kind }) => kind);
+  const isFiltered = found.some(({ kind }) => kind === 'different-filters');
+  const known = found.filter(
+    ({ kind, message }) => kind !== 'other' && !(isFiltered && message.startsWith(LATER_FILTER)),
+  );
   return known.length > 0 ? known : found;
 }

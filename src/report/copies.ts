@@ -1,13 +1,16 @@
+import type { CteDeclaration } from '../cte/decision.js';
 import type { Origin } from '../ir/plan.js';
 import { isExchange, isPhysical } from '../physical/operator.js';
+import { distinctBy, groupBy, zip } from '../support/collections.js';
 import { positionOf, type Span } from '../support/source.js';
 import { type AnyPlan, ancestorsOf, feedersOf, isWritten, originOf, type Run, workOf } from './executed.js';
+import { lineSeenFrom } from './lines.js';
 
 /** One copy of a CTE, from a repeated operator up to the first point at which Spark could have shared it. */
 export interface Copy {
-  /** Such as `12` or `12:8 (via 20)`: the reference that it was made for. */
+  /** The reference that it was made for, as in `line 12`, `line 12:8` or an alias. */
   readonly label: string;
-  readonly line: number | undefined;
+  readonly reference: Span | undefined;
   readonly top: Run;
   /** False when the rows reach other work, or the result, without passing an exchange. */
   readonly shareable: boolean;
@@ -55,28 +58,21 @@ function referencesOf(origin: Origin, cte: number): Span[] {
   return entries.flatMap(({ reference }) => (reference ? [reference] : []));
 }
 
-/** The shortest labels that tell the copies apart: by line, then by an enclosing reference, then by column. */
-function labelsOf(chains: readonly (readonly Span[])[]): string[] {
-  const place = (span: Span, exact: boolean): string => {
-    const { line, column } = positionOf(span);
-    return exact ? `${line}:${column}` : `${line}`;
-  };
-  const attempt = (exact: boolean): string[] => {
-    const places = chains.map((chain) => chain.map((span) => place(span, exact)));
-    return places.map(([own = '?', ...outer], index) => {
-      const twins = places.filter((other, at) => at !== index && other[0] === own);
-      const via = outer.find((text, depth) => twins.some((twin) => twin[depth + 1] !== text));
-      return via ? `${own} (via ${via})` : own;
-    });
-  };
-  const [short, exact] = [attempt(false), attempt(true)];
-  return numberRepeats(new Set(short).size < new Set(exact).size ? exact : short);
-}
+/** The name that follows a reference, with or without AS. A word that starts a clause is none. */
+const ALIAS =
+  /^\s+(?:AS\s+)?(?!(?:AS|ON|USING|WHERE|GROUP|HAVING|QUALIFY|WINDOW|ORDER|SORT|CLUSTER|DISTRIBUTE|LIMIT|UNION|EXCEPT|MINUS|INTERSECT|JOIN|INNER|LEFT|RIGHT|FULL|CROSS|SEMI|ANTI|NATURAL|LATERAL|PIVOT|UNPIVOT|TABLESAMPLE|SELECT|INSERT|WHEN)\b)(\w+)/i;
 
-/** Spark may plan one reference again, as when it finds the outer values for a correlated subquery. */
-function numberRepeats(labels: readonly string[]): string[] {
+/** By line. References that share one are told apart by their aliases, or else by their columns. */
+function labelsOf(references: readonly (Span | undefined)[], home: Span): string[] {
+  const lines = references.map((span) => (span ? lineSeenFrom(span, home) : 'another reader'));
+  const aliases = references.map((span) => span && ALIAS.exec(span.source.text.slice(span.end, span.end + 200))?.[1]);
+  const isOnly = (list: readonly unknown[], index: number): boolean =>
+    list.indexOf(list[index]) === list.lastIndexOf(list[index]);
   const seen = new Map<string, number>();
-  return labels.map((label) => {
+  return zip(references, lines).map(([span, line], index) => {
+    if (!span || isOnly(lines, index)) return line;
+    const label = (isOnly(aliases, index) && aliases[index]) || `${line}:${positionOf(span).column}`;
+    // Spark may plan one reference again, as when it finds the outer values for a correlated subquery.
     const count = (seen.get(label) ?? 0) + 1;
     seen.set(label, count);
     return count > 1 ? `${label} (use ${count})` : label;
@@ -93,19 +89,49 @@ export function servesSeveral(runs: readonly Run[], cte: number): boolean {
   return new Set(chains).size > 1;
 }
 
-export function copiesOf(runs: readonly Run[], cte: number): Copy[] {
-  const chains = runs.map((run) => referencesOf(originOf(run.operator), cte));
-  const labels = labelsOf(chains);
-  const copies = runs.map((run, index) => {
-    const top = topOf(run, cte);
-    const reference = chains[index]?.[0];
-    return {
-      label: labels[index] ?? '',
-      line: reference && positionOf(reference).line,
-      top,
-      shareable: isShareable(top.operator),
-      operators: feedersOf(top.operator),
-    };
+/** For how many of the CTE's own references the runs are. */
+export function readerCount(runs: readonly Run[], cte: number): number {
+  const references = runs.map(({ operator }) => originOf(operator).find((entry) => entry.cte === cte)?.reference);
+  return new Set(references.map((span) => span && `${span.start} ${span.source.name}`)).size;
+}
+
+interface Reader {
+  readonly run: Run;
+  readonly reference: Span | undefined;
+}
+
+/**
+ * One run for each of the nearest references that tell the runs apart. Where those are reached in several ways, the runs
+ * of one way are taken, since the rest differ for the sake of a CTE further out.
+ */
+function readersOf(runs: readonly Run[], cte: number): Reader[] {
+  const all = runs.map((run) => {
+    const chain = referencesOf(originOf(run.operator), cte);
+    return { run, chain, keys: chain.map(({ source, start }) => `${start} ${source.name}`) };
   });
-  return copies.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  const [first] = all;
+  const depth = first?.keys.findIndex((key, index) => all.some(({ keys }) => keys[index] !== key)) ?? -1;
+  if (depth < 0) return all.map(({ run, chain }) => ({ run, reference: chain[0] }));
+  const distinct = (some: typeof all): typeof all => distinctBy(some, ({ keys }) => keys[depth]);
+  const ways = Array.from(groupBy(all, ({ keys }) => keys.slice(depth + 1).join()).values(), distinct);
+  const widest = distinct(all);
+  const chosen = ways.find(({ length }) => length === widest.length) ?? widest;
+  return chosen.map(({ run, chain }) => ({ run, reference: chain[depth] }));
+}
+
+const MOST_COPIES = 12;
+
+export function copiesOf(runs: readonly Run[], { id, span: home }: CteDeclaration): Copy[] {
+  const lineOf = ({ reference }: Reader): number => (reference ? positionOf(reference).line : 0);
+  const readers = readersOf(runs, id)
+    .slice(0, MOST_COPIES)
+    .sort((a, b) => lineOf(a) - lineOf(b));
+  const labels = labelsOf(
+    readers.map(({ reference }) => reference),
+    home,
+  );
+  return zip(readers, labels).map(([{ run, reference }, label]) => {
+    const top = topOf(run, id);
+    return { label, reference, top, shareable: isShareable(top.operator), operators: feedersOf(top.operator) };
+  });
 }

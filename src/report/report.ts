@@ -110,7 +110,10 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
     ...(partlyShared && { repeated: repeatedWork(counts) }),
     ...(sites.some((site) => site.runs.some((run) => isInStep(run, cte.id))) && { perStep: true }),
     ...(culprit && { repeatedBy: { name: culprit.name, line: positionOf(culprit.span).line } }),
-    causes: cte.view && decided.references < 2 ? [] : causesOf(cte.id, counts, input.context.settings, printer),
+    causes:
+      cte.view && decided.references < 2
+        ? []
+        : causesOf(counts, { cte, source: input.source, settings: input.context.settings, printer }),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };
 }

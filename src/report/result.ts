@@ -13,13 +13,21 @@ export type CauseKind =
   | 'different-partitioning'
   | 'no-exchange'
   | 'reuse-disabled'
+  | 'subquery-in-keys'
   | 'other';
+
+/** A line of the SQL, without its indentation, and cut if it is long. */
+export interface Excerpt extends Pick<CteResult, 'line' | 'file' | 'cell'> {
+  readonly text: string;
+}
 
 export interface Cause {
   readonly kind: CauseKind;
   readonly message: string;
   /** Of the references whose copies were compared. */
   readonly lines: readonly number[];
+  /** Up to three lines that show it. */
+  readonly excerpts: readonly Excerpt[];
 }
 
 /** A count in the plan as it is, and in the plan with the other option. */

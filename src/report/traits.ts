@@ -1,5 +1,6 @@
 // What one copy of a CTE is like, as short phrases that are equal where two copies agree.
 
+import type { CteDeclaration } from '../cte/decision.js';
 import { conjuncts, isTrue, stringLiteral } from '../ir/build.js';
 import type { Attribute, Expression, NamedExpression } from '../ir/expression.js';
 import { isCall } from '../ir/expression.js';
@@ -8,14 +9,15 @@ import type { Printer } from '../ir/function-def.js';
 import { mentionsOf, referencesOf } from '../ir/properties.js';
 import { substitute } from '../ir/substitute.js';
 import { zip } from '../support/collections.js';
-import { positionOf } from '../support/source.js';
+import type { Span } from '../support/source.js';
 import { listed } from '../support/text.js';
 import { memoize } from '../tree/memo.js';
 import type { DataType } from '../types/data-type.js';
 import { type Copy, isForeign } from './copies.js';
 import { type AnyPlan, ancestorsOf, columnsOf, expressionsIn, feedersOf, scanIn, tableOf, workOf } from './executed.js';
+import { lineSeenFrom, quoted } from './lines.js';
 
-const LONGEST_PHRASE = 90;
+const LONGEST_PHRASE = 70;
 
 /** What follows this in a phrase counts when copies are compared, but is not shown. */
 const HIDDEN = '\0';
@@ -62,11 +64,27 @@ export function shown(trait: string): string {
   return text.length > LONGEST_PHRASE ? `${text.slice(0, LONGEST_PHRASE - 25)} ... ${text.slice(-20)}` : text;
 }
 
-/** `the join at line 14`. */
-export function workPhrase(operator: AnyPlan): string {
-  const span = 'span' in operator ? operator.span : undefined;
-  const work = workOf(operator) ?? 'operator';
-  return span ? `the ${work} at line ${positionOf(span).line}` : `${/^[aeiou]/.test(work) ? 'an' : 'a'} ${work}`;
+export const spanOf = (operator: AnyPlan): Span | undefined => ('span' in operator ? operator.span : undefined);
+
+/** Where the SQL has a filter, or a part of it. */
+export const writtenAt = (filter: Expression): Span | undefined =>
+  filter.tags?.written?.span ??
+  (filter.kind === 'Not' || filter.kind === 'Or'
+    ? expressionTree.children(filter).map(writtenAt).find(Boolean)
+    : undefined);
+
+const LONGEST_FILTER = 50;
+
+/** A filter in the user's words where those are known and few, else in Spark's, else by where or what it tests. */
+export function filterText(filter: Expression, trait: string, home: Span): string {
+  const span = filter.tags?.written?.span;
+  const own = span && !(filter.tags?.inferred && filter.kind === 'IsNotNull') ? quoted(span) : undefined;
+  const text = shown(trait);
+  if (own ?? text.length <= LONGEST_FILTER) return own ?? text;
+  const columns = listed([...new Set(mentionsOf([filter]).map(({ name }) => name))], 2);
+  if (filter.kind === 'IsNotNull') return `a null test on ${columns}`;
+  const place = writtenAt(filter);
+  return place ? `the condition at ${lineSeenFrom(place, home)}` : `a condition${columns && ` on ${columns}`}`;
 }
 
 const isBloomTest = (e: Expression): boolean => expressionTree.some(e, (node) => isCall(node, 'might_contain'));
@@ -92,14 +110,32 @@ export function runtimeFiltersIn(operator: AnyPlan): string[] {
   });
 }
 
-/** Limits and joins of the reader that were pushed into the copy. */
-export function intrusionsOf(copy: Copy, cte: number): string[] {
-  return copy.operators.flatMap((operator) => {
-    if ('rank' in operator) return [`top ${operator.limit} of each window`];
-    if ('offset' in operator) return [`LIMIT ${operator.limit}`];
-    if (operator.kind === 'UnionLoopExec' && operator.loop.limit !== undefined) return [`LIMIT ${operator.loop.limit}`];
-    return workOf(operator) === 'join' && isForeign(operator, cte) ? [workPhrase(operator)] : [];
-  });
+/** Limits and joins of the reader that were pushed into the copy, with where the SQL has them. */
+export function intrusionsOf(copy: Copy, cte: CteDeclaration): Map<string, Span | undefined> {
+  const phraseOf = (operator: AnyPlan): string | undefined => {
+    if ('rank' in operator) return `top ${operator.limit} of each window`;
+    if ('offset' in operator) return `LIMIT ${operator.limit}`;
+    if (operator.kind === 'UnionLoopExec' && operator.loop.limit !== undefined) return `LIMIT ${operator.loop.limit}`;
+    if (workOf(operator) !== 'join' || !isForeign(operator, cte.id)) return undefined;
+    const span = spanOf(operator);
+    return span ? `the join at ${lineSeenFrom(span, cte.span)}` : 'a join';
+  };
+  return new Map(
+    copy.operators.flatMap((operator): [string, Span | undefined][] => {
+      const text = phraseOf(operator);
+      return text ? [[text, workOf(operator) === 'join' ? spanOf(operator) : undefined]] : [];
+    }),
+  );
+}
+
+/** Each operator of a copy with its expressions, for copies that differ in none of the usual ways. */
+export function stepsOf({ operators }: Copy, printer: Printer): string[] {
+  return operators
+    .filter(({ kind }) => kind !== 'ReusedExchangeExec')
+    .map((operator) => {
+      const expressions = expressionsIn(operator).map((e) => phrase(e, printer));
+      return `${operator.kind.replace(/Exec$/, '')}${expressions.length > 0 ? `(${expressions.join(', ')})` : ''}`;
+    });
 }
 
 /** A column, or each field of it that is read. */

@@ -55,7 +55,7 @@ describe('causes', () => {
 
   test('name a partition filter that only the scan shows', () => {
     expect(twice(AFTER, BEFORE).causes).toMatchObject([
-      { kind: 'different-filters', message: expect.stringContaining('day > 2024-01-01') },
+      { kind: 'different-filters', message: expect.stringContaining("day > '2024-01-01'") },
     ]);
   });
 

@@ -78,11 +78,63 @@ describe('wording of causes', () => {
     expect(result.ctes[0].causes.map(({ kind }) => kind)).not.toContain('different-partitioning');
   });
 
-  test('a filter on a Python result names the call', () => {
+  test('a filter is quoted as its reader wrote it', () => {
     const result = explained(`CREATE FUNCTION tidy(s STRING) RETURNS STRING LANGUAGE PYTHON;
       WITH c AS (SELECT refund_id, tidy(cause) AS g FROM refunds)
       SELECT refund_id FROM c WHERE g = 'a' UNION ALL SELECT refund_id FROM c WHERE g = 'b'`);
-    expect(result.ctes[0].causes[0].message).toContain('tidy(cause) = a');
+    expect(result.ctes[0].causes[0].message).toContain("g = 'a'");
+  });
+
+  const SPEND = 'WITH c AS (SELECT shopper_id, state, sum(total) AS amount FROM purchases GROUP BY ALL)';
+  const causesIn = (sql, name = 'c') => cteOf(explained(sql), name).causes;
+
+  test('the lines that differ are shown, and readers on one line go by their aliases', () => {
+    expect(
+      causesIn(`${SPEND} SELECT * FROM c paid JOIN c AS lost USING (shopper_id)
+        WHERE paid.state = 'paid'
+          AND lost.state = 'lost'`),
+    ).toMatchObject([
+      {
+        message:
+          "the copy for paid is filtered by paid.state = 'paid'; the copy for lost is filtered by lost.state = 'lost'",
+        excerpts: [
+          { line: 2, text: "WHERE paid.state = 'paid'" },
+          { line: 3, text: "AND lost.state = 'lost'" },
+        ],
+      },
+    ]);
+  });
+
+  test('a long condition is named by its line', () => {
+    const long = `instr('${'a'.repeat(200)}', state) > 1`;
+    const [cause] = causesIn(`${SPEND} SELECT * FROM c\nWHERE ${long}\nUNION ALL SELECT * FROM c`);
+    expect(cause.message).toBe('only the copy for line 1 is filtered by the condition at line 2');
+    expect(cause.excerpts[1].text).toMatch(/^WHERE instr.{89}\.\.\.$/);
+  });
+
+  test('one isnotnull from two joins is one cause', () => {
+    const causes = causesIn(`${SPEND} SELECT amount FROM c UNION ALL
+      SELECT amount FROM c JOIN shoppers USING (shopper_id) UNION ALL
+      SELECT 1 FROM c JOIN refunds USING (shopper_id)`);
+    expect(causes.filter(({ kind }) => kind === 'inferred-not-null').map(({ message }) => message)).toEqual([
+      'the joins at lines 2 and 3 add isnotnull(shopper_id) to only the copies for lines 2 and 3',
+    ]);
+  });
+
+  test('each CTE of a chain is explained by its own readers', () => {
+    const sql = `${SPEND}, d AS (
+      SELECT * FROM c WHERE state = 'a' UNION ALL
+      SELECT * FROM c WHERE state = 'b')
+      SELECT * FROM d WHERE shopper_id = 1 UNION ALL
+      SELECT * FROM d WHERE shopper_id = 2`;
+    expect(causesIn(sql)).toMatchObject([{ lines: [2, 3], message: expect.not.stringContaining('shopper_id') }]);
+    expect(causesIn(sql, 'd')).toMatchObject([{ lines: [4, 5], message: expect.not.stringContaining('state') }]);
+  });
+
+  test('a subquery in the keys of a shuffle is never shared', () => {
+    expect(causesIn(`${SPEND} SELECT * FROM c DISTRIBUTE BY amount + (SELECT max(amount) FROM c)`)).toMatchObject([
+      { kind: 'subquery-in-keys' },
+    ]);
   });
 });
 
@@ -216,6 +268,27 @@ describe('text', () => {
       'A filter may shrink clicks enough for Spark to broadcast it, but its files are not known, so it keeps its size.',
       '',
     ]);
+  });
+
+  test('a large statement gets a few entries in full, and lines that fit', () => {
+    const names = Array.from({ length: 20 }, (_, index) => `spend_of_outlet_${index}`);
+    const result = explained(
+      `WITH ${names.map((name, n) => `${name} AS (SELECT state, sum(total) AS amount FROM purchases WHERE outlet_id = ${n} GROUP BY 1)`).join(',\n')}
+      ${names.map((name) => `SELECT * FROM ${name} WHERE state > 'a' UNION ALL SELECT * FROM ${name}`).join(' UNION ALL\n')}`,
+      shop(),
+      { whatIf: false },
+    );
+    const lines = reportSections(result, plain, 80).join('').split('\n');
+    expect(lines.filter((line) => line.length > 80)).toEqual([]);
+    expect(lines.filter((line) => line.includes('Not shared'))).toHaveLength(4);
+    expect(lines.filter((line) => line.includes('recomputed:'))).toHaveLength(20);
+  });
+
+  test('like assumptions are said once', () => {
+    const note = (name) => ({ message: `The variable ${name} has no value. Pass --var ${name}=VALUE.` });
+    expect(text({ assumptions: ['year', 'month', 'day', 'hour', 'a'].map(note) })).toBe(
+      '== Assumptions ==\nThe variable year has no value. Pass --var year=VALUE. Likewise month, day, hour and a.\n',
+    );
   });
 
   test('the margin marks the operators of a CTE, and leaves the plan as it is', () => {

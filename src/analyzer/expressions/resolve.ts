@@ -38,10 +38,8 @@ export function applyBinary(
   return resolveBinary(operator, at(padded, 0), at(padded, 1), env.context);
 }
 
-function binary(written: Binary, scope: Scope): Expression {
-  const { operator, left, right } = written;
-  const e = applyBinary(operator, resolveWithAliases(left, scope), resolveWithAliases(right, scope), scope.env);
-  return e.kind === 'Or' ? tagged(e, { written }) : e;
+function binary({ operator, left, right }: Binary, scope: Scope): Expression {
+  return applyBinary(operator, resolveWithAliases(left, scope), resolveWithAliases(right, scope), scope.env);
 }
 
 function like({ operator, value, patterns, escape: escapeCharacter, quantifier }: Like, scope: Scope): Expression {
@@ -133,9 +131,17 @@ function resolveNode(e: Expr, scope: Scope): Expression {
   }
 }
 
+const TESTS: ReadonlySet<Expression['kind']> = new Set(['Comparison', 'In', 'IsNull', 'IsNotNull', 'Not']);
+
+function withSyntax(e: Expression, written: Expr): Expression {
+  const isTest = e.kind === 'Or' ? written.kind === 'Binary' : written.kind === 'Like' || TESTS.has(e.kind);
+  // A column may stand for a test that is written elsewhere.
+  return isTest && written.kind !== 'Column' ? tagged(e, { written }) : e;
+}
+
 /** Keeps inner aliases, as in `struct(a AS b)`, which show in the name of an unnamed column. */
 export function resolveWithAliases(e: Expr, scope: Scope): Expression {
-  return scope.intercept?.(e) ?? atSpan(e.span, () => resolveAroundStandIns(e, scope, resolveNode));
+  return scope.intercept?.(e) ?? atSpan(e.span, () => withSyntax(resolveAroundStandIns(e, scope, resolveNode), e));
 }
 
 export function resolveExpression(e: Expr, scope: Scope): Expression {
