@@ -6,10 +6,10 @@ import { childrenOf } from './executed.js';
 import { hasFewRows } from './few-rows.js';
 import { largestFirst } from './ranking.js';
 import type { FindingSize } from './result.js';
-import { inputOf, inputsOf, sizeOfTables, smallBytes } from './sizes.js';
+import { inputOf, inputsOf, isSmall, sizeOfTables, smallBytes } from './sizes.js';
 
 export interface Waste {
-  /** The joins, aggregates and so on that run again over more than a few rows. */
+  /** The joins, aggregates and so on that are worth running once. */
   readonly sites: ReadonlySet<Site>;
   readonly size: FindingSize;
 }
@@ -27,11 +27,13 @@ export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefine
   const rereads = again.flat().flatMap((scan) => inputOf(scan) ?? []);
   const readsMuchAgain = rereads.some(({ sizeInBytes = Infinity }) => sizeInBytes > smallBytes(settings));
   if (!readsMuchAgain && again.some((scansAgain) => scansAgain.length === 0)) return undefined;
-  const heavy = repeated.filter((site) => isHeavy(site, settings));
   const operators = repeated.reduce((sum, { runs }) => sum + runs.length - 1, 0);
-  if (readsMuchAgain)
-    return { sites: new Set(heavy), size: { ...sizeOfTables(rereads), extraScans: rereads.length, operators } };
+  if (readsMuchAgain) {
+    const fed = repeated.filter(({ runs }) => runs.some(({ operator }) => !isSmall(operator, settings)));
+    return { sites: new Set(fed), size: { ...sizeOfTables(rereads), extraScans: rereads.length, operators } };
+  }
   // The scans are shared, but what is made of their rows is not.
+  const heavy = repeated.filter((site) => isHeavy(site, settings));
   const [largest] = heavy
     .map(({ runs }) => sizeOfTables(runs.slice(1).flatMap(({ operator }) => inputsOf(operator))))
     .sort(largestFirst);

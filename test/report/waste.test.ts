@@ -46,6 +46,12 @@ test('a CTE that repeats only because its reader does leaves the finding to that
   expect(findings.map(({ cte }) => cte)).toEqual(['b']);
 });
 
+test('a top-N that reads a large table again is a finding, though its window gets few rows', () => {
+  const sql = `WITH x AS (SELECT rank() OVER (PARTITION BY state ORDER BY total) n FROM purchases)
+    SELECT * FROM x WHERE n <= 3 UNION ALL SELECT * FROM x WHERE n > 3`;
+  expect(explained(sql).findings).toMatchObject([{ rule: 'recomputed', bytes: 40 * GiB }]);
+});
+
 test('findings are listed by their size', () => {
   const numbered = (table) => `SELECT row_number() OVER (ORDER BY shopper_id) FROM ${table}`;
   const { findings } = explained(['refunds', 'clicks', 'purchases'].map(numbered).join(' UNION ALL\n'));
