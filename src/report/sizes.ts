@@ -29,7 +29,9 @@ export function inputOf(operator: AnyPlan): Table | undefined {
 
 /** The table of each scan that feeds an operator. */
 export function inputsOf(operator: AnyPlan): Table[] {
-  return feedersOf(operator).flatMap((feeder) => inputOf(feeder) ?? []);
+  return feedersOf(operator).flatMap((feeder) =>
+    feeder.kind === 'StoredSourceExec' ? inputsOf(feeder.storedBy) : (inputOf(feeder) ?? []),
+  );
 }
 
 /** The size of one pass over each of these tables. */

@@ -51,6 +51,14 @@ describe('nested-loop-join', () => {
     ]);
   });
 
+  test('a MERGE is told to match on a key, and its stored source counts', () => {
+    const sql = `CREATE TABLE t (a BIGINT, b BIGINT) USING delta;
+      MERGE INTO t USING refunds r ON t.a = r.refund_id OR t.b = r.refund_id WHEN MATCHED THEN DELETE`;
+    expect(loops(sql)).toMatchObject([
+      { message: expect.stringContaining('from refunds'), remedy: expect.stringContaining('In USING') },
+    ]);
+  });
+
   test('a hint is named', () => {
     const sql = 'SELECT /*+ SHUFFLE_REPLICATE_NL(s) */ * FROM purchases JOIN shoppers s USING (shopper_id)';
     expect(loops(sql)).toMatchObject([{ remedy: 'Remove the hint' }]);

@@ -2,9 +2,10 @@
 import { conjuncts, disjuncts } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import { type Expression, isCall } from '../../ir/expression.js';
-import type { Join, JoinType } from '../../ir/plan.js';
+import type { Join } from '../../ir/plan.js';
 import { canEvaluate } from '../../ir/properties.js';
 import { hashJoinKeys } from '../../optimizer/shared/join-selection.js';
+import { spanText } from '../../support/source.js';
 import type { Binary, Expr } from '../../syntax/expression.js';
 import type { Remark } from './check.js';
 import { quoted } from './wording.js';
@@ -29,7 +30,11 @@ function nullSafeForm([equality, nulls, ...more]: readonly Expr[]): string | und
 
 const MOST_QUOTED = 3;
 
-function splitText(branches: readonly Expr[], joinType: JoinType): string {
+const IN_MERGE =
+  "In USING, find the target's key for each source row, by a UNION of a join for each branch. Then match on that key";
+
+function splitText(branches: readonly Expr[], { joinType, span }: Join): string {
+  if (span && /^MERGE\s+(INTO|WITH)\b/i.test(spanText(span))) return IN_MERGE;
   const texts = branches.flatMap(({ span }) => quoted(span) ?? []);
   const isQuoted = texts.length === branches.length && texts.length > 0 && texts.length <= MOST_QUOTED;
   const each = isQuoted ? texts.map((text) => `\`${text}\``).join(', then ') : 'one of its branches';
@@ -87,7 +92,7 @@ export function causeOf(join: Join): Remark {
     const nullSafe = nullSafeForm(branches);
     return {
       message: 'the equalities of the join are under an OR',
-      remedy: nullSafe ? `In place of the OR write \`${nullSafe}\`` : splitText(branches, join.joinType),
+      remedy: nullSafe ? `In place of the OR write \`${nullSafe}\`` : splitText(branches, join),
     };
   }
   if (parts.some((e) => isCall(e, 'array_contains')))
