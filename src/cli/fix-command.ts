@@ -5,6 +5,7 @@ import { diagnostic, palette } from '../formats/diagnostics.js';
 import { type FixCounts, fixNotes, fixSummary, shownDiff, unifiedDiff } from '../formats/fix-text.js';
 import { unreadable, Workspace } from '../project/workspace.js';
 import type { Result } from '../report/result.js';
+import type { ModelEdits } from '../sources/dbt/model-code.js';
 import { oneLine } from '../support/text.js';
 import { type Options, specWithInput } from './options.js';
 import type { Status, Terminal } from './terminal.js';
@@ -27,17 +28,19 @@ export async function fixCommand(options: Options, terminal: Terminal): Promise<
 
   const { inputs } = workspace.found;
   const seen = new Set<string>();
+  let modelEdits: ModelEdits | undefined;
   let state = await terminal.pause();
   terminal.catchInterrupt();
   for (const [index, input] of inputs.entries()) {
     terminal.progress(`${index + 1}/${inputs.length} ${oneLine(input.name)}`);
     try {
-      const draft = draftOf(input);
+      const draft = await draftOf(input, modelEdits);
       const path = diffPath(draft.file.name);
       // Links may lead to one file by several names.
       if (seen.has(path)) continue;
       seen.add(path);
       const fixed = await fixFile(workspace, draft);
+      modelEdits = fixed.edited.edits ?? modelEdits;
       const [before, after] = [draft.file.bytes, fixed.edited.file.bytes];
       fail(fixed.failures);
       if (fixed.changes.length > 0) {

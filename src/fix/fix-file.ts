@@ -5,7 +5,7 @@ import type { Result } from '../report/result.js';
 import { distinctBy } from '../support/collections.js';
 import type { Draft } from './draft.js';
 import { type Naming, namingsFor } from './naming.js';
-import { disproof, namingDisproof } from './proof.js';
+import { proofOf, proofOfNaming } from './proof.js';
 import { conversionsFor, type Edit, type Refusal, refusalBy, sharingsFor } from './proposals.js';
 import { Revision } from './revision.js';
 import type { PlannedStatement } from './statements.js';
@@ -37,7 +37,7 @@ const isRefusal = (verdict: object): verdict is Refusal => 'reason' in verdict;
 async function editing(from: Revision, index: number, edits: readonly Edit[]): Promise<Step | string> {
   const before = from.statement(index);
   const splices = edits.flatMap((edit) => edit.splices);
-  const revision = await from.with(index, splices, (after) => disproof(edits, before, after));
+  const revision = await from.with(index, splices, proofOf(edits, before));
   if (typeof revision === 'string') return revision;
   return { revision, change: { edits, before, after: revision.statement(index) } };
 }
@@ -48,7 +48,7 @@ async function nameAndShare(from: Revision, index: number, naming: Naming): Prom
   const whatIf = naming.view?.whatIf;
   if (whatIf && !whatIf.recommended) return refusalBy(whatIf, naming);
   const before = from.statement(index);
-  const named = await from.with(index, naming.splices, (after) => namingDisproof(before, after));
+  const named = await from.with(index, naming.splices, proofOfNaming(before));
   if (typeof named === 'string') return refusal(named);
   const verdict = sharingsFor(named.statement(index)).find(({ name }) => name === naming.cte);
   if (!verdict || isRefusal(verdict)) return refusal(verdict?.reason ?? 'one CTE in its place would save nothing');

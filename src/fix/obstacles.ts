@@ -6,7 +6,7 @@ import { inHost, type Span, spanText } from '../support/source.js';
 import { hasNoValue } from '../support/stand-ins.js';
 import { visitQuery } from '../syntax/walk.js';
 import type { PlannedStatement } from './statements.js';
-import { tokensIn } from './tokens.js';
+import { keysOf, tokensIn } from './tokens.js';
 
 /** Whether a variable, a parameter, a program or a template gives part of this SQL. */
 export function holdsFilledText(span: Span): boolean {
@@ -14,7 +14,7 @@ export function holdsFilledText(span: Span): boolean {
   if (tokens.some((token) => token.code === '?' || token.code === ':' || referencesIn(token).length > 0)) return true;
   const isSpelledOut = (token: Token): boolean =>
     spanText(inHost({ ...token, source: span.source })).includes(token.text);
-  return span.source.host !== undefined && !tokens.every(isSpelledOut);
+  return span.source.host !== undefined && (/\{[{%#]/.test(spanText(inHost(span))) || !tokens.every(isSpelledOut));
 }
 
 /** After these, a variable is a table or a value. Elsewhere it may as well be a condition, a column list or a clause. */
@@ -56,18 +56,44 @@ function hasStar({ query }: PlannedStatement): boolean {
   return found;
 }
 
-/** Why no CTE of this statement may be shared with this filter. */
-export function obstacleTo(planned: PlannedStatement, filter: string | undefined): string | undefined {
-  const { statement, spark, isGuessed } = planned;
+/** Any Jinja but that which names a table or sets the model's config. */
+const JINJA_LOGIC = /\{%|\{\{(?![-+]?\s*(?:ref|source|config|this)\b)/;
+
+/** The template names the CTE more often than its SQL does, so a branch that was not rendered may read it. */
+function hasUnseenReader(name: string, sql: string, template: string): boolean {
+  const count = (text: string): number =>
+    text
+      .replace(/\{\{.*?\}\}|\{#.*?#\}/gs, ' ')
+      .toLowerCase()
+      .split(/\W+/)
+      .filter((word) => word === name.toLowerCase()).length;
+  return template.includes('{%') && count(template) > count(sql);
+}
+
+/** Why the form, which makes a query non-deterministic until the optimizer folds it away, must not be used. */
+export function obstacleToForm({ statement, span, target, changesGuessedTable }: PlannedStatement): string | undefined {
+  if (changesGuessedTable)
+    return 'its target is guessed, and an Iceberg table would refuse the form as non-deterministic. Pass --schema';
+  const head = keysOf(spanText(span).slice(0, 200)).slice(0, 6).join(' ');
+  if (/^CREATE .*\b(?:MATERIALIZED VIEW|STREAMING|LIVE)\b/.test(head))
+    return 'the form would make it non-deterministic, and a pipeline could then no longer refresh it from its changes';
+  if (statement.kind === 'CreateView' && statement.scope === 'permanent' && !target.readers)
+    return 'the form would make a stored view non-deterministic, which some of the queries that read it may not allow';
+  return target.formObstacle;
+}
+
+/** Why the CTE may not be shared with this filter. */
+export function obstacleTo(name: string, filter: string | undefined, planned: PlannedStatement): string | undefined {
+  const { span, spark, isGuessed } = planned;
   const variable = openVariable(planned);
   if (variable)
     return `${variable} may hold any SQL, so nothing can be proved without it. Pass --var ${variable}=VALUE`;
+  const template = planned.target.input.model ? inHost(span).source.text : '';
+  if (hasUnseenReader(name, spanText(span), template)) return 'a branch of Jinja that was not rendered may read it too';
+  const needs = `it pays only with the filter ${filter}`;
+  if (filter !== undefined && JINJA_LOGIC.test(template))
+    return `${needs}, and Jinja may give its readers other filters`;
   if (filter !== undefined && isGuessed && hasStar(planned))
-    return `it pays only with the filter ${filter}, and it is a guess that it has those columns. Pass --schema`;
-  if (hasCteOptions(spark)) return undefined;
-  if (statement.kind === 'CreateView' && statement.scope === 'permanent')
-    return 'the form would make a stored view non-deterministic, which some of the queries that read it may not allow';
-  if (planned.changesGuessedTable)
-    return 'its target is guessed, and an Iceberg table would refuse the form as non-deterministic. Pass --schema';
-  return undefined;
+    return `${needs}, and it is a guess that it has those columns. Pass --schema`;
+  return hasCteOptions(spark) ? undefined : obstacleToForm(planned);
 }

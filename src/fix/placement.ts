@@ -29,7 +29,8 @@ function byOffsets(inner: string, outer: string, offsetOf: (offset: number) => n
 const gist = (text: string, { start, end }: Stretch): string =>
   text.slice(start, end).replace(/(?:--|#|\/\/)\sMAGIC\b|\n\s*\||\\+[nrt]?|[\s$]/g, '');
 
-function escaping(splices: readonly Splice[], escaped: (text: string) => string): Splice[] {
+/** With their new text, and not their copies, written another way. */
+export function escaping(splices: readonly Splice[], escaped: (text: string) => string): Splice[] {
   return splices.map((splice) =>
     put(splice, ...splice.parts.map((part) => (typeof part === 'string' ? escaped(part) : part))),
   );

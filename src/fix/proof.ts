@@ -39,26 +39,41 @@ function missOf({ action, cte }: Edit, before: PlannedStatement, after: PlannedS
   return now < then || (now === then && action !== 'share') ? undefined : `it would still be computed ${times(now)}`;
 }
 
-/** Why the edits do not hold, if so. */
-export function disproof(
-  edits: readonly Edit[],
-  before: PlannedStatement,
-  after: PlannedStatement,
-): string | undefined {
-  const miss = harmTo(before, after) ?? edits.flatMap((edit) => missOf(edit, before, after) ?? [])[0];
-  const readsMore = edits.some(({ action }) => action === 'share') && scanCount(after) > scanCount(before);
-  return miss ?? (readsMore ? 'the statement would scan more tables' : undefined);
+/** Each gives the reason against an edit, if it finds one. */
+export interface Proof {
+  flawOf(after: PlannedStatement): string | undefined;
+  /** For a statement that may read the edited one, as a view. */
+  harmToReader(before: PlannedStatement, after: PlannedStatement): string | undefined;
+}
+
+const scansMore = (before: PlannedStatement, after: PlannedStatement): string | undefined =>
+  scanCount(after) > scanCount(before) ? 'there would be more scans' : undefined;
+
+export function proofOf(edits: readonly Edit[], before: PlannedStatement): Proof {
+  const shared = edits.filter(({ action }) => action === 'share').map(({ name }) => name);
+  const costOf = shared.length > 0 ? scansMore : () => undefined;
+  return {
+    flawOf: (after) =>
+      harmTo(before, after) ?? edits.flatMap((edit) => missOf(edit, before, after) ?? [])[0] ?? costOf(before, after),
+    harmToReader(reader, after) {
+      // A reader's own filters may keep rows from an expression that would throw on them.
+      const there = reader.outcome.ctes?.filter(({ name }) => shared.includes(name));
+      return harmTo(reader, after) ?? there?.flatMap(({ whatIf }) => whatIf?.unsafe ?? [])[0] ?? costOf(reader, after);
+    },
+  };
 }
 
 /** Spark inlines a CTE that was only given a name, so the plan must be the very same. */
-export function namingDisproof(before: PlannedStatement, after: PlannedStatement): string | undefined {
-  if (findings(after, 'unused') > findings(before, 'unused'))
-    return 'a CTE that only one copy reads would be left unused';
-  const isSame = before.optimizedKey() === after.optimizedKey();
-  return harmTo(before, after) ?? (isSame ? undefined : 'it cannot be proved that one CTE in its place means the same');
-}
-
-/** How a statement is harmed by an edit of a view that it may read. */
-export function harmToReader(before: PlannedStatement, after: PlannedStatement): string | undefined {
-  return harmTo(before, after) ?? (scanCount(after) > scanCount(before) ? 'that would scan more tables' : undefined);
+export function proofOfNaming(before: PlannedStatement): Proof {
+  return {
+    flawOf(after) {
+      if (findings(after, 'unused') > findings(before, 'unused'))
+        return 'a CTE that only one copy reads would be left unused';
+      const isSame = before.optimizedKey() === after.optimizedKey();
+      return (
+        harmTo(before, after) ?? (isSame ? undefined : 'it cannot be proved that one CTE in its place means the same')
+      );
+    },
+    harmToReader: harmTo,
+  };
 }

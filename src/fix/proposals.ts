@@ -3,7 +3,7 @@ import { hasCteOptions } from '../report/findings/needs-newer-spark.js';
 import { type Place, placeAt } from '../report/place.js';
 import type { CacheScript, WhatIf } from '../report/result.js';
 import { CteText } from './cte-text.js';
-import { obstacleTo } from './obstacles.js';
+import { obstacleTo, obstacleToForm } from './obstacles.js';
 import { put, type Splice, spliced } from './splice.js';
 import type { OwnCte, PlannedStatement } from './statements.js';
 
@@ -34,8 +34,8 @@ const IN_VARIABLE = 'a variable holds part of its definition';
 const subjectOf = ({ clause }: OwnCte): Subject => ({ name: clause.name, place: placeAt(clause.span) });
 
 /** Between the keyword and the form, in the order in which to try them. */
-function conversions(cte: OwnCte, index: number, { spark }: PlannedStatement): Edit[] {
-  const { clause, isRecursive } = cte;
+function conversions(cte: OwnCte, index: number, statement: PlannedStatement): Edit[] {
+  const { clause, isRecursive, result } = cte;
   const text = CteText.of(clause);
   const edit = (action: Action, splices: readonly Splice[]): Edit => ({
     ...subjectOf(cte),
@@ -43,13 +43,14 @@ function conversions(cte: OwnCte, index: number, { spark }: PlannedStatement): E
     cte: index,
     splices,
   });
-  if (hasCteOptions(spark)) {
+  if (hasCteOptions(statement.spark)) {
     const splices = clause.option ? undefined : text?.formToKeyword();
     return splices ? [edit('to-keyword', splices)] : [];
   }
   const bare = text?.withoutKeyword() ?? [];
   if (!text || bare.length === 0) return [];
-  const isWrapped = clause.option === 'MATERIALIZED' && !isRecursive;
+  const isWrapped =
+    clause.option === 'MATERIALIZED' && !isRecursive && !result.whatIf?.obstacle && !obstacleToForm(statement);
   return [...(isWrapped ? [edit('to-form', [...bare, ...text.withForm()])] : []), edit('drop-keyword', bare)];
 }
 
@@ -78,7 +79,7 @@ function sharing(cte: OwnCte, index: number, statement: PlannedStatement): Edit 
   }
   const { filter } = whatIf;
   const text = CteText.of(cte.clause);
-  const obstacle = obstacleTo(statement, filter);
+  const obstacle = obstacleTo(name, filter, statement);
   if (!text || obstacle) return { ...subject, reason: obstacle ?? IN_VARIABLE };
   const splices = hasCteOptions(statement.spark) ? text.withKeyword(filter) : text.withForm(filter);
   return { ...subject, action: 'share', cte: index, filter, splices };

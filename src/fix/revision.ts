@@ -6,7 +6,7 @@ import { at } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { spanText } from '../support/source.js';
 import type { Draft } from './draft.js';
-import { harmToReader } from './proof.js';
+import type { Proof } from './proof.js';
 import { type Splice, spliced } from './splice.js';
 import { type PlannedStatement, readVersion, type Version } from './statements.js';
 
@@ -16,8 +16,19 @@ const hasReaders = ({ statement }: PlannedStatement): boolean =>
 
 function failureText(index: number, { spans, failures }: Version): string {
   const place = placeText(placeAt(at(spans, index)));
-  const error = failures.find((failure) => placeText(failure) === place)?.error;
+  const error = (failures.find((failure) => placeText(failure) === place) ?? failures.at(-1))?.error;
   return `would then fail${error ? ` with ${error.condition}` : ''}`;
+}
+
+/** To the statements after the one at `index`. */
+function harmTo(earlier: Version, later: Version, index: number, proof: Proof): string | undefined {
+  for (const [position, before] of earlier.planned) {
+    if (position <= index) continue;
+    const after = later.planned.get(position);
+    const harm = after ? proof.harmToReader(before, after) : `that ${failureText(position, later)}`;
+    if (harm) return `the statement at ${placeText(placeAt(before.span))} reads it, and ${harm}`;
+  }
+  return undefined;
 }
 
 export class Revision {
@@ -29,7 +40,7 @@ export class Revision {
   ) {}
 
   static async open(workspace: Workspace, draft: Draft): Promise<Revision> {
-    return new Revision(workspace, draft, await readVersion(workspace, draft.input));
+    return new Revision(workspace, draft, await readVersion(workspace, draft));
   }
 
   /** Of the statements that have a plan. */
@@ -50,15 +61,11 @@ export class Revision {
   /** With the spans of one statement brought up to date. */
   async refreshed(index: number): Promise<Revision> {
     const { workspace, draft } = this;
-    return this.next(draft, await readVersion(workspace, draft.input, { first: index, last: index }));
+    return this.next(draft, await readVersion(workspace, draft, { first: index, last: index }));
   }
 
-  /** With splices made in one statement, unless that is not possible or `flawOf` objects. Then it gives the reason. */
-  async with(
-    index: number,
-    splices: readonly Splice[],
-    flawOf: (after: PlannedStatement) => string | undefined,
-  ): Promise<Revision | string> {
+  /** With splices made in one statement, unless that is not possible or the proof fails. Then it gives the reason. */
+  async with(index: number, splices: readonly Splice[], proof: Proof): Promise<Revision | string> {
     const before = this.statement(index);
     const { span } = before;
     const texts = this.version.spans.map(spanText).with(index, spliced(span.source.text, splices, span));
@@ -66,14 +73,15 @@ export class Revision {
     if (typeof drafts === 'string') return drafts;
     for (const draft of drafts) {
       const range = { first: index, last: hasReaders(before) ? Infinity : index };
-      const version = await readVersion(this.workspace, draft.input, range);
+      const version = await readVersion(this.workspace, draft, range);
       // The file must now hold the SQL that was meant, and no other statement may have changed with it.
       const { spans, planned } = version;
       if (spans.length !== texts.length || spans.some((each, position) => spanText(each) !== texts[position])) continue;
       const after = planned.get(index);
       if (!after) return `the statement ${failureText(index, version)}`;
-      const flaw = flawOf(after) ?? (hasReaders(before) ? this.harmToReaders(index, version) : undefined);
-      return flaw ?? this.next(draft, version);
+      const flaw =
+        proof.flawOf(after) ?? (hasReaders(before) ? harmTo(this.version, version, index, proof) : undefined);
+      return flaw ?? (await this.harmToOtherFiles(draft, proof)) ?? this.next(draft, version);
     }
     return 'its text is put together from parts, or is used more than once';
   }
@@ -83,12 +91,14 @@ export class Revision {
     return new Revision(this.workspace, draft, { ...version, planned });
   }
 
-  private harmToReaders(index: number, version: Version): string | undefined {
-    for (const [position, before] of this.version.planned) {
-      if (position <= index) continue;
-      const after = version.planned.get(position);
-      const harm = after ? harmToReader(before, after) : `that ${failureText(position, version)}`;
-      if (harm) return `the statement at ${placeText(placeAt(before.span))} reads it, and ${harm}`;
+  private async harmToOtherFiles(draft: Draft, proof: Proof): Promise<string | undefined> {
+    for (const input of draft.readers ?? []) {
+      const versionIn = ({ edits }: Draft): Promise<Version> => readVersion(this.workspace, { input, edits });
+      const before = await versionIn(this.draft);
+      const [failure] = before.failures;
+      if (failure) return `the statement at ${placeText(failure)} reads it, and has no plan to prove it by`;
+      const harm = harmTo(before, await versionIn(draft), -1, proof);
+      if (harm) return harm;
     }
     return undefined;
   }

@@ -5,7 +5,6 @@ import type { CteDeclaration } from '../cte/decision.js';
 import { planKey } from '../ir/canonical.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { forEachWithSubqueries } from '../ir/subqueries.js';
-import type { Input } from '../project/inputs.js';
 import type { Workspace } from '../project/workspace.js';
 import type { CteResult, Result } from '../report/result.js';
 import type { Execution } from '../session/execution.js';
@@ -18,6 +17,7 @@ import { type Span, spanKey } from '../support/source.js';
 import type { CteClause, Query } from '../syntax/query.js';
 import type { Statement } from '../syntax/statement.js';
 import { visitQuery } from '../syntax/walk.js';
+import type { Draft } from './draft.js';
 
 /** A CTE that is written in the statement itself. */
 export interface OwnCte {
@@ -25,6 +25,9 @@ export interface OwnCte {
   readonly isRecursive: boolean;
   readonly result: CteResult;
 }
+
+/** What is planned of a draft, or of a file that reads it. */
+export type Target = Omit<Draft, 'file' | 'with'>;
 
 export interface PlannedStatement {
   readonly span: Span;
@@ -42,6 +45,7 @@ export interface PlannedStatement {
   readonly isGuessed: boolean;
   /** It is a MERGE, UPDATE or DELETE, and nothing says what format its target has. */
   readonly changesGuessedTable: boolean;
+  readonly target: Target;
   /** Equal for statements that the optimizer makes the same. */
   optimizedKey(): number;
 }
@@ -94,50 +98,75 @@ function changesGuessedTable(query: Query, execution: Execution): boolean {
   return target?.kind !== 'table' || target.table.inferred === true;
 }
 
-function factsOf(
-  query: Query,
+/** A statement as it is written. */
+type Written = Pick<PlannedStatement, 'span' | 'statement' | 'query' | 'columns'> & { readonly index: number };
+
+/** `run` is the query that was planned, which is the written one or else reads it. */
+function described(
+  written: Written,
+  run: Query,
   outcome: Outcome,
   execution: Execution,
-): Omit<PlannedStatement, 'span' | 'statement' | 'query' | 'outcome'> {
-  const { plan, ctes: declarations, columns } = execution.analyze(query);
+  target: Target,
+): PlannedStatement {
+  const { plan, ctes: declarations } = execution.analyze(run);
   return {
+    ...written,
     spark: execution.context.spark,
-    columns,
-    ctes: ownCtes(query, declarations, outcome.ctes ?? []),
+    outcome,
+    ctes: ownCtes(written.query, declarations, outcome.ctes ?? []),
     plan,
     declarations,
     isGuessed: execution.infers && readsGuesses(plan),
-    changesGuessedTable: changesGuessedTable(query, execution),
+    changesGuessedTable: changesGuessedTable(run, execution),
+    target,
     optimizedKey: () => planKey(execution.plan(plan).optimized),
   };
 }
 
 /** Plans the statements in `range`. Those before it are only run, for what they define. */
-export async function readVersion(workspace: Workspace, input: Input, range?: Range): Promise<Version> {
+export async function readVersion(workspace: Workspace, target: Target, range?: Range): Promise<Version> {
+  const { input, edits } = target;
   const { first = 0, last = Infinity } = range ?? {};
-  const steps = await workspace.stepsOf(input);
-  const spans = unitsOf(steps).flatMap((unit) => (unit.kind === 'statement' ? [unit.span] : []));
-  const bySource = groupBy(spans.entries(), ([, span]) => span.source);
+  const steps = await workspace.stepsOf(input, edits);
+  const units = unitsOf(steps).filter((unit) => unit.kind === 'statement');
+  const bySource = groupBy(units.entries(), ([, { span }]) => span.source);
   const planned = new Map<number, PlannedStatement>();
   const explain = explaining({ tree: false });
   let reached = -1;
+  // dbt puts an incremental model into a view, and the plan that counts is that of the write which follows.
+  let staged: Written | undefined;
 
   const treat: Treatment = (statement, execution) => {
     const { source, start } = statement.span;
-    const [index, span] = bySource.get(source)?.find(([, { end }]) => start < end) ?? [];
+    const [index, unit] = bySource.get(source)?.find(([, { span }]) => start < span.end) ?? [];
     const query = queryOf(statement);
-    if (index === undefined || !span || !query || index < first) return running(statement, execution);
+    if (index === undefined || !unit || !query || index < first) return running(statement, execution);
+    const own = (): Written => ({
+      index,
+      span: unit.span,
+      statement,
+      query,
+      columns: execution.analyze(query).columns,
+    });
+    if (unit.quiet) {
+      if (statement.kind === 'CreateView') staged = own();
+      return running(statement, execution);
+    }
     reached = index;
     const outcome = explain(statement, execution);
     if (!outcome || outcome.error) return outcome;
-    planned.set(index, { span, statement, query, outcome, ...factsOf(query, outcome, execution) });
+    const written = staged ?? own();
+    staged = undefined;
+    planned.set(written.index, described(written, query, outcome, execution, target));
     return outcome;
   };
 
   const failures: Result[] = [];
-  for (const result of workspace.treat(input, steps, treat)) {
+  const aloud = steps.map((step) => (step.kind === 'sql' ? { ...step, quiet: false } : step));
+  for (const result of workspace.treat(input, aloud, treat, edits)) {
     if (result.error) failures.push(result);
     if (reached >= last) break;
   }
-  return { spans, planned, failures };
+  return { spans: units.map(({ span }) => span), planned, failures };
 }
