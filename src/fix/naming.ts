@@ -31,7 +31,7 @@ class Layout {
   private readonly tokens: readonly Token[];
 
   constructor(private readonly statement: PlannedStatement) {
-    this.tokens = tokensIn(statement.span);
+    this.tokens = tokensIn(statement.query.span);
   }
 
   cased(sql: string): string {
