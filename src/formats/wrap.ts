@@ -5,6 +5,17 @@ export const DEFAULT_WIDTH = 120;
 
 const lengthOf = (text: string): number => [...stripVTControlCharacters(text)].length;
 
+/** SQL between backticks stays in one part, so that it can be pasted. */
+function partsOf(text: string, gap: string): string[] {
+  const parts: string[] = [];
+  let isOpen = false;
+  for (const piece of text.split(gap)) {
+    parts.push(isOpen ? parts.pop() + gap + piece : piece);
+    if (piece.split('`').length % 2 === 0) isOpen = !isOpen;
+  }
+  return parts;
+}
+
 /**
  * Breaks a line between its parts, which are words unless `gap` says otherwise. Later lines are indented by two more
  * than the first. A part that is too long stays whole, since it may be a path to click.
@@ -12,7 +23,7 @@ const lengthOf = (text: string): number => [...stripVTControlCharacters(text)].l
 export function wrapped(line: string, width: number, gap = ' '): string[] {
   if (line.length <= width) return [line];
   const indent = line.slice(0, line.length - line.trimStart().length);
-  const [first = '', ...parts] = line.trimStart().split(gap);
+  const [first = '', ...parts] = partsOf(line.trimStart(), gap);
   const lines: string[] = [];
   let current = indent + first;
   for (const part of parts) {

@@ -110,15 +110,15 @@ function nameOf(call: Expression): string {
 function windowChoice({ windowExpressions, partition, order, child, span }: WindowExec): Choice | undefined {
   const keys = order.map((item) => item.child);
   if (namesIdentifier(keys)) return undefined;
-  const call = windowExpressions
-    .flatMap((item) => callOf(item) ?? [])
-    .find((call) => {
+  const window = windowExpressions
+    .flatMap((item) => (item.kind === 'Alias' && item.child.kind === 'WindowExpression' ? item.child : []))
+    .find(({ call }) => {
       const numbers = isCall(call, 'row_number') || isCall(call, 'ntile');
       if (!numbers && !picks(call) && !isCall(call, 'nth_value')) return false;
       // Tied rows that are alike in all that is read of them can change places unseen.
       return !determines(child, [...partition, ...keys], numbers ? outputIds(child) : idsIn([call]));
     });
-  return call && { call: nameOf(call), kind: 'window', span };
+  return window && { call: nameOf(window.call), kind: 'window', span: window.span ?? span };
 }
 
 /** What an operator leaves to chance, unless the rows that it chooses among are known to be alike. */

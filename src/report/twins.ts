@@ -40,7 +40,9 @@ function occurrencesIn(analyzed: LogicalPlan, ctes: readonly CteDeclaration[]): 
     .filter(({ view }) => !view)
     .flatMap(({ span, name, bodies }) => bodies.map((body) => ({ span, name, body })));
   forEachWithSubqueries(analyzed, (plan) => {
-    if (plan.kind === 'SubqueryAlias' && plan.span) found.push({ span: plan.span, body: plan.child });
+    // Its focus is the alias, which may stand far below its first line.
+    if (plan.kind === 'SubqueryAlias' && plan.span)
+      found.push({ span: { ...plan.span, focus: undefined }, body: plan.child });
     const view = plan.kind === 'Project' ? plan.tags?.view : undefined;
     if (view) found.push({ span: view.definition, name: view.name, body: plan });
     for (const e of subqueriesOf(plan))

@@ -44,6 +44,7 @@ describe('nested-loop-join', () => {
     ['JOIN shoppers s ON s.email LIKE p.voucher', /no equality/, 'Add one'],
     [', shoppers s', /no condition/, 'CROSS JOIN'],
     ['JOIN shoppers s ON s.shopper_id = s.invited_by', /no condition/, 'Add the equality'],
+    ['CROSS JOIN refunds r WHERE r.refunded_on > p.placed_on', /a range/, 'Add an equality'],
     ['CROSS JOIN shoppers s', /no condition/, 'filter or aggregate'],
   ])('%s', (rest, message, remedy) => {
     expect(loops(`SELECT * FROM purchases p ${rest}`)).toMatchObject([
@@ -85,6 +86,8 @@ describe('nested-loop-join', () => {
   test.each([
     'FROM t CROSS JOIN u',
     'FROM t JOIN u ON 1 = 1',
+    'FROM t CROSS JOIN u ON t.a = 1',
+    'FROM (SELECT t.a, u.b FROM t CROSS JOIN u) WHERE a <> b',
     `FROM t JOIN u ON \${cond}`,
     `FROM t JOIN u ON t.a < u.b \${more}`,
     `FROM t JOIN u ON t.a = \${key}`,

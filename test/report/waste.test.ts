@@ -62,6 +62,13 @@ test('findings are listed by their size', () => {
   ]);
 });
 
+test('the text never breaks a line within the SQL to paste', () => {
+  const call = "from_json(action, 'a INT, b INT, c INT, d INT, e INT, f INT, g INT, h INT, i INT, k INT')";
+  expect(text(`SELECT j FROM (SELECT ${call} AS j FROM clicks) WHERE j.a = 1`)).toContain(
+    `LATERAL VIEW explode(array(${call})) once AS computed`,
+  );
+});
+
 test('a cache that is hit is named, and so is one that is missed', () => {
   const cache = (item) => `CACHE TABLE c AS SELECT shopper_id, ${item} AS x FROM purchases; TABLE c UNION ALL TABLE c`;
   expect(text(cache('total'))).toContain('The cache of c is hit 2 times');

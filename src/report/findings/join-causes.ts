@@ -2,8 +2,9 @@
 import { conjuncts, disjuncts } from '../../ir/build.js';
 import { semanticEquals } from '../../ir/canonical.js';
 import { type Expression, isCall } from '../../ir/expression.js';
-import type { Join } from '../../ir/plan.js';
-import { canEvaluate } from '../../ir/properties.js';
+import type { Join, LogicalPlan } from '../../ir/plan.js';
+import { referencesOf } from '../../ir/properties.js';
+import { outputSet } from '../../ir/schema.js';
 import { hashJoinKeys } from '../../optimizer/shared/join-selection.js';
 import { spanText } from '../../support/source.js';
 import type { Binary, Expr } from '../../syntax/expression.js';
@@ -58,7 +59,8 @@ const testsIn = (e: Expression): Expression[] =>
 
 /** The tests in a join's condition that read both of its sides. */
 export function linksOf({ condition, left, right }: Join): Expression[] {
-  return (condition ? testsIn(condition) : []).filter((e) => !canEvaluate(e, left) && !canEvaluate(e, right));
+  const reads = (e: Expression, side: LogicalPlan): boolean => referencesOf(e).intersects(outputSet(side));
+  return (condition ? testsIn(condition) : []).filter((e) => reads(e, left) && reads(e, right));
 }
 
 const isRange = (e: Expression): boolean => e.kind === 'Comparison' && /^[<>]=?$/.test(e.operator);

@@ -1,5 +1,5 @@
 import { holdsUnknown } from '../../functions/core/unknown.js';
-import { conjuncts } from '../../ir/build.js';
+import { andAll, conjuncts } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import type { Join, LogicalPlan } from '../../ir/plan.js';
 import { planTree } from '../../ir/plan-tree.js';
@@ -75,20 +75,23 @@ function restsOnGuess(join: Join, written: Written | undefined): boolean {
   return written !== undefined && [...conjuncts(written.join.condition), ...written.where].some(equatesColumns);
 }
 
-/** CROSS JOIN and `ON true` ask for every pair, and so does a subquery that Spark itself joins with no condition. */
-function asksForEveryPair(written: Written | undefined): boolean {
-  if (!written) return true;
-  const { joinType, condition } = written.join;
-  return condition ? referencesOf(condition).size === 0 : joinType === 'Cross';
+/** CROSS JOIN and `ON true` ask for every pair, unless their own query goes on to compare the sides. */
+function asksForEveryPair({ join, where }: Written): boolean {
+  const { joinType, condition } = join;
+  const isCross = joinType === 'Cross' || (condition !== undefined && referencesOf(condition).size === 0);
+  return isCross && linksOf({ ...join, condition: andAll([...conjuncts(condition), ...where]) }).length === 0;
 }
 
-/** A join with no link is most often one with a single row, such as of parameters, that a filter picks. */
-function seemsMeant({ left, right }: JoinExec, written: Written | undefined, { settings }: Scene): boolean {
+/** Whether the writer is likely to know that every pair of rows is made, and that they are few. */
+function seemsMeant({ left, right }: JoinExec, join: Join, written: Written | undefined, { settings }: Scene): boolean {
   const wholeTables = (side: PhysicalPlan): Table[] => wholeScans(side).flatMap((scan) => inputOf(scan) ?? []);
   const isLarge = ({ sizeInBytes = 0n }: Table): boolean => sizeInBytes > smallBytes(settings);
-  if (asksForEveryPair(written)) return ![left, right].every((side) => wholeTables(side).some(isLarge));
-  const isDoubtful = (side: PhysicalPlan): boolean => wholeTables(side).length === 0 && !inputsOf(side).some(isLarge);
-  return !written?.join.condition && [left, right].some(isDoubtful);
+  const isLinked = linksOf(join).length > 0;
+  if (written ? asksForEveryPair(written) : !isLinked)
+    return ![left, right].every((side) => wholeTables(side).some(isLarge));
+  // A comma with no link most often brings in one row, such as of parameters, that a filter picks.
+  const mayBeOneRow = (side: PhysicalPlan): boolean => wholeTables(side).length === 0 && !inputsOf(side).some(isLarge);
+  return !isLinked && !written?.join.condition && [left, right].some(mayBeOneRow);
 }
 
 function hasSmallSide(operator: JoinExec, join: Join, { settings }: Scene): boolean {
@@ -115,7 +118,7 @@ export const nestedLoopJoin: FindingCheck = {
       const tables = inputsOf(operator);
       if (written && isIncomplete(written)) return [];
       if (tables.some(({ inferred }) => inferred) && restsOnGuess(join, written)) return [];
-      if (linksOf(join).length === 0 && seemsMeant(operator, written, scene)) return [];
+      if (seemsMeant(operator, join, written, scene)) return [];
       const { message, remedy } = causeOf(join);
       return {
         span,
