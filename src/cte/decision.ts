@@ -1,7 +1,7 @@
 import type { LogicalPlan } from '../ir/plan.js';
 import type { ViewUse } from '../ir/tags.js';
 import type { Span } from '../support/source.js';
-import type { CteOption } from '../syntax/query.js';
+import type { CteClause, CteOption } from '../syntax/query.js';
 
 /** Why Spark substitutes the CTEs of a statement during analysis. */
 export type Substitution = 'multi-insert' | 'command' | 'row-level-write' | 'legacy-command' | 'legacy-precedence';
@@ -15,6 +15,8 @@ export interface CteDeclaration {
   readonly name: string;
   /** Its whole definition, with the name as the focus. */
   readonly span: Span;
+  /** Absent for a view, and for the source of a MERGE. */
+  readonly clause?: CteClause | undefined;
   readonly option?: CteOption | undefined;
   readonly recursive: boolean;
   /** The analyzed body. A substituted CTE has one for each copy, and so none if it is never read. */

@@ -4,7 +4,7 @@ import { baseName } from '../report/lines.js';
 import { placeOf, placeText } from '../report/place.js';
 import { sizeText } from '../report/ranking.js';
 import { runsText } from '../report/repeated-work.js';
-import type { CteResult, Excerpt, Finding, Result, WhatIf } from '../report/result.js';
+import type { CteResult, Excerpt, Finding, Result } from '../report/result.js';
 import { groupBy } from '../support/collections.js';
 import { counted, inert, listed, oneLine, times } from '../support/text.js';
 import { tableNames } from './scans-text.js';
@@ -35,6 +35,7 @@ const REASONS: Readonly<Record<CteResult['reason'], string>> = {
   'single-reference': 'referenced once',
   deterministic: 'deterministic',
   correlated: 'reads an outer query',
+  'on-purpose': 'shared on purpose',
   'non-deterministic': 'non-deterministic',
   unreferenced: 'never read',
   'multi-insert': 'in a multi-insert',
@@ -69,13 +70,6 @@ function countsLine(cte: CteResult, nameOf: (table: string) => string): string {
   return parts.join(', ') + (cte.uncertain ? ' (could differ with the real schema)' : '');
 }
 
-function verdictOf({ option, recommended, costs, scans }: WhatIf, isParsed: boolean): string {
-  if (recommended) return 'Recommended.';
-  if (option === 'none') return isParsed ? 'Keep it.' : 'That is no better, so get the same effect in another way.';
-  const savesScans = costs.length === 0 && scans !== undefined && scans.after < scans.before;
-  return savesScans ? 'That pays only if the CTE is much smaller than what it reads.' : 'Not recommended.';
-}
-
 function findingLine(finding: Finding, paint: ChalkInstance): string {
   const { rule, message, remedy } = finding;
   const size = (finding.bytes ?? finding.leastBytes) && sizeText(finding);
@@ -103,14 +97,13 @@ function causeLines(cte: CteResult, page: Page): string[] {
     ]);
 }
 
-function whatIfLines({ cte: { whatIf }, isView, findings }: Entry, { paint, width }: Page): string[] {
+function whatIfLines({ cte: { whatIf }, isView }: Entry, { paint, width }: Page): string[] {
   if (!whatIf) return [];
   const { option, message, recommended, workaround, script } = whatIf;
   const change = isView ? 'As one MATERIALIZED CTE' : `${option === 'none' ? 'Without' : 'With'} MATERIALIZED`;
-  const isParsed = !findings.some(({ rule }) => rule === 'needs-newer-spark');
-  const verdict = oneLine(whatIf.verdict ?? verdictOf(whatIf, isParsed));
+  const verdict = oneLine(whatIf.verdict);
   const lines = wrapped(`  ${change}: ${sentence(message)} ${recommended ? paint.green(verdict) : verdict}`, width);
-  if (!workaround || (!recommended && !script && option !== 'none')) return lines;
+  if (!workaround) return lines;
   // A script is there to be pasted, so its lines stay as they are.
   return [
     ...lines,

@@ -11,6 +11,8 @@ export interface FunctionBody {
 }
 
 export interface ExpressionTags {
+  /** Where the SQL has this literal. A parameter's value, or a folded constant, stands nowhere in the statement. */
+  readonly span?: Span;
   /** InferFiltersFromConstraints added this conjunct; the SQL does not have it. */
   readonly inferred?: true;
   /** This constant failed in a branch that may never run. It stays unfolded, even if the branch is lifted out. */

@@ -1,7 +1,7 @@
 import type { CteResult, TableResult } from './result.js';
 
 /** A table of unknown size is taken to be large, as the planner takes it. */
-const UNKNOWN_BYTES = 2 ** 40;
+export const UNKNOWN_BYTES = 2 ** 40;
 
 /** The scans of each table that repeat another on a CTE's behalf, with the table's size where that is known. */
 export function rereadsOf(cte: CteResult, tables: readonly TableResult[]): { scans: number; bytes?: number }[] {

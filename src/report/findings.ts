@@ -19,6 +19,7 @@ import { writtenTwice } from './findings/repeated-work.js';
 import type { Scene } from './findings/scene.js';
 import { singlePartition } from './findings/single-partition.js';
 import { sparkFails } from './findings/spark-fails.js';
+import { uncoveredReader } from './findings/uncovered-reader.js';
 import { unused } from './findings/unused.js';
 import { isIgnored } from './ignored.js';
 import type { Measurement } from './measurement.js';
@@ -33,6 +34,7 @@ export interface Found extends PlacedRemark {
 /** Findings that rank alike are listed in this order. */
 export const FINDING_CHECKS: readonly FindingCheck[] = [
   sparkFails,
+  uncoveredReader,
   inconsistentRows,
   filterAppliedTwice,
   materializedNotShared,
@@ -72,28 +74,25 @@ function aboutPlaces(scene: Scene): Found[] {
   });
 }
 
-/** Without those that a comment accepts. */
-export function findingsOf(
-  ctes: readonly CteDeclaration[],
-  analyzed: LogicalPlan,
-  measurement: Measurement,
-  { spark, settings, statement }: Pick<Context, 'spark' | 'settings'> & { readonly statement: Span },
-): Found[] {
-  const bodies = new Set(ctes.flatMap((cte) => cte.bodies));
-  const scene = {
-    spark,
-    settings,
-    statement,
-    ctes,
-    analyzed,
-    measurement,
-    evaluations: evaluationsOf(measurement.runs),
-    bodies,
+type Surroundings = Pick<Context, 'spark' | 'settings'> & { readonly statement: Span };
+
+/** Leaves out the findings that a comment accepts. */
+const finder =
+  (find: (scene: Scene) => Found[]) =>
+  (
+    ctes: readonly CteDeclaration[],
+    analyzed: LogicalPlan,
+    measurement: Measurement,
+    { spark, settings, statement }: Surroundings,
+  ): Found[] => {
+    const [evaluations, bodies] = [evaluationsOf(measurement.runs), new Set(ctes.flatMap((cte) => cte.bodies))];
+    return find({ spark, settings, statement, ctes, analyzed, measurement, evaluations, bodies }).filter(
+      ({ rule, span, places = [] }) => !isIgnored(rule, statement, span, ...places),
+    );
   };
-  return [...aboutCtes(scene), ...aboutPlaces(scene)].filter(
-    ({ rule, span, places = [] }) => !isIgnored(rule, statement, span, ...places),
-  );
-}
+
+export const findingsOf = finder((scene) => [...aboutCtes(scene), ...aboutPlaces(scene)]);
+export const findingsOnCtes = finder(aboutCtes);
 
 /** The findings of the statement in `source`, worst first. */
 export function publish(findings: readonly Found[], source: Source): Finding[] {

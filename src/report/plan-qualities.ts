@@ -7,8 +7,8 @@ import { leafPaths, runtimeFiltersIn } from './traits.js';
 /** Something good that one plan of a statement may have and another lack. */
 export interface Quality {
   readonly text: string;
-  /** Whether losing it changes the result, or can cost more than any number of recomputations. */
-  readonly vital: boolean;
+  /** Losing it changes the `result`, is `grave` if it can cost more than any number of recomputations, or is `minor`. */
+  readonly weight: 'result' | 'grave' | 'minor';
 }
 
 export const shortName = (table: string): string => (table.includes('/') ? table : (table.split('.').at(-1) ?? table));
@@ -40,19 +40,19 @@ function fieldsRead(scans: readonly Run[]): Set<string> {
   return new Set(columns.flatMap(({ name, type }) => leafPaths(name, type).filter((path) => path !== name)));
 }
 
-/** Pruning is vital only where every scan has it, since one scan of the whole table costs what the others saved. */
+/** Pruning is grave only where every scan has it, since one scan of the whole table costs what the others saved. */
 function scanQualities(table: string, scans: readonly Run[], others: readonly Run[]): Quality[] {
   const pruning = (text: string, test: (operator: AnyPlan) => boolean): Quality[] => {
     const [ours, theirs] = [scans.map((run) => test(run.operator)), others.map((run) => test(run.operator))];
-    const vital = !ours.includes(false) && theirs.includes(false);
-    return vital || (ours.includes(true) && !theirs.includes(true) && theirs.length > 0)
-      ? [{ text: `${text} of ${shortName(table)}`, vital }]
+    const isGrave = !ours.includes(false) && theirs.includes(false);
+    return isGrave || (ours.includes(true) && !theirs.includes(true) && theirs.length > 0)
+      ? [{ text: `${text} of ${shortName(table)}`, weight: isGrave ? 'grave' : 'minor' }]
       : [];
   };
   const [ours, theirs] = [fieldsRead(scans), fieldsRead(others)];
   const parents = new Set([...ours].map((path) => path.split('.')[0]));
   const spared = [...theirs].filter((path) => !ours.has(path) && parents.has(path.split('.')[0]));
-  const structs = { text: `struct pruning of ${shortName(table)} (${listed(spared, 3)})`, vital: false };
+  const structs: Quality = { text: `struct pruning of ${shortName(table)} (${listed(spared, 3)})`, weight: 'minor' };
   return [
     ...pruning('dynamic partition pruning', hasDynamicPruning),
     ...pruning('partition pruning', hasStaticPruning),
@@ -78,14 +78,14 @@ export function advantages(plan: Measurement, other: Measurement): Quality[] {
   return [
     ...[...scansByTable(plan)].flatMap(([table, scans]) => scanQualities(table, scans, others.get(table) ?? [])),
     ...(hasGlobalSortOnTop(plan.staticPlan) && !hasGlobalSortOnTop(other.staticPlan)
-      ? [{ text: 'the ordering of the result', vital: true }]
+      ? [{ text: 'the ordering of the result', weight: 'result' as const }]
       : []),
     ...(limitedLoops(plan) > 0 && limitedLoops(other) === 0
-      ? [{ text: 'the LIMIT that ends the recursion', vital: true }]
+      ? [{ text: 'the LIMIT that ends the recursion', weight: 'result' as const }]
       : []),
     ...(countOf(plan, 'BroadcastHashJoinExec') > countOf(other, 'BroadcastHashJoinExec') &&
     sortMerges(plan) < sortMerges(other)
-      ? [{ text: 'a broadcast join', vital: false }]
+      ? [{ text: 'a broadcast join', weight: 'minor' as const }]
       : []),
   ];
 }

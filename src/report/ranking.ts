@@ -6,6 +6,7 @@ import type { FindingRule, FindingSize } from './result.js';
 /** Wrong rows and failures outrank any waste, and what costs nothing comes last. */
 export const GRAVITY: Readonly<Record<FindingRule, number>> = {
   'spark-fails': 2,
+  'uncovered-reader': 2,
   'inconsistent-rows': 2,
   'filter-applied-twice': 2,
   recomputed: 1,

@@ -3,14 +3,17 @@ import type { TreeLine } from '../explain/tree-text.js';
 import { createPrinter, type TextOptions } from '../ir/expression-text.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
-import { compareText, groupBy, partition, zip } from '../support/collections.js';
+import { compareText, groupBy, zip } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
 import { positionOf, type Source, type Span } from '../support/source.js';
 import type { Query } from '../syntax/query.js';
+import type { Statement } from '../syntax/statement.js';
+import { advise } from './advice/advise.js';
+import { isRandomOnPurpose } from './advice/form.js';
+import type { Trial } from './advice/trial.js';
 import { causesOf } from './causes.js';
 import { belongsTo } from './copies.js';
-import { costliestFirst } from './cost.js';
 import type { Counts } from './counts.js';
 import { describeDecision, exactNumber } from './decisions.js';
 import { draw } from './drawing/draw.js';
@@ -23,14 +26,6 @@ import { planNodes } from './plan-tree.js';
 import { cachesOf, mergeTargetOf } from './reads.js';
 import { repeatedWork } from './repeated-work.js';
 import type { CteResult, Report, TableResult } from './result.js';
-import { type Trial, whatIf } from './what-if.js';
-
-/** Each what-if plans the whole statement again, so a large statement gets few. */
-const MOST_WHAT_IFS = 12;
-const FEWEST_WHAT_IFS = 3;
-const OPERATORS_TO_REPLAN = 6000;
-/** Every copy of a kept CTE gets the filters of all references, so its plan grows with the square of their number. */
-const MOST_REFERENCES = 200;
 
 export interface ReportInput extends Planned {
   readonly source: Source;
@@ -39,6 +34,7 @@ export interface ReportInput extends Planned {
   readonly ctes: readonly CteDeclaration[];
   readonly views: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
+  readonly parsed: Statement;
   readonly shownPlan: PhysicalPlan;
   readonly context: Context;
   readonly text: TextOptions;
@@ -104,6 +100,7 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
   const printer = createPrinter('plan', { ...input.text, showIds: false });
   return {
     ...decided,
+    ...(decided.reason === 'non-deterministic' && isRandomOnPurpose(cte, input.ctes) && { reason: 'on-purpose' }),
     computed,
     reads,
     tables: Object.fromEntries(counts.tables),
@@ -116,38 +113,6 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
         : causesOf(counts, { cte, source: input.source, settings: input.context.settings, printer }),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };
-}
-
-function withWhatIfs(
-  results: ReadonlyMap<CteDeclaration, CteResult>,
-  trial: Trial,
-  tables: readonly TableResult[],
-  context: Context,
-): CteResult[] {
-  const compare = costliestFirst(tables);
-  const flagged = new Set(trial.findings.filter(({ rule }) => rule === 'recomputed').map(({ cte }) => cte));
-  const candidates = [...results]
-    .filter(
-      ([cte, { decision, computed = 0 }]) =>
-        (!cte.substituted || cte.substituted.why === 'command') &&
-        (decision === 'materialized' ? cte.option === 'MATERIALIZED' : computed > 1) &&
-        (!cte.view || cte.view.references.length > 1),
-    )
-    .sort(
-      ([a, x], [b, y]) =>
-        Number(flagged.has(b)) - Number(flagged.has(a)) ||
-        Number(y.references > 1) - Number(x.references > 1) ||
-        compare(x, y),
-    );
-  const affordable = Math.floor(OPERATORS_TO_REPLAN / trial.measurement.runs.length);
-  const most = Math.max(FEWEST_WHAT_IFS, Math.min(MOST_WHAT_IFS, affordable));
-  if (candidates.length > most)
-    context.assume(`What-ifs were planned for the ${most} costliest of ${candidates.length} CTEs only.`);
-  const [small, large] = partition(candidates.slice(0, most), ([, { references }]) => references <= MOST_REFERENCES);
-  for (const [cte] of large)
-    context.assume(`No what-if was planned for ${cte.name}, which has over ${MOST_REFERENCES} references.`);
-  const chosen = new Set(small.map(([cte]) => cte));
-  return Array.from(results, ([cte, result]) => (chosen.has(cte) ? { ...result, whatIf: whatIf(trial, cte) } : result));
 }
 
 function planWithOrigins(input: ReportInput): Pick<Report, 'plan' | 'margin' | 'viewMargin'> {
@@ -186,14 +151,15 @@ export function buildReport(input: ReportInput): Report {
       'The initial adaptive plan shows no reuse, so counts come from the plan with adaptive execution off.',
     );
   }
-  const described = replan
-    ? withWhatIfs(
-        results,
-        { spark: context.spark, settings: context.settings, statement, ctes, analyzed, measurement, findings, replan },
-        tables,
-        context,
-      )
-    : [...results.values()];
+  const printer = createPrinter('plan', { ...input.text, showIds: false });
+  const isGuessed = measurement.runs.some(({ operator }) => tableOf(operator)?.inferred);
+  const advice =
+    replan &&
+    advise({ analyzed, measurement, findings }, { statement: input.parsed, context, printer, ctes, isGuessed, replan });
+  const described = Array.from(results, ([cte, result]) => {
+    const whatIf = advice?.whatIfs.get(cte);
+    return whatIf ? { ...result, whatIf } : result;
+  });
   const viewResults = zip(views, described.slice(input.ctes.length)).flatMap(([{ view }, result]) =>
     view ? { ...result, kind: view.kind } : [],
   );
@@ -212,7 +178,7 @@ export function buildReport(input: ReportInput): Report {
         declarations: [...input.ctes, ...views],
         measurement,
         findings,
-        fixed: undefined,
+        fixed: advice?.fixed,
         printer: createPrinter('plan', input.text),
       }),
     }),

@@ -51,7 +51,9 @@ export interface WhatIf {
   readonly recommended: boolean;
   readonly message: string;
   /** One sentence: whether to make the change, and if not, why. */
-  readonly verdict?: string;
+  readonly verdict: string;
+  /** The CTEs and views whose sharing was recommended first. The figures are on top of that. */
+  readonly given?: readonly string[];
   /** The share of the statement's estimated work that the change saves, at the least. Negative if it adds work. */
   readonly saves?: number;
   /** What every reader's filter implies, as SQL over the CTE's columns. The figures assume it in the shared body. */
@@ -87,7 +89,14 @@ export interface CteResult {
   readonly cell?: number;
   readonly option?: CteOption;
   readonly decision: 'inlined' | 'materialized' | 'unused';
-  readonly reason: CteReason | 'multi-insert' | 'command' | 'row-level-write' | 'legacy-command' | 'legacy-precedence';
+  readonly reason:
+    | CteReason
+    | 'on-purpose'
+    | 'multi-insert'
+    | 'command'
+    | 'row-level-write'
+    | 'legacy-command'
+    | 'legacy-precedence';
   readonly references: number;
   /** A string above 2^53. */
   readonly copies: number | string;
@@ -121,6 +130,7 @@ export const FINDING_RULES = [
   'option-ignored',
   'unused',
   'spark-fails',
+  'uncovered-reader',
   'repeated-work',
   'needs-newer-spark',
   'repeated-call',

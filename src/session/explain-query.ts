@@ -16,8 +16,8 @@ import { buildReport } from '../report/report.js';
 import type { Report, Result, TraceStep } from '../report/result.js';
 import { SqlError } from '../support/errors.js';
 import { CODEGEN_FACTORY_MODE } from '../support/settings/physical.js';
-import type { Span } from '../support/source.js';
 import type { Query } from '../syntax/query.js';
+import type { Statement } from '../syntax/statement.js';
 import { typeText } from '../types/type-text.js';
 import { unmodelledSettings } from './config.js';
 import type { ExplainMode, ExplainOptions } from './environment.js';
@@ -77,11 +77,11 @@ function replan(analyzed: LogicalPlan, execution: Execution): Planned {
 /** Plans a query that analyzes, and reports on it. Decisions about CTEs outlive a failure to plan. */
 export function explainQuery(
   query: Query,
-  span: Span,
+  statement: Statement,
   execution: Execution,
   options: ExplainOptions,
 ): Omit<Result, 'version' | 'file'> {
-  const { context } = execution;
+  const [{ context }, { span }] = [execution, statement];
   const { mode = 'simple', stable = false } = options;
   const text: TextOptions = { ...textOptionsOf(context, !stable), escape: stable || options.escape === true };
   const { plan: analyzed, ctes, substitution } = execution.analyze(query);
@@ -109,6 +109,7 @@ export function explainQuery(
       ctes,
       views: declaredViews(analyzed, decisions, substitution),
       analyzed,
+      parsed: statement,
       decisions,
       sparkFailures,
       context,
@@ -126,7 +127,7 @@ export function explainQuery(
     };
   } catch (error) {
     const again = error instanceof SqlError && isRevisable(error) ? execution.guessedAgain(query) : undefined;
-    if (again) return explainQuery(query, span, again, options);
+    if (again) return explainQuery(query, statement, again, options);
     const decided = decisions.size > 0 &&
       ctes.length > 0 && {
         ctes: ctes.map((cte) => describeDecision(cte, decisions.get(cte.id), span.source)),

@@ -23,7 +23,7 @@ export function explaining(options: ExplainOptions): Treatment {
   return (statement, execution) => {
     const query = queryOf(statement);
     // Explaining comes first, since the query of `CREATE OR REPLACE t` reads the old t.
-    const outcome = query && explainQuery(query, statement.span, execution, optionsFor(statement, options));
+    const outcome = query && explainQuery(query, statement, execution, optionsFor(statement, options));
     runStatement(statement, execution);
     if (outcome?.findings && query && statement.kind === 'CreateTable') {
       const added = findingsInCreate(query, outcome.ctes ?? [], execution.context.spark);

@@ -20,7 +20,10 @@ describe('a random CTE that is read twice', () => {
     const result = explain(`INSERT INTO review_queue ${DRAWN}`);
     expect(result.ctes[0]).toMatchObject({ decision: 'inlined', reason: 'command', computed: 2 });
     expect(rulesOf(result)).toEqual(['inconsistent-rows']);
-    expect(result.ctes[0].whatIf).toMatchObject({ recommended: false, workaround: expect.stringMatching(/random/) });
+    expect(result.ctes[0].whatIf).toMatchObject({
+      recommended: false,
+      workaround: expect.stringMatching(/^CREATE TABLE drawn_staged /),
+    });
   });
 
   test.each([
@@ -51,8 +54,10 @@ describe('a random CTE that is read twice', () => {
 test('a repeated CTE of a write is sent to a cache that has no WITH', () => {
   const { ctes } = explain(`INSERT INTO shopper_spend
     WITH s AS (SELECT shopper_id, sum(total) AS t FROM purchases GROUP BY 1)
-    SELECT * FROM s WHERE shopper_id < 5 UNION ALL SELECT * FROM s WHERE shopper_id > 9`);
-  expect(ctes[0].whatIf.workaround).toMatch(/CACHE TABLE .*no WITH/);
+    SELECT * FROM s WHERE shopper_id < 5 UNION ALL SELECT * FROM s`);
+  expect(ctes[0].whatIf.script.before).toMatch(
+    /^CREATE TEMPORARY VIEW s_cached AS\nSELECT .*;\nCACHE TABLE s_cached;$/,
+  );
 });
 
 describe('SQL that came later', () => {

@@ -62,9 +62,9 @@ test('MATERIALIZED is recommended for a recomputed aggregate', () => {
   });
 });
 
-test('the way round on Spark 4.1 is a cache, unless the CTE is random', () => {
-  expect(recorded('reuse-fails-inferred-not-null').ctes[0].whatIf.workaround).toContain('CACHE TABLE');
-  expect(recorded('notmat-rand-twice').ctes[0].whatIf.workaround).toMatch(/There, write .* staging table/);
+test('the way round on Spark 4.1 is a condition that looks random', () => {
+  for (const name of ['reuse-fails-inferred-not-null', 'notmat-rand-twice'])
+    expect(recorded(name).ctes[0].whatIf.workaround).toContain('WHERE true OR rand(0) < 0');
 });
 
 test('it is not recommended where every scan would lose its pruning', () => {
@@ -79,7 +79,10 @@ test('it is not recommended where every scan would lose its pruning', () => {
 });
 
 test('it is not offered for a CTE that reads an outer query', () => {
-  expect(recorded('correlated-cte-in-lateral-twice').ctes[0].whatIf).toMatchObject({
+  const { ctes } = explained(`SELECT * FROM shoppers s, LATERAL (
+    WITH own AS (SELECT purchase_id, sum(total) AS t FROM purchases p WHERE p.shopper_id = s.shopper_id GROUP BY 1)
+    SELECT t FROM own WHERE purchase_id > 5 UNION ALL SELECT t FROM own)`);
+  expect(ctes[0].whatIf).toMatchObject({
     recommended: false,
     message: expect.stringContaining('outer query'),
   });
@@ -96,14 +99,15 @@ test('correlation within the CTE itself is no obstacle', () => {
 test('among many CTEs only the costliest are planned again, and the report says so', () => {
   const numbers = Array.from({ length: 40 }, (_, index) => index);
   const ctes = numbers.map(
-    (n) => `c${n} AS (SELECT shopper_id AS k, count(*) + ${n} AS n FROM ${n === 33 ? 'clicks' : 'refunds'} GROUP BY 1)`,
+    (n) =>
+      `c${n} AS (SELECT shopper_id AS k, count(*) + ${n} AS n FROM ${n === 33 ? 'purchases WHERE outlet_id > 0' : 'purchases'} GROUP BY 1)`,
   );
   const readers = numbers.flatMap((n) => [
     `SELECT n FROM c${n} WHERE k = ${n}`,
     `SELECT n FROM c${n} WHERE k = -${n + 1}`,
   ]);
   const result = explained(`WITH ${ctes.join(', ')} ${readers.join(' UNION ALL ')}`);
-  const tried = result.ctes.filter((cte) => cte.whatIf).map((cte) => cte.name);
+  const tried = result.ctes.filter((cte) => cte.whatIf?.scans).map((cte) => cte.name);
   expect(tried).toContain('c33');
   expect(result.assumptions).toEqual([
     { message: `What-ifs were planned for the ${tried.length} costliest of 40 CTEs only.` },

@@ -66,6 +66,7 @@ function declare(cte: CteClause, env: Environment): CteDeclaration {
     id: env.context.nextId(),
     name: cte.name,
     span: cte.span,
+    clause: cte,
     option: cte.option,
     recursive: false,
     bodies: [],

@@ -4,7 +4,7 @@ import { resolveBinary, resolveCase, resolveIn, resolveUnary } from '../../funct
 import { resolveTypedText } from '../../functions/core/typed-text.js';
 import { resolveLike, resolveQuantifiedLike } from '../../functions/like.js';
 import { callFunction } from '../../functions/registry.js';
-import { isNotNull, isNull, literal, newAlias, stringLiteral } from '../../ir/build.js';
+import { isNotNull, isNull, newAlias, stringLiteral } from '../../ir/build.js';
 import type { Expression } from '../../ir/expression.js';
 import { mapExpressionChildren } from '../../ir/expression-tree.js';
 import { tagged } from '../../ir/tags.js';
@@ -71,9 +71,9 @@ function resolveNode(e: Expr, scope: Scope): Expression {
   const resolve = (child: Expr): Expression => resolveWithAliases(child, scope);
   switch (e.kind) {
     case 'Constant':
-      return literal(e.value, e.type);
+      return { kind: 'Literal', value: e.value, type: e.type, tags: { span: e.span } };
     case 'TypedText':
-      return resolveTypedText(e.type, e.text, context);
+      return tagged(resolveTypedText(e.type, e.text, context), { span: e.span });
     case 'Column':
       return resolveColumn(e, scope);
     case 'Parameter':

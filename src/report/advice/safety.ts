@@ -1,0 +1,116 @@
+// The ways in which sharing a CTE could change a statement's rows, or make it fail.
+
+import type { CteDeclaration } from '../../cte/decision.js';
+import { expressionKey } from '../../ir/canonical.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { referencesOf } from '../../ir/properties.js';
+import { isPhysical, type PhysicalPlan } from '../../physical/operator.js';
+import { distinctBy, groupBy } from '../../support/collections.js';
+import { ANSI } from '../../support/settings/general.js';
+import { belongsTo } from '../copies.js';
+import { ancestorsOf, originOf } from '../executed.js';
+import type { Measurement } from '../measurement.js';
+import { shown } from '../traits.js';
+import { type Evaluation, Evaluations } from './evaluations.js';
+import { failureOf } from './fallible.js';
+import { type Guard, listOf, nullTestsOf, unmet } from './guards.js';
+import { explained } from './obstacles.js';
+import type { Use } from './readers.js';
+import type { Trial } from './trial.js';
+
+/** The shuffles through which a plan shares the CTE. */
+export function sharedCopies({ runs }: Measurement, cte: number): PhysicalPlan[] {
+  const shuffles = runs.filter(({ operator }) => operator.kind === 'ShuffleExchangeExec' && belongsTo(operator, cte));
+  const all = new Set(shuffles);
+  const added = shuffles.filter(({ operator }) =>
+    originOf(operator).some((entry) => entry.cte === cte && entry.site < 0),
+  );
+  // A body that ends in a repartition gets no shuffle of its own.
+  const tops =
+    added.length > 0 ? added : shuffles.filter((run) => ![...ancestorsOf(run)].some((above) => all.has(above)));
+  return tops.map(({ operator }) => operator).filter(isPhysical);
+}
+
+/**
+ * A test for NULL keeps nothing from an expression that gives NULL for those rows. Nor is one on another column, which
+ * Spark infers from any join, taken to keep out the extreme values that overflow.
+ */
+function needed({ expression, failure, guards }: Evaluation): Guard[] {
+  const moot = new Set(nullTestsOf(expression).map(({ key }) => key));
+  const isSum = expression.kind === 'AggregateCall';
+  const bears = ({ condition }: Guard): boolean =>
+    condition?.kind !== 'IsNotNull' &&
+    (!isSum || (!!condition && referencesOf(condition).intersects(referencesOf(expression))));
+  return listOf(guards).filter((guard) => !moot.has(guard.key) && (failure === 'value' || bears(guard)));
+}
+
+function evaluationsIn(roots: readonly PhysicalPlan[], cte: number, { context, isGuessed }: Trial): Evaluation[] {
+  const isAnsi = context.settings.get(ANSI);
+  const evaluations = new Evaluations(cte, (e) => failureOf(e, isAnsi, isGuessed));
+  for (const root of roots) evaluations.add(root);
+  return evaluations.found;
+}
+
+/** The readers of a view are not in sight, and their filters may be what keeps bad values out. */
+export function failureInView(cte: number, copies: readonly PhysicalPlan[], trial: Trial): string | undefined {
+  if (explained(trial.statement).kind !== 'CreateView') return undefined;
+  const risky = evaluationsIn(copies, cte, trial).find(({ failure }) => failure === 'value');
+  return (
+    risky &&
+    `${shown(trial.printer.print(risky.expression))} could fail on rows that a reader of the view keeps from it now`
+  );
+}
+
+/** The first expression that `copies` evaluate on rows for which the plan `before` did not, if it can fail there. */
+export function newFailure(
+  cte: number,
+  before: Measurement,
+  copies: readonly PhysicalPlan[],
+  trial: Trial,
+): string | undefined {
+  const { printer } = trial;
+  const byKey = (roots: readonly PhysicalPlan[]): Map<number, Evaluation[]> =>
+    groupBy(evaluationsIn(roots, cte, trial), ({ expression }) => expressionKey(expression));
+  const later = byKey(copies);
+  if (later.size === 0) return undefined;
+  const earlier = byKey([before.staticPlan]);
+  for (const [key, evaluations] of later) {
+    const options = (earlier.get(key) ?? []).map(needed);
+    for (const { expression, guards, failure } of distinctBy(evaluations, ({ guards }) => guards)) {
+      const lacking = unmet(listOf(guards), options);
+      if (!lacking) continue;
+      const [guard] = lacking.toSorted(
+        (a, b) => Number(a.condition?.kind === 'IsNotNull') - Number(b.condition?.kind === 'IsNotNull'),
+      );
+      const keeper = guard?.condition ? shown(printer.print(guard.condition)) : guard?.name;
+      const rows = keeper ? `rows that ${keeper} keeps from it now` : 'rows for which no reader needs it';
+      return `${shown(printer.print(expression))} could ${failure === 'value' ? 'fail' : 'overflow'} on ${rows}`;
+    }
+  }
+  return undefined;
+}
+
+function isSorted(plan: LogicalPlan, ctes: readonly CteDeclaration[]): boolean {
+  if (plan.kind === 'Sort') return true;
+  if (plan.kind === 'CTERelationRef')
+    return ctes.some(({ id, bodies: [body] }) => id === plan.cteId && body !== undefined && isSorted(body, ctes));
+  if (plan.kind === 'Union') return plan.children.some((child) => isSorted(child, ctes));
+  const reorders = /^(Aggregate|Distinct|Window|Repartition|Rebalance)/.test(plan.kind);
+  return 'child' in plan && !reorders && isSorted(plan.child, ctes);
+}
+
+/** The shuffle that shares a CTE deals its rows out anew. */
+export function shuffleRisks(
+  { bodies }: CteDeclaration,
+  { order, chance }: Use,
+  ctes: readonly CteDeclaration[],
+): string[] {
+  return [
+    ...(chance
+      ? [`a reader has ${chance}, which would then ${chance.endsWith(')') ? 'give other values' : 'keep other rows'}`]
+      : []),
+    ...(order && bodies.some((body) => isSorted(body, ctes))
+      ? [`${order} relies on the order of its rows, which is then lost`]
+      : []),
+  ];
+}
