@@ -48,7 +48,7 @@ export function assumptionsOf({ tables, functions, owners, deltaTables }: Guess,
     );
   }
   if (derived.length > 0)
-    lines.push(`Column types in ${listed(derived.map(shown))} come from guessed tables, and are guessed too.`);
+    lines.push(`Some column types in ${listed(derived.map(shown))} are not known, and are guessed from the SQL.`);
   for (const name of deltaTables) {
     lines.push(`${catalog.shortName(name)} is taken for a Delta table, since Parquet would refuse this write.`);
   }

@@ -118,7 +118,7 @@ export class Execution implements CommandContext {
       return { value: work(catalog, this.context), guess: undefined };
     }
     const guessed = withGuesses(query, this.catalog, facts, this.context, work);
-    if (cache.entries.values().length > 0) {
+    if (guessed.guess?.tables.length && cache.entries.values().length > 0) {
       this.context.assume(
         'A cache over guessed tables is found only where it is read by name and has no WITH. Pass --schema.',
       );

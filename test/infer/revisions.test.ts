@@ -140,11 +140,7 @@ describe('a revised guess', () => {
       /known only by its class.*aggregate/,
       /partial_f/,
     ],
-    [
-      'CREATE TABLE m AS SELECT x FROM r; SELECT x.y FROM m',
-      /types in m come from guessed tables/,
-      /x:struct<y:string>/,
-    ],
+    ['CREATE TABLE m AS SELECT x FROM r; SELECT x.y FROM m', /types in m are not known/, /x:struct<y:string>/],
   ])('is declared: %s', (sql, assumption, plan) => {
     expect(assumed(sql)).toMatch(assumption);
     expect(last(sql).explain).toMatch(plan);

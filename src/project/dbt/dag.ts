@@ -13,7 +13,7 @@ import { type DbtProject, isModel } from '../../sources/dbt/project.js';
 import { definitionOf } from '../../sources/dbt/statements.js';
 import { SqlError } from '../../support/errors.js';
 import { type Source, spanText } from '../../support/source.js';
-import { laidOut, withKnown } from './known-table.js';
+import { laidOut, withKnown, withOthers } from './known-table.js';
 
 /** What the DAG is planned against. */
 export interface Ground {
@@ -25,8 +25,11 @@ export interface Ground {
 
 /** A model as its readers find it. */
 interface Built {
-  /** Absent when nothing is known, so that it is guessed. */
+  /** Absent where dbt adds nothing to what the schema says. */
   readonly relation?: CatalogRelation | undefined;
+  /** The table as the model's own run writes it, where readers may find more columns. */
+  readonly written?: Table;
+  readonly mayHaveMoreColumns?: boolean;
   /** For each reader to state. */
   readonly assumptions: readonly string[];
   readonly staleFiles: readonly string[];
@@ -35,7 +38,7 @@ interface Built {
 }
 
 /** A session in which a model can run. */
-export interface Stage extends Omit<Built, 'relation'> {
+export interface Stage extends Omit<Built, 'relation' | 'written' | 'mayHaveMoreColumns'> {
   readonly session: Session;
 }
 
@@ -81,8 +84,14 @@ export class Dag {
     };
   }
 
-  /** Puts the node's table or view into the session. */
-  install(node: DbtNode, session: Session): Built {
+  /** Puts the table that the model's own run writes into the session, and gives its columns. */
+  installOwn(node: DbtNode, session: Session): string[] {
+    const { relation, written = relation?.kind === 'table' ? relation.table : undefined } = this.tableOf(node);
+    if (written) session.catalog.addTable(written);
+    return written?.columns.map(({ name }) => name) ?? [];
+  }
+
+  private install(node: DbtNode, session: Session): Built {
     const built = this.isView(node) ? this.viewOf(node) : this.tableOf(node);
     if (built.relation) session.catalog.metastore.relations.set(this.nameOf(node), built.relation);
     return built;
@@ -106,7 +115,7 @@ export class Dag {
     // A reader's SQL holds the ephemeral parents of an ephemeral model even when that is tried as a table.
     const passes = (one: DbtNode): boolean => one.materialized === 'ephemeral' || this.isView(one);
     return reached(node, (one) => this.project.manifest.parentsOf(one), passes).filter(
-      (one) => one.relation !== undefined && !this.isInlined(one) && (isModel(one) || one.type === 'seed'),
+      (one) => one.relation !== undefined && !this.isInlined(one),
     );
   }
 
@@ -148,7 +157,11 @@ export class Dag {
   }
 
   private asListed(node: DbtNode): Built {
-    const table = laidOut(this.known(node), this.nameOf(node), node, this.project.manifest);
+    const [name, known] = [this.nameOf(node), this.known(node)];
+    const table = laidOut(known, name, node, this.project.manifest);
+    const isDeclaredView = this.ground.session.catalog.metastore.relations.get(name)?.kind === 'view';
+    if (isDeclaredView || (table.columns.length === 0 && table.hasDefaultFormat && node.type === 'source'))
+      return { assumptions: [], staleFiles: [] };
     const isLost = node.materialized === 'view' && !this.project.isCompiled(node);
     const lost = `The view ${node.name} is not compiled, so it is planned as a table. Run \`dbt compile\`.`;
     return { relation: { kind: 'table', table }, assumptions: isLost ? [lost] : [], staleFiles: [] };
@@ -158,14 +171,15 @@ export class Dag {
     const stage = this.stageFor(node);
     const known = this.known(node);
     if (known) stage.session.catalog.addTable(known);
-    const { relation, error }: Built = stage.error ? stage : this.define(node, stage.session);
+    const { relation, error, mayHaveMoreColumns }: Built = stage.error ? stage : this.define(node, stage.session);
     if (error?.condition === STACK_OVERFLOW) return { assumptions: [], staleFiles: [], error };
     if (relation?.kind !== 'table') {
       const from = known ? 'are those of the catalog' : 'are guessed';
       return { ...this.asListed(node), assumptions: [`The columns of ${node.name} ${from}, since its SQL fails.`] };
     }
-    const table = withKnown(relation.table, known, this.edits.get(node.id)?.sizeInBytes);
-    return { relation: { kind: 'table', table }, assumptions: [], staleFiles: [] };
+    const written = withKnown(relation.table, known, this.edits.get(node.id)?.sizeInBytes);
+    const table = mayHaveMoreColumns ? withOthers(written, known, this.ground.catalogNames.size > 0) : written;
+    return { relation: { kind: 'table', table }, written, assumptions: [], staleFiles: [] };
   }
 
   /** Runs the node's CREATE. Its hooks' failures are reported where it is planned itself. */
@@ -181,7 +195,10 @@ export class Dag {
       const [failure] = session.load([{ kind: 'sql', span }], () => true);
       const relation = failure ? undefined : session.catalog.metastore.relations.get(this.nameOf(node));
       const error = failure?.error && { file: failure.file, ...failure.error };
-      return { relation, assumptions: [], staleFiles: code.staleFiles, error };
+      const notes = this.isView(node)
+        ? { staleFiles: code.staleFiles }
+        : { mayHaveMoreColumns: code.mayHaveMoreColumns };
+      return { relation, assumptions: [], staleFiles: [], ...notes, error };
     } catch (error) {
       if (!(error instanceof SqlError)) throw error;
       return { assumptions: [], staleFiles: [], error: { condition: error.condition, message: error.message } };

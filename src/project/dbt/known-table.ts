@@ -5,7 +5,7 @@ import { newTable, redescribed } from '../../catalog/new-table.js';
 import type { Table, TableColumn } from '../../ir/table.js';
 import { formatOf } from '../../sources/dbt/creation.js';
 import type { DbtNode, Manifest } from '../../sources/dbt/manifest.js';
-import { textsAt } from '../../sources/dbt/values.js';
+import { entriesAt, textAt, textsAt } from '../../sources/dbt/values.js';
 import { distinctBy } from '../../support/collections.js';
 import { STRING } from '../../types/data-type.js';
 
@@ -28,10 +28,26 @@ export function withKnown(derived: Table, known: Table | undefined, sizeInBytes 
   });
 }
 
-/** A table whose SQL cannot tell, such as a seed or a Python model: as the catalog has it, in the layout of its config. */
+/** For a table that may have columns which its SQL does not give. With no catalog at all, any may be among them. */
+export function withOthers(table: Table, known: Table | undefined, hasCatalog: boolean): Table {
+  if (!known) return hasCatalog ? table : { ...table, inferred: true };
+  const own = new Map(table.columns.map((column) => [keyOfColumn(column), column]));
+  const columns = distinctBy([...known.columns, ...table.columns], keyOfColumn);
+  return columns.length === own.size
+    ? table
+    : redescribed(table, { columns: columns.map((column) => own.get(keyOfColumn(column)) ?? column) });
+}
+
+/** A table whose SQL cannot tell, such as a source or a Python model: as the catalog has it, in the layout that dbt states. */
 export function laidOut(known: Table | undefined, name: readonly string[], node: DbtNode, manifest: Manifest): Table {
-  const config = node.materialized === 'view' ? undefined : manifest.details(node).optional('config');
-  const keys = textsAt(config, 'partition_by').filter((key) => /^\w+$/.test(key));
+  const details = manifest.details(node);
+  const config = node.materialized === 'view' || node.type === 'source' ? undefined : details.optional('config');
+  const external = entriesAt(details.optional('external'), 'partitions').flatMap(
+    ([, key]) => textAt(key, 'name') ?? key.value,
+  );
+  const keys = [...textsAt(config, 'partition_by'), ...(known?.partitionColumns.length ? [] : external)].filter(
+    (key): key is string => typeof key === 'string' && /^\w+$/.test(key),
+  );
   const guesses = keys.map((key) => asGuessed({ name: key, type: STRING, nullable: true }));
   const format = config && formatOf(config, manifest.isDatabricks);
   const layout = {

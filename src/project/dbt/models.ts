@@ -1,11 +1,14 @@
 // Plans a dbt model as dbt runs it.
+import { DEFAULT_CATALOG } from '../../catalog/names.js';
 import { placeAt } from '../../report/place.js';
 import type { Result } from '../../report/result.js';
 import type { Session } from '../../session/session.js';
+import { functionsOf } from '../../sources/dbt/functions.js';
 import { hookSteps } from '../../sources/dbt/hooks.js';
 import type { DbtNode } from '../../sources/dbt/manifest.js';
 import type { ModelEdits } from '../../sources/dbt/model-code.js';
 import type { DbtProject } from '../../sources/dbt/project.js';
+import { SNAPSHOT_CTES, SNAPSHOT_QUERY } from '../../sources/dbt/snapshot.js';
 import { runOf } from '../../sources/dbt/statements.js';
 import type { Source } from '../../support/source.js';
 import { listed, shellWord } from '../../support/text.js';
@@ -31,7 +34,9 @@ export interface PreparedModel {
 const NO_SIZE = 'No size for ';
 
 function sizeNotes({ tables = [] }: Result): string[] {
-  const names = tables.filter(({ bytes }) => bytes === undefined).map(({ name }) => name);
+  const names = tables
+    .filter(({ bytes }) => bytes === undefined)
+    .map(({ name }) => name.replace(`${DEFAULT_CATALOG}.`, ''));
   if (names.length === 0) return [];
   const cure = `Pass --size ${shellWord(`${names[0]}=SIZE`)}, or have dbt's catalog give it.`;
   return [`${NO_SIZE}${listed(names)}, and a table of unknown size is never broadcast. ${cure}`];
@@ -42,24 +47,35 @@ function staleNotes(files: readonly string[]): string[] {
   return names ? [`The compiled SQL is stale: it is older than ${names}. Run \`dbt compile\`.`] : [];
 }
 
+/** Nobody can edit the CTEs that dbt writes around a snapshot's query. That the query itself runs again still matters. */
+function withoutDbtsOwn(result: Result): Result {
+  const { ctes, findings } = result;
+  if (!ctes || !findings) return result;
+  const remedy = 'dbt runs it once for each kind of change. Move its work into a model that is built as a table.';
+  return {
+    ...result,
+    ctes: ctes.map(({ whatIf, ...cte }) => (whatIf && !SNAPSHOT_CTES.includes(cte.name) ? { ...cte, whatIf } : cte)),
+    findings: findings.flatMap((finding) => {
+      if (finding.cte === SNAPSHOT_QUERY) return { ...finding, remedy };
+      return SNAPSHOT_CTES.includes(finding.cte ?? '') ? [] : finding;
+    }),
+  };
+}
+
 export class Models {
   private readonly dags = new Map<DbtProject, Dag>();
 
   constructor(private readonly ground: Ground) {}
 
   prepare({ project, node, read }: Model, edits?: ModelEdits): PreparedModel {
-    const whole = this.dags.get(project) ?? new Dag(project, this.ground, read);
+    const whole = this.dags.get(project) ?? new Dag(project, this.groundFor(project), read);
     this.dags.set(project, whole);
     const dag = edits ? whole.edited(edits) : whole;
     const [code, stage, materialized] = [dag.codeOf(node), dag.stageFor(node), dag.materialized(node)];
     const { session } = stage;
-    const own = (): string[] => {
-      const { relation } = dag.install(node, session);
-      return relation?.kind === 'table' ? relation.table.columns.map(({ name }) => name) : [];
-    };
     // dbt drops a table that is to become a view, and the catalog lists every view as a table.
     if (materialized === 'view') session.catalog.metastore.relations.delete(dag.nameOf(node));
-    const run = runOf(code, materialized, own);
+    const run = runOf(code, materialized, () => dag.installOwn(node, session));
     const hooks = (when: 'pre' | 'post'): Step[] => (materialized === 'ephemeral' ? [] : hookSteps(code, when));
     const before = hooks('pre');
     const isUnread = before.some(({ kind }) => kind === 'unread');
@@ -69,7 +85,8 @@ export class Models {
       ...(isUnread ? ['The plan is made without a pre-hook that only dbt can render.'] : []),
       ...stage.assumptions,
     ];
-    const labelled = (result: Result): Result => {
+    const labelled = (planned: Result): Result => {
+      const result = node.type === 'snapshot' ? withoutDbtsOwn(planned) : planned;
       const sizes = sizeNotes(result);
       const others = result.assumptions?.filter(({ message }) => sizes.length === 0 || !message.startsWith(NO_SIZE));
       const assumptions = [...[...notes, ...sizes].map((message) => ({ message })), ...(others ?? [])];
@@ -89,5 +106,12 @@ export class Models {
         }
       },
     };
+  }
+
+  /** A function whose CREATE fails is guessed where it is called. */
+  private groundFor(project: DbtProject): Ground {
+    const session = this.ground.session.guessingFork();
+    session.load(functionsOf(project).map((span) => ({ kind: 'sql', span })));
+    return { ...this.ground, session };
   }
 }

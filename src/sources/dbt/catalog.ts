@@ -83,9 +83,10 @@ class TableReader {
         const bare = BARE_TYPES.get(/^\w*/.exec(text.toLowerCase())?.[0] ?? '');
         return asGuessed({ name: columnName, type: bare ?? STRING, nullable: true });
       });
-    if (/^view$/i.test(textAt(node.optional('metadata'), 'type') ?? ''))
+    const kind = textAt(node.optional('metadata'), 'type')?.toLowerCase();
+    if (kind === 'view')
       assumptions.push(`${qualifiedName(name)} is a view whose SQL is not at hand, so it is planned as a table.`);
-    const description = { name, columns, format: this.formatOf(id), sizeInBytes: sizeOf(node), assumptions };
+    const description = { name, columns, format: this.formatOf(id, kind), sizeInBytes: sizeOf(node), assumptions };
     return blaming(node.file, () => newTable(description));
   }
 
@@ -94,10 +95,12 @@ class TableReader {
     return this.types.get(text);
   }
 
-  private formatOf(id: string): string | undefined {
+  private formatOf(id: string, kind: string | undefined): string | undefined {
     const { manifest } = this;
     const node = manifest?.nodes.get(id);
-    if (!manifest || !node || !STORED_KINDS.includes(node.materialized)) return undefined;
+    // Unity Catalog has no managed table of plain files.
+    if (!manifest || !node || !STORED_KINDS.includes(node.materialized))
+      return kind === 'managed' ? 'delta' : undefined;
     return formatOf(manifest.details(node).optional('config'), manifest.isDatabricks);
   }
 }

@@ -3,6 +3,10 @@ import { tokenize } from '../../parser/lexer.js';
 import type { Range } from './alignment.js';
 
 const PREFIX = '__dbt__cte__';
+/** dbt 2 leaves the model's own WITH alone, and makes the model a subquery between these marks. */
+const WRAPPER = /--EPHEMERAL-SELECT-WRAPPER-START\s+select \* from \(|--EPHEMERAL-SELECT-WRAPPER-END\s+\)/g;
+
+const blank = (text: string): string => ' '.repeat(text.length);
 
 /** Its range runs from the name to the closing parenthesis. */
 export interface Injection extends Range {
@@ -38,5 +42,5 @@ export function withoutInjections(sql: string, injections: readonly Injection[])
   // With no CTE of the model's own, the WITH is dbt's too.
   const start = comma ? first.start : sql.slice(0, first.start).replace(/with\s*$/i, '').length;
   const end = last.end + (comma?.length ?? 0);
-  return sql.slice(0, start) + ' '.repeat(end - start) + sql.slice(end);
+  return sql.slice(0, start) + blank(sql.slice(start, end)) + sql.slice(end).replace(WRAPPER, blank);
 }

@@ -36,26 +36,35 @@ export const compiledSqlOf = (node: Json): string | undefined =>
 export const rawSqlOf = (node: Json): string | undefined => textAt(node, 'raw_code') ?? textAt(node, 'raw_sql');
 
 /** An ephemeral model has no relation, but may be tried as a table. */
-function relationOf(node: Json, name: string): string | undefined {
+export function relationOf(node: Json, name: string): string | undefined {
   const [schema, alias = name] = [textAt(node, 'schema'), textAt(node, 'alias') ?? textAt(node, 'identifier')];
   const database = textAt(node, 'database');
   const parts = [...(database && database !== schema ? [database] : []), schema, alias];
   return textAt(node, 'relation_name') ?? (schema && parts.map((part) => `\`${part}\``).join('.'));
 }
 
+/** Only a node that was compiled says where to. */
+function compiledFileOf(node: Json, owner: string, file: string): string {
+  const stated = `/${slashed(textAt(node, 'compiled_path') ?? '')}`;
+  const folder = [`/compiled/${owner}/`, '/compiled/'].map((text) => stated.indexOf(text)).find((index) => index >= 0);
+  if (folder !== undefined) return stated.slice(folder + '/compiled/'.length);
+  const path = slashed(textAt(node, 'path') ?? file);
+  // A file that may define several nodes, as one of snapshots or a YAML file of tests, compiles into a folder.
+  const isShared = basename(path) !== basename(file) || textAt(node, 'resource_type') === 'snapshot';
+  return [owner, file, isShared && path].filter(Boolean).join('/');
+}
+
 function nodeOf(id: string, node: Json): DbtNode {
   const name = textAt(node, 'name') ?? id.split('.')[2] ?? id;
   const owner = textAt(node, 'package_name') ?? '';
   const file = slashed(textAt(node, 'original_file_path') ?? `${name}.sql`);
-  const path = slashed(textAt(node, 'path') ?? file);
   return {
     id,
     type: textAt(node, 'resource_type') ?? '',
     name,
     package: owner,
     file,
-    // A file that defines several nodes, as a YAML file of tests does, compiles into a folder.
-    compiledFile: [owner, file, basename(path) !== basename(file) && path].filter(Boolean).join('/'),
+    compiledFile: compiledFileOf(node, owner, file),
     materialized: textAt(node.optional('config'), 'materialized'),
     isPython: textAt(node, 'language') === 'python',
     isFresh: node.optional('compiled')?.value === true,
@@ -118,6 +127,11 @@ export class Manifest {
     this.macros ??= new Map(Array.from(this.file.members('macros'), ([key, , extent]) => [key, extent]));
     const extent = this.macros.get(id);
     return extent && this.file.member('macros', id, extent);
+  }
+
+  /** dbt's own user-defined functions. */
+  functions(): Json[] {
+    return Array.from(this.file.members('functions'), ([, json]) => json);
   }
 
   parentsOf({ parents }: DbtNode): DbtNode[] {

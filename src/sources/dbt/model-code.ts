@@ -6,8 +6,8 @@ import { readSource } from '../text-file.js';
 import { Alignment, type Range } from './alignment.js';
 import { type Injection, injectionsIn, withoutInjections } from './ephemerals.js';
 import { type DbtNode, rawSqlOf, reached } from './manifest.js';
-import { type DbtProject, isEphemeral } from './project.js';
-import { textAt } from './values.js';
+import { type DbtProject, isEphemeral, plain } from './project.js';
+import { isSet, textAt } from './values.js';
 
 /** A change to a model that is only tried. */
 export interface ModelEdit {
@@ -23,7 +23,6 @@ export interface ModelEdit {
 export type ModelEdits = ReadonlyMap<string, ModelEdit>;
 
 const modified = (path: string): number | undefined => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-const plain = (text: string): string => text.replace(/\r\n?/g, '\n').trim();
 
 /** One node's source file, and the SQL that was rendered from it. */
 class Template {
@@ -134,19 +133,29 @@ export class ModelCode implements Host {
     return this.own.home;
   }
 
-  /** The source files, of this model and of the ephemeral ones in it, that have changed since they were compiled. */
+  /** The source files, of this model, its macros and the ephemeral models in it, that have changed since they were compiled. */
   get staleFiles(): string[] {
     const templates = [this.own, ...this.injected.map(({ template }) => template)];
-    return templates.filter(({ isStale }) => isStale).map(({ source }) => source.name);
+    const stale = templates.filter(({ isStale }) => isStale).map(({ source }) => source.name);
+    return [...stale, ...this.project.changedMacroFiles(this.details)];
   }
 
   /** `is_incremental()` was false when it was compiled, as it is where the table does not exist yet. */
   get isFullBuild(): boolean {
     const { alignment } = this.own;
-    return (
-      alignment.rendered(/^if\s+is_incremental\(\s*\)$/) === false ||
-      alignment.rendered(/^if\s+not\s+is_incremental\(\s*\)$/) === true
-    );
+    const isLater = alignment.rendered(/^(?:el)?if\b(?!.*\bnot\s+is_incremental).*\bis_incremental\(/s);
+    return isLater === undefined ? alignment.rendered(/^if\s+not\s+is_incremental\(\s*\)$/) === true : !isLater;
+  }
+
+  /**
+   * Its table may have columns that this SQL does not give. An incremental model keeps those of earlier runs, and a
+   * template that asks for the command may give others when it is run than when it is compiled.
+   */
+  get mayHaveMoreColumns(): boolean {
+    const { config, node } = this;
+    const isRebuilt = isSet(config, 'full_refresh') || textAt(config, 'on_schema_change') === 'sync_all_columns';
+    const keeps = node.type === 'snapshot' || (node.materialized === 'incremental' && !isRebuilt && !this.isFullBuild);
+    return keeps || /\bflags\.WHICH\b/.test(this.template.text);
   }
 
   nearest(start: number, end: number): Span {

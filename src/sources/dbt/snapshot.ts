@@ -9,6 +9,14 @@ import { isSet, textAt, textsAt } from './values.js';
 const NOW = 'current_timestamp()';
 const [OLD, NEW] = ['snapshotted_data', 'source_data'];
 
+export const SNAPSHOT_QUERY = 'snapshot_query';
+export const SNAPSHOT_CTES: readonly string[] = [
+  SNAPSHOT_QUERY,
+  OLD,
+  'deletion_records',
+  ...['insertions', 'updates', 'deletes'].flatMap((kind) => [kind, `${kind}_${NEW}`]),
+];
+
 const hashOf = (values: readonly string[]): string =>
   `md5(${values.map((value) => `coalesce(cast(${value} as string), '')`).join(" || '|' || ")})`;
 
