@@ -1,15 +1,16 @@
 // Whether an operator yields few rows, whatever the size of the tables below it. Row counts are not known, so a grouping
 // is judged by the types and names of its keys.
 import type { Attribute, Expression } from '../ir/expression.js';
+import { expressionTree } from '../ir/expression-tree.js';
 import { isLeftExistence } from '../ir/plan.js';
-import { referencesOf } from '../ir/properties.js';
+import { mentionsOf } from '../ir/properties.js';
 import { rangeLength } from '../ir/range-length.js';
 import { typeOf } from '../ir/schema.js';
 import { isAggregate, isJoin, isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import type { Settings } from '../support/settings/setting.js';
 import { memoize } from '../tree/memo.js';
 import { isFloating } from '../types/data-type.js';
-import { type AnyPlan, childrenOf, columnsOf, expressionsIn, feedersOf, tableOf } from './executed.js';
+import { type AnyPlan, childrenOf, columnsOf, expressionsIn, feedersOf, tableOf, workOf } from './executed.js';
 import { isSmall } from './sizes.js';
 
 const FEW_ROWS = 100_000;
@@ -29,30 +30,41 @@ function isIdentifier({ name, type }: Attribute): boolean {
 
 const ROUNDS_TIME = /^(date_trunc|trunc|year|quarter|month|weekofyear|dayofweek|dayofmonth|hour|date_format)$/i;
 
-/** Whether the rows of `input` have few combinations of `keys`. */
-function isCoarse(keys: readonly Expression[], input: PhysicalPlan, settings: Settings): boolean {
-  const [definitions, ofSmallTables] = [new Map<number, Expression>(), new Set<number>()];
-  for (const feeder of feedersOf(input)) {
-    for (const e of expressionsIn(feeder)) if (e.kind === 'Alias') definitions.set(e.id, e.child);
-    if (childrenOf(feeder).length === 0 && hasFewRows(feeder, settings))
-      for (const { id } of columnsOf(feeder)) ofSmallTables.add(id);
-  }
+/** The columns that decide how many values `keys` have, traced through aliases. */
+function sourcesOf(keys: readonly Expression[], feeders: readonly AnyPlan[]): Attribute[] {
+  const aliases = feeders.flatMap(expressionsIn).filter((e) => e.kind === 'Alias');
+  const definitions = new Map(aliases.map(({ id, child }) => [id, child]));
   const seen = new Set<number>();
-  const hasMany = (e: Expression): boolean => {
-    if (['boolean', 'date'].includes(typeOf(e).kind) || (e.kind === 'Call' && ROUNDS_TIME.test(e.fn.name)))
-      return false;
+  const trace = (e: Expression): Attribute[] => {
+    if (['boolean', 'date'].includes(typeOf(e).kind) || (e.kind === 'Call' && ROUNDS_TIME.test(e.fn.name))) return [];
     if (e.kind === 'CaseWhen')
-      return [...e.branches.map(({ value }) => value), e.otherwise].some((x) => x && hasMany(x));
-    if (e.kind === 'If') return hasMany(e.whenTrue) || hasMany(e.whenFalse);
-    if (e.kind === 'Alias') return hasMany(e.child);
-    if (e.kind !== 'Attribute') return [...referencesOf(e)].some(hasMany);
-    if (ofSmallTables.has(e.id) || seen.has(e.id)) return false;
+      return [...e.branches.map(({ value }) => value), e.otherwise ?? []].flat().flatMap(trace);
+    if (e.kind === 'If') return [e.whenTrue, e.whenFalse].flatMap(trace);
+    if (e.kind !== 'Attribute') return expressionTree.children(e).flatMap(trace);
+    if (seen.has(e.id)) return [];
     seen.add(e.id);
     const definition = definitions.get(e.id);
-    return definition ? hasMany(definition) : isIdentifier(e);
+    return definition ? trace(definition) : [e];
   };
-  const open = keys.filter((key) => [...referencesOf(key)].some(({ id }) => !ofSmallTables.has(id)));
-  return open.length <= MOST_KEYS && !open.some(hasMany);
+  return keys.flatMap(trace);
+}
+
+/** Whether the rows of `input` have few combinations of `keys`. */
+function isCoarse(keys: readonly Expression[], input: PhysicalPlan, settings: Settings): boolean {
+  if (keys.length === 0) return true;
+  const feeders = feedersOf(input);
+  const columns = mentionsOf(keys);
+  const suppliesAll = (feeder: AnyPlan): boolean => {
+    const ids = new Set(columnsOf(feeder).map(({ id }) => id));
+    return columns.every(({ id }) => ids.has(id));
+  };
+  if (keys.length <= MOST_KEYS && !sourcesOf(keys, feeders).some(isIdentifier)) return true;
+  // A side of a join that has few rows bounds the keys that it alone supplies.
+  const sides = feeders.flatMap((feeder) => (workOf(feeder) === 'join' ? childrenOf(feeder) : []));
+  return (
+    !feeders.some(({ kind }) => kind === 'UnionExec') &&
+    sides.some((side) => suppliesAll(side) && hasFewRows(side, settings))
+  );
 }
 
 function yieldsFew(operator: AnyPlan, settings: Settings): boolean {

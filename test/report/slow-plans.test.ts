@@ -161,6 +161,7 @@ describe('single-partition', () => {
     ["date_trunc('month', placed_at)", 0],
     ['CASE WHEN shopper_id > 5 THEN 1 ELSE 0 END', 0],
     ['o.outlet_id, town', 0],
+    ['o.outlet_id, placed_on', 1],
   ])('over a grouping by %s', (keys, count) => {
     const from = 'purchases p JOIN outlets o ON p.outlet_id = o.outlet_id';
     expect(single(`SELECT rank() OVER (ORDER BY sum(total)) FROM ${from} GROUP BY ${keys}`)).toHaveLength(count);
