@@ -71,10 +71,10 @@ function differenceNotes(outcome: Outcome, run: CheckRun): Note[] {
       bytes: costs.reduce((most, bytes) => Math.max(most, bytes), 0),
       fails: isFailing && (costs.length > 0 || isHeldToText(outcome, run)),
       ...placeOf(here[0] ?? {}, outcome),
-      message: meaning({ ...outcome, changes: here }),
+      message: (here[0]?.file ? `in ${file}: ` : '') + meaning({ ...outcome, changes: here }),
     };
   };
-  return Array.from(groupBy(changes, ({ cell, line }) => `${cell} ${line}`).values(), noteOf);
+  return Array.from(groupBy(changes, ({ file, cell, line }) => `${file} ${cell} ${line}`).values(), noteOf);
 }
 
 function notesOf(outcome: Outcome, run: CheckRun): Note[] {

@@ -22,7 +22,8 @@ export function meaning(outcome: Outcome): string {
   const changes =
     changesText(outcome) || (diff || status === 'differs' ? 'the plan differs, and shows no more work' : '');
   if (renamedFrom !== undefined) return `renamed from ${renamedFrom}${changes && `: ${changes}`}`;
-  if (status === 'missing') return updated ? `wrote ${golden}` : `there is no golden file ${golden} yet`;
+  if (status === 'missing')
+    return (updated ? `wrote ${golden}` : `there is no golden file ${golden} yet`) + (changes && `; ${changes}`);
   if (status === 'obsolete') return updated ? `removed ${golden}` : `${golden} is obsolete`;
   return excuse && !updated ? `${changes}. This passes, as ${excuse}` : changes;
 }

@@ -29,7 +29,7 @@ export function assumptionsOfRun(
   dbt: DbtModels,
 ): string[] {
   const said = [...new Set(files.flatMap(({ assumptions }) => assumptions))];
-  const tables = new Set(files.flatMap(({ statements }) => statements.flatMap(({ scans }) => [...scans.keys()])));
+  const tables = new Set(files.flatMap((file) => file.tables));
   const names = Array.from(tables, fullName);
   const idle = [...new Set(stated)].filter((table) => {
     const fact = { table: parseName(table) };

@@ -2,12 +2,13 @@
 import type { Project } from '../project/project.js';
 import type { Result } from '../report/result.js';
 import { pairChanged, vouchedText } from './compare.js';
+import { snapshotById } from './dbt/identities.js';
 import type { Facts, Golden } from './format.js';
 import type { GoldenSet } from './golden-set.js';
+import type { Judge } from './judge.js';
 import type { Outcome } from './outcome.js';
 import { pairEqual } from './pairing.js';
-import { snapshotOf } from './snapshot.js';
-import { readStored } from './store.js';
+import { type Snapshot, snapshotOf } from './snapshot.js';
 
 export interface ChangedStatement {
   /** That of its outcome. */
@@ -18,8 +19,11 @@ export interface ChangedStatement {
 }
 
 /** Where no plan changed, the outcome is about findings, and those may be in any statement. */
-function changedIn(file: string, stored: Golden | undefined, results: readonly Result[]): ChangedStatement[] {
-  const resultOf = new Map(results.filter(({ error }) => !error).map((result) => [snapshotOf(result), result]));
+function changedIn(
+  file: string,
+  stored: Golden | undefined,
+  resultOf: ReadonlyMap<Snapshot, Result>,
+): ChangedStatement[] {
   const snapshots = [...resultOf.keys()];
   const same = stored && pairEqual(stored.statements, snapshots, (facts) => vouchedText(facts));
   const earlier = new Map(same && pairChanged(same.gone, same.added).pairs.map(([old, now]) => [now, old]));
@@ -34,6 +38,7 @@ export async function* changedStatements(
   project: Project,
   outcomes: readonly Outcome[],
   set: GoldenSet,
+  judge: Judge,
   progress: (text: string) => void,
 ): AsyncGenerator<ChangedStatement> {
   const told = outcomes.filter(
@@ -44,8 +49,9 @@ export async function* changedStatements(
   for await (const { name, results } of project.explain({ stable: true, drawing: true }, progress)) {
     const outcome = byFile.get(name);
     if (!outcome) continue;
-    const planned: Result[] = [];
-    for await (const result of results) planned.push(result);
-    yield* changedIn(name, readStored(set.goldenOf(outcome.renamedFrom ?? name)), planned);
+    const [planned, manifest] = [new Map<Snapshot, Result>(), set.dbt.at(name)?.project?.manifest];
+    for await (const result of results)
+      if (!result.error) planned.set(snapshotById(snapshotOf(result), manifest), result);
+    yield* changedIn(set.nameOf(name), judge.readableFor(outcome.renamedFrom ?? name), planned);
   }
 }

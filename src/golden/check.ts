@@ -8,7 +8,8 @@ import { profileNamed } from '../support/releases/choose.js';
 import { DEFAULT_PROFILE } from '../support/releases/profile.js';
 import { assumptionsOfRun } from './assumptions.js';
 import { type ChangedStatement, changedStatements } from './changed-statements.js';
-import { GoldenSet, isWithin } from './golden-set.js';
+import { withMaterializations } from './dbt/materializations.js';
+import { GoldenSet } from './golden-set.js';
 import { Judge, type Verdict } from './judge.js';
 import { leftoverOutcome, leftoversOf, withRenames } from './leftovers.js';
 import { type CheckRun, failed, isOutOfDate, type Outcome } from './outcome.js';
@@ -80,9 +81,13 @@ function updated(outcome: Outcome, change: (golden: string) => void): Outcome {
 
 /** An obsolete file goes last, and stays if the golden file that takes over from it could not be written. */
 function applied(verdicts: readonly Verdict[], leftovers: readonly Outcome[], set: GoldenSet): Outcome[] {
-  const written = verdicts.map(({ outcome, text }) =>
-    text === undefined ? outcome : updated(outcome, (path) => writeStored(path, text)),
-  );
+  const written = verdicts.map(({ outcome, text, movesTo }) => {
+    if (text === undefined) return outcome;
+    return updated({ ...outcome, ...(movesTo && { golden: movesTo }) }, (path) => {
+      writeStored(path, text);
+      if (movesTo && outcome.golden) removeStored(outcome.golden, set.folder);
+    });
+  });
   const needed = verdicts.flatMap(({ outcome }, index) => (written[index]?.updated ? [] : (outcome.renamedFrom ?? [])));
   const removed = leftovers.map((outcome): Outcome => {
     if (needed.includes(outcome.file))
@@ -92,6 +97,20 @@ function applied(verdicts: readonly Verdict[], leftovers: readonly Outcome[], se
   return [...written, ...removed];
 }
 
+/** So far a dbt model has gone by its compiled file, which no other node shares. */
+function published(outcome: Outcome, set: GoldenSet): Outcome {
+  const { version, file, renamedFrom, ...rest } = outcome;
+  const model = set.dbt.at(file)?.node?.id;
+  return {
+    version,
+    file: set.nameOf(file),
+    ...(model && { model }),
+    ...rest,
+    ...(renamedFrom !== undefined && { renamedFrom: set.nameOf(renamedFrom) }),
+    ...(isOutOfDate(outcome) && { updated: false }),
+  };
+}
+
 export async function check(
   given: ProjectSpec,
   options: CheckOptions,
@@ -99,10 +118,9 @@ export async function check(
 ): Promise<CheckRun> {
   const { update, regressionsOnly } = options;
   const set = GoldenSet.locate(options.folder, options.root, options.isFolderGiven, given.paths);
-  const under = (folders: readonly string[]): GoldenSet['members'] =>
-    folders.length > 0 ? set.members.filter(({ file }) => folders.some((folder) => isWithin(folder, file))) : [];
   // A file that has a golden file is checked, even if a search of its folder would pass it over.
-  const guardedFiles = under(given.paths.filter((path) => statOf(path)?.isDirectory()))
+  const guardedFiles = set
+    .membersUnder(given.paths.filter((path) => statOf(path)?.isDirectory()))
     .filter(({ file, model }) => set.fateOf(file, model) === 'present')
     .map(({ file }) => file);
   // Otherwise a file that is checked alone would miss the tables that it took from the others.
@@ -114,22 +132,23 @@ export async function check(
   const schemaFailures = project.schemaFailures.flatMap(({ file, error }) => (error ? [failed(file, [error])] : []));
   if (schemaFailures.length > 0) return { ...run, outcomes: schemaFailures };
 
-  const files = await planFiles(project, {}, progress);
+  const files = await planFiles(project, set.dbt, {}, progress);
   const judge = new Judge(set, update, spec.infer || spec.schema.length === 0, around, spark);
   const judged = await excusingUpgrade(verdictsOn(files, options.failOn, judge), spec, set, judge, progress);
   const hasNew = [...judged.values()].some(({ outcome }) => outcome.status === 'missing');
-  const checked = new Set(under(project.folders));
+  // A selection says nothing of the models that it leaves out.
+  const checked = new Set(spec.select?.length ? [] : set.membersUnder(project.folders));
   const leftovers = leftoversOf(hasNew ? set.members : [...checked], judged, set);
-  const verdicts = withRenames(judged, leftovers, set, judge);
+  const verdicts = [...withMaterializations(withRenames(judged, leftovers, set, judge), set.dbt, judge).values()];
   const left = leftovers.filter(({ member }) => checked.has(member)).map(leftoverOutcome);
   if (options.onChanged) {
     const found = verdicts.map(({ outcome }) => outcome);
-    for await (const statement of changedStatements(project, found, set, progress)) options.onChanged(statement);
+    for await (const statement of changedStatements(project, found, set, judge, progress)) options.onChanged(statement);
   }
   const outcomes = update ? applied(verdicts, left, set) : [...verdicts.map(({ outcome }) => outcome), ...left];
   return {
     ...run,
-    outcomes: outcomes.map((outcome) => (isOutOfDate(outcome) ? { ...outcome, updated: false } : outcome)),
+    outcomes: outcomes.map((outcome) => published(outcome, set)),
     assumptions: assumptionsOfRun(files, spec, options.statedTables, set.dbt),
     skipped: [...project.skipped, ...files.flatMap(({ skipped }) => skipped)],
   };

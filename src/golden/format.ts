@@ -11,15 +11,24 @@ export const FIRST_SPARK = '4.1';
 
 export type Counts = ReadonlyMap<string, number>;
 
-/** Whose a golden file is. Both paths have forward slashes. */
+/** Whose a golden file is. Its paths have forward slashes. */
 export interface Owner {
   /** The project's root, from the golden folder. */
   readonly root: string;
   /** The SQL file, from the root. */
   readonly source: string;
+  /** For a dbt model, the file that is planned, from the root. */
+  readonly compiled?: string | undefined;
 }
 
-export interface Header {
+/** How dbt builds a model. */
+export interface Build {
+  readonly materialized?: string | undefined;
+  /** An incremental model was compiled as its first run. */
+  readonly isFullBuild?: boolean | undefined;
+}
+
+export interface Header extends Build {
   readonly format: number;
   /** Format 1 names none. */
   readonly owner?: Owner | undefined;
@@ -86,8 +95,9 @@ export function bodyText(statements: readonly Facts[]): string {
 const valueText = (value: string): string =>
   value === oneLine(value).trim() && !value.startsWith('"') ? value : oneLine(JSON.stringify(value));
 
-export function headerText({ format, owner, project, model, spark, rules }: Header): string {
-  const fields = { source: owner?.source, root: owner?.root, project, model, spark, rules: rules.join(' ') };
+export function headerText({ format, owner, project, model, materialized, isFullBuild, spark, rules }: Header): string {
+  const dbt = { model, compiled: owner?.compiled, materialized, build: isFullBuild ? 'full' : undefined };
+  const fields = { source: owner?.source, root: owner?.root, project, ...dbt, spark, rules: rules.join(' ') };
   const lines = Object.entries(fields).flatMap(([key, values]) =>
     [values || []].flat().map((value) => `# ${key}: ${valueText(value)}\n`),
   );
@@ -149,9 +159,11 @@ export function readGolden(text: string): Golden | undefined {
   const [root, source, body] = [fields.get('root'), fields.get('source'), text.slice(opening.length)];
   return {
     format: Number(format),
-    owner: root && source ? { root, source } : undefined,
+    owner: root && source ? { root, source, compiled: fields.get('compiled') } : undefined,
     project: entries.flatMap(([key, value]) => (key === 'project' && value) || []),
     model: fields.get('model'),
+    materialized: fields.get('materialized'),
+    isFullBuild: fields.get('build') === 'full',
     spark: fields.get('spark') ?? FIRST_SPARK,
     rules: fields.get('rules')?.split(' ') ?? [],
     statements: body === '' ? [] : body.split(`\n${NEXT_STATEMENT}\n`).map(readStatement),

@@ -6,12 +6,14 @@ import { withoutRunStamps } from '../sources/dbt/run-stamps.js';
 import { readSource } from '../sources/text-file.js';
 import { SqlError } from '../support/errors.js';
 import { compare } from './compare.js';
+import { buildChanges, otherBuild } from './dbt/builds.js';
+import { factsById } from './dbt/identities.js';
 import { FORMAT, type Golden, goldenText, headerText } from './format.js';
 import { type Circumstances, compareWithFormat1 } from './format-1.js';
 import { type GoldenSet, rootOf, slashed } from './golden-set.js';
 import { failed, type Outcome } from './outcome.js';
 import type { PlannedFile } from './planned-file.js';
-import { isGone, readStored, type Stored } from './store.js';
+import { attempt, isGone, readStored, type Stored } from './store.js';
 
 /** Finding a diff takes time quadratic in its length, and nobody reads one this long. */
 const MAX_CHANGED_LINES = 2000;
@@ -21,6 +23,8 @@ export interface Verdict {
   readonly outcome: Outcome;
   /** The new text of its golden file, when that is not what the file holds. */
   readonly text?: string | undefined;
+  /** Where that text goes, when the golden file is to move. */
+  readonly movesTo?: string | undefined;
 }
 
 export class Judge {
@@ -50,25 +54,45 @@ export class Judge {
       throw new SqlError('INVALID_GOLDEN_FILE', `${golden} holds a merge conflict. Resolve it, or run check --update.`);
     if (errors.length > 0)
       return { outcome: { ...failed(file, errors), ...(stored && this.despiteErrors(stored, planned)) } };
+    const kept = stored && !CONFLICT_MARKER.test(stored.text) && otherBuild(stored, planned);
+    if (kept) return { outcome: { version: 1, file, golden, ...kept } };
     const comparison = stored ? this.against(stored, golden, planned) : { status: 'missing' as const };
-    return { outcome: { version: 1, file, golden, ...comparison }, text: this.textFor(planned, golden, stored) };
+    const outcome: Outcome = { version: 1, file, golden, ...comparison };
+    const destination = this.set.destinationOf(file, golden, stored);
+    if (destination === golden) return { outcome, text: this.textFor(planned, golden, stored) };
+    return { outcome, text: this.textFor(planned, destination, undefined), movesTo: destination };
+  }
+
+  /** The golden file of `file`, if it has one that opens. */
+  readableFor(file: string): Golden | undefined {
+    const stored = attempt(() => readStored(this.set.goldenOf(file)));
+    return stored && this.byId(stored, file);
+  }
+
+  /** It may be older than a table's place in the dbt project, or than ids. */
+  private byId(stored: Golden, file: string): Golden {
+    const manifest = this.set.dbt.at(file)?.project?.manifest;
+    return { ...stored, statements: stored.statements.map((facts) => factsById(facts, manifest)) };
   }
 
   /** In an upgrade, a statement that stops working must not hide another that does more work. */
-  private despiteErrors(stored: Golden, { statements }: PlannedFile): Pick<Outcome, 'spark' | 'changes'> {
+  private despiteErrors(stored: Golden, { file, statements }: PlannedFile): Pick<Outcome, 'spark' | 'changes'> {
     if (stored.spark === this.spark) return {};
-    const { changes = [] } = statements.length > 0 && stored.format > 1 ? compare(stored, statements) : {};
+    const { changes = [] } =
+      statements.length > 0 && stored.format > 1 ? compare(this.byId(stored, file), statements) : {};
     const worse = changes.filter(({ regression }) => regression);
     return { spark: stored.spark, ...(worse.length > 0 && { changes: worse }) };
   }
 
   /** The part of an outcome that says how `planned` differs from the golden file at `path`. */
-  against(stored: Golden, path: string, planned: PlannedFile): Omit<Outcome, 'version' | 'file'> {
-    const { file, statements } = planned;
-    const { matches, changes, excuse } =
+  against(golden: Golden, path: string, planned: PlannedFile): Omit<Outcome, 'version' | 'file'> {
+    const { file, statements, materialized, isFullBuild } = planned;
+    const [stored, rebuilt] = [this.byId(golden, file), buildChanges(golden, planned)];
+    const { excuse, ...comparison } =
       stored.format === 1 && statements.length > 0
         ? compareWithFormat1(stored, statements, this.circumstancesOf(file))
         : compare(stored, statements);
+    const [matches, changes] = [comparison.matches && rebuilt.length === 0, [...rebuilt, ...comparison.changes]];
     const isUpgrade = stored.spark !== this.spark;
     const notes = {
       ...(isUpgrade && { spark: stored.spark }),
@@ -77,8 +101,9 @@ export class Judge {
     };
     if (matches) return { status: 'match', ...notes, ...(changes.length > 0 && { changes }) };
     if (isUpgrade) return { status: 'differs', ...notes, changes };
-    const [before, after] = [goldenText(stored), goldenText({ ...stored, statements: planned.statements })];
-    const diff = createTwoFilesPatch(path, planned.file, before, after, undefined, undefined, {
+    const build = rebuilt.length > 0 && { materialized, isFullBuild };
+    const [before, after] = [goldenText(stored), goldenText({ ...stored, ...build, statements })];
+    const diff = createTwoFilesPatch(path, this.set.nameOf(file), before, after, undefined, undefined, {
       maxEditLength: MAX_CHANGED_LINES,
       headerOptions: FILE_HEADERS_ONLY,
     });
@@ -93,7 +118,7 @@ export class Judge {
   }
 
   private textFor(
-    { file, statements, assumptions }: PlannedFile,
+    { file, statements, assumptions, materialized, isFullBuild }: PlannedFile,
     path: string,
     stored: Stored | undefined,
   ): string | undefined {
@@ -109,7 +134,9 @@ export class Judge {
         holds && owner === stored.owner
           ? stored.project
           : searched.map((folder) => slashed(rootOf(path, owner), folder)),
-      model: this.set.dbt.at(file)?.id ?? stored?.model,
+      model: this.set.dbt.at(file)?.node?.id ?? stored?.model,
+      materialized,
+      isFullBuild,
       spark: this.spark,
       rules: FINDING_RULES,
       statements,

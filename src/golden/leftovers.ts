@@ -1,5 +1,6 @@
 // Golden files that no planned file has: obsolete ones, those of renamed files, and those that must be left alone.
 import { basename } from 'node:path';
+import { otherBuild } from './dbt/builds.js';
 import { bodyText, type Facts } from './format.js';
 import type { Fate, GoldenSet, Member } from './golden-set.js';
 import type { Judge, Verdict } from './judge.js';
@@ -21,6 +22,8 @@ const EXCUSES: Readonly<Record<Fate, string>> = {
   gone: 'its SQL file is not here, but the golden file does not name this project. If it is obsolete, delete it by hand',
 };
 
+const NO_CHANGES: Pick<Outcome, 'changes' | 'diff'> = {};
+
 export function leftoversOf(
   members: readonly Member[],
   judged: ReadonlyMap<PlannedFile, Verdict>,
@@ -28,7 +31,7 @@ export function leftoversOf(
 ): Leftover[] {
   const taken = new Set(Array.from(judged.keys(), ({ file }) => set.goldenOf(file)));
   const planned = [...judged].filter(([, { outcome }]) => outcome.status !== 'error');
-  const models = new Set(planned.map(([{ file }]) => set.dbt.at(file)?.id));
+  const models = new Set(planned.map(([{ file }]) => set.dbt.at(file)?.node?.id));
   return members
     .filter(({ golden }) => !taken.has(golden))
     .map((member) => {
@@ -66,19 +69,22 @@ export function withRenames(
   leftovers: readonly Leftover[],
   set: GoldenSet,
   judge: Judge,
-): Verdict[] {
+): Map<PlannedFile, Verdict> {
   const newcomers = [...judged]
     .filter(([, { outcome }]) => outcome.status === 'missing' && !outcome.excuse)
-    .map(([planned]) => ({ ...planned, planned, model: set.dbt.at(planned.file)?.id }));
+    .map(([planned]) => ({ ...planned, planned, model: set.dbt.at(planned.file)?.node?.id }));
   const vanished = (newcomers.length > 0 ? leftovers : []).flatMap(({ member, fate }) => {
     const stored = fate === 'gone' ? readStored(member.golden) : undefined;
     return stored ? { ...member, stored, statements: stored.statements } : [];
   });
   const earlier = new Map(successors(vanished, newcomers).map(([old, { planned }]) => [planned, old]));
-  return Array.from(judged, ([planned, verdict]) => {
+  const compared = (planned: PlannedFile, verdict: Verdict): Verdict => {
     const old = earlier.get(planned);
     if (!old) return verdict;
-    const { changes, diff } = judge.against(old.stored, old.golden, planned);
+    const { changes, diff } = otherBuild(old.stored, planned)
+      ? NO_CHANGES
+      : judge.against(old.stored, old.golden, planned);
     return { ...verdict, outcome: { ...verdict.outcome, renamedFrom: old.file, ...(changes && { changes }), diff } };
-  });
+  };
+  return new Map(Array.from(judged, ([planned, verdict]) => [planned, compared(planned, verdict)]));
 }

@@ -4,6 +4,8 @@ import type { ErrorResult, Finding } from '../report/result.js';
 export interface PlacedChange {
   readonly message: string;
   readonly regression: boolean;
+  /** Given when the CTE concerned stands in another dbt model. */
+  readonly file?: string;
   /** Of the CTE concerned, or else of the statement. */
   readonly line: number;
   readonly cell?: number | undefined;
@@ -15,6 +17,8 @@ export interface PlacedChange {
 export interface Outcome {
   readonly version: 1;
   readonly file: string;
+  /** dbt's unique id. `file` is then the model's source. */
+  readonly model?: string;
   readonly golden?: string;
   /** As it was before any update. `kept`: the golden file was not compared, and is not known to be obsolete. */
   readonly status: 'match' | 'differs' | 'missing' | 'obsolete' | 'kept' | 'error';
@@ -24,6 +28,8 @@ export interface Outcome {
   readonly format?: number;
   /** The Spark that the golden file was made on, when that is not the chosen one. Only more work then fails. */
   readonly spark?: string;
+  /** How an incremental model was compiled, when its golden file holds the other build. */
+  readonly build?: 'full' | 'incremental';
   /** Why this does not fail the check. */
   readonly excuse?: string;
   readonly changes?: readonly PlacedChange[];
@@ -73,7 +79,8 @@ export function isFailure(outcome: Outcome, run: CheckRun): boolean {
 
 /** A guard that saw nothing has not passed. */
 export function comparedNothing({ outcomes, regressionsOnly, update }: CheckRun): boolean {
-  return regressionsOnly && !update && !outcomes.some(wasCompared) && outcomes.some(({ status }) => status !== 'error');
+  const isSeen = outcomes.some((outcome) => wasCompared(outcome) || outcome.build || outcome.changes);
+  return regressionsOnly && !update && !isSeen && outcomes.some(({ status }) => status !== 'error');
 }
 
 export function exitStatus(run: CheckRun): 0 | 1 | 2 {

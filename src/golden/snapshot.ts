@@ -9,6 +9,7 @@ import { oneLine } from '../support/text.js';
 import { type Counts, type CteFacts, type Facts, normalized } from './format.js';
 
 interface Spot {
+  readonly file?: string;
   readonly line: number;
   readonly cell?: number;
 }
@@ -65,6 +66,12 @@ function operatorCounts({ plan }: Result): Counts {
 
 const spotAt = ({ line = 1, cell }: Place): Spot => ({ line, ...(cell !== undefined && { cell }) });
 
+/** A CTE of another dbt model is shown there. One of a schema's view is shown where it is read. */
+function spotOf(cte: CteResult, result: Result): Spot {
+  if (cte.file === undefined) return spotAt(placeOf(cte, result));
+  return result.model === undefined ? spotAt(result) : { file: cte.file, ...spotAt(placeOf(cte, result)) };
+}
+
 /** `result` must have been explained with `stable`. */
 export function snapshotOf(result: Result): Snapshot {
   const ctes = labelled((result.ctes ?? []).map((cte) => ({ name: nameText(cte.name), facts: cteFacts(cte), cte })));
@@ -76,7 +83,7 @@ export function snapshotOf(result: Result): Snapshot {
     plan: normalized(result.explain ?? '').trimEnd(),
     place: spotAt(result),
     definesView: result.definesView ?? false,
-    ctePlaces: new Map(ctes.map(([label, { cte }]) => [label, spotAt(cte.file ? result : placeOf(cte, result))])),
+    ctePlaces: new Map(ctes.map(([label, { cte }]) => [label, spotOf(cte, result)])),
     sizes: new Map(
       (result.tables ?? []).flatMap(({ name, bytes }) =>
         bytes === undefined ? [] : [[tableText(name), Number(bytes)]],

@@ -37,7 +37,8 @@ const REASONS: ReadonlyMap<unknown, string> = new Map([
 
 const codeOf = (error: unknown): unknown => (isRecord(error) ? error.code : undefined);
 
-function attempt<T>(action: () => T): T | undefined {
+/** Undefined where a file is at fault. */
+export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {

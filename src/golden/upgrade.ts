@@ -15,7 +15,7 @@ import { readStored } from './store.js';
 
 const NEWLY_READ = 'its SQL was not read when the golden files were written';
 const SEES_MORE =
-  'the plan now takes in more than its golden file was made from: other files, other cells, table formats or the clock';
+  'the plan now takes in more than its golden file was made from: other files, other cells, the dbt project, table formats or the clock';
 
 const newlyRead = ({ findings, ...outcome }: Outcome): Outcome => ({ ...outcome, excuse: NEWLY_READ });
 
@@ -63,7 +63,8 @@ export async function excusingUpgrade(
   if (!isUnmigrated) return verdicts;
 
   const named = new Set(spec.paths.map((path) => resolve(path)));
-  const isNewKind = (file: string): boolean => !/\.sql$/i.test(file) && !named.has(resolve(file));
+  const isNewKind = (file: string): boolean =>
+    (!/\.sql$/i.test(file) || set.dbt.at(file)?.node?.type === 'snapshot') && !named.has(resolve(file));
   const doubtful = new Set(
     [...verdicts].flatMap(([{ file }, { outcome }]) => {
       const golden = set.goldenOf(file);
@@ -72,7 +73,7 @@ export async function excusingUpgrade(
   );
   const isolated = doubtful.size > 0 && (await Project.open({ ...spec, isolated: true }));
   const replanned = isolated
-    ? await planFiles(isolated, { foldClock: true }, progress, (file) => doubtful.has(file))
+    ? await planFiles(isolated, set.dbt, { foldClock: true }, progress, (file) => doubtful.has(file))
     : [];
   const earlier = new Map(replanned.map((planned) => [planned.file, planned]));
 

@@ -254,6 +254,8 @@ export interface Result extends Report {
   /** In an `.ipynb`, the number of the cell, from 1. Lines count within it. */
   readonly cell?: number;
   readonly line?: number;
+  /** dbt's unique id, as in `model.shop.orders`. `file` is then the model's source. */
+  readonly model?: string;
   /** The plan is that of a view's query, which the statement does not run. */
   readonly definesView?: boolean;
   readonly explain?: string;

@@ -21,7 +21,7 @@ test.each(['declared', 'guessed', 'dbt', 'formats'])(
     const before = goldens();
     for (const args of [[], ['--regressions-only'], ['--fail-on', 'inconsistent-rows'], ['-u']])
       expect((await check(...args)).status).toBe(0);
-    expect(goldens()).toEqual(expect.arrayContaining(before));
+    expect(goldens()).toEqual(expect.arrayContaining(before.map((path) => path.replace('target/compiled/tides/', ''))));
     for (const golden of goldens()) expect(read(golden)).toMatch(/^# cte-explain golden file, format 2\n/);
     for (const failing of ['sql/broken.hql', 'sql/job.py']) remove(failing);
     expect((await check('--fail-on', 'inconsistent-rows')).stdout).toMatch(/^(\d+) files: \1 matching\.\n$/);

@@ -1,20 +1,28 @@
 // What dbt's artifacts say about a compiled file, whether or not the last `dbt compile` wrote it.
 import { existsSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { SqlError } from '../../support/errors.js';
 import type { Json } from '../../support/json.js';
 import { readSource } from '../text-file.js';
 import { projectAround } from './folders.js';
-import { compiledSqlOf, type DbtNode, Manifest, rawSqlOf, reached } from './manifest.js';
-import { isEphemeral } from './project.js';
+import { compiledSqlOf, type DbtNode, type Manifest, rawSqlOf, reached } from './manifest.js';
+import { DbtProject, isEphemeral } from './project.js';
 import { DbtSettings } from './settings.js';
 import { textAt, textsAt } from './values.js';
+
+export const PACKAGES = 'dbt_packages';
 
 export interface CompiledFile {
   /** The folder of the artifacts. */
   readonly target: string;
-  /** dbt's unique id, as in `model.shop.orders`. */
-  readonly id: string | undefined;
+  /** Undefined where there is no manifest. */
+  readonly project: DbtProject | undefined;
+  readonly node: DbtNode | undefined;
+  /**
+   * The full path of its source, or for a package's model the one under `dbt_packages`. Where a source defines several
+   * nodes, this goes on with the node's file. Undefined when the project's name is unknown.
+   */
+  readonly home: string | undefined;
   /** Whether the project still has it. Undefined when the artifacts cannot tell. */
   readonly exists: boolean | undefined;
   /** Whether the project has a node with this id, at any path. */
@@ -51,30 +59,34 @@ function codeOf(node: DbtNode, manifest: Manifest): (string | undefined)[] {
 }
 
 class Artifacts {
-  readonly project: string | undefined;
+  readonly root: string | undefined;
   readonly manifest: Manifest | undefined;
+  private readonly project: DbtProject | undefined;
   /** By their path below `compiled`. A manifest lists the whole project, however little of it was compiled. */
   private readonly nodes: ReadonlyMap<string, DbtNode>;
   private readonly name: string | undefined;
   private readonly hasTemplates: boolean;
 
   constructor(private readonly target: string) {
-    this.project = projectAround(target);
-    this.manifest = ifReadable(join(target, 'manifest.json'), Manifest.open);
+    this.root = projectAround(target);
+    this.project = ifReadable(target, () => new DbtProject(target));
+    this.manifest = this.project?.manifest;
     const named = (root: string): string | undefined => new DbtSettings(root).name;
-    this.name = textAt(this.manifest?.metadata, 'project_name') ?? (this.project && ifReadable(this.project, named));
+    this.name = textAt(this.manifest?.metadata, 'project_name') ?? (this.root && ifReadable(this.root, named));
     const nodes = [...(this.manifest?.disabled ?? []), ...(this.manifest?.nodes.values() ?? [])];
     this.nodes = new Map(nodes.filter(({ type }) => type !== 'source').map((node) => [node.compiledFile, node]));
     this.hasTemplates = [...this.nodes.keys()].some((path) => this.isOwn(path) && this.templateOf(path) !== undefined);
   }
 
   describe(path: string): CompiledFile {
-    const { manifest, project } = this;
+    const { manifest, project, root } = this;
     const [node, template, metadata] = [this.nodes.get(path), this.templateOf(path), manifest?.metadata];
     const isListed = node !== undefined && !(this.isOwn(path) && this.hasTemplates);
     return {
       target: this.target,
-      id: node?.id,
+      project,
+      node,
+      home: this.name && join(root ?? dirname(this.target), this.fromRoot(path)),
       exists: template !== undefined || isListed || (this.nodes.size > 0 ? false : undefined),
       lists: (other) => manifest?.nodes.has(other) ?? false,
       isFresh: node?.isFresh ?? false,
@@ -86,9 +98,7 @@ class Artifacts {
       written: () => {
         const code = node && manifest ? codeOf(node, manifest) : [];
         const texts = [template && fileText(template), ...code].filter((text) => text !== undefined);
-        return texts.length > 0
-          ? [...texts, project && fileText(join(project, 'dbt_project.yml'))].join('\n')
-          : undefined;
+        return texts.length > 0 ? [...texts, root && fileText(join(root, 'dbt_project.yml'))].join('\n') : undefined;
       },
     };
   }
@@ -97,10 +107,14 @@ class Artifacts {
     return path.startsWith(`${this.name}/`);
   }
 
+  private fromRoot(path: string): string {
+    return this.isOwn(path) ? path.slice(path.indexOf('/')) : join(PACKAGES, path);
+  }
+
   private templateOf(path: string): string | undefined {
-    if (this.project === undefined) return undefined;
-    const own = join(this.project, this.nodes.get(path)?.file ?? path.slice(path.indexOf('/')));
-    const template = this.isOwn(path) || this.name === undefined ? own : join(this.project, 'dbt_packages', path);
+    if (this.root === undefined) return undefined;
+    const own = join(this.root, this.nodes.get(path)?.file ?? path.slice(path.indexOf('/')));
+    const template = this.isOwn(path) || this.name === undefined ? own : join(this.root, PACKAGES, path);
     return existsSync(template) ? template : undefined;
   }
 }
@@ -117,7 +131,7 @@ export class DbtModels {
       const target = steps.slice(0, index).join(sep) || sep;
       const artifacts = this.targets.get(target) ?? new Artifacts(target);
       this.targets.set(target, artifacts);
-      if (artifacts.project || artifacts.manifest || steps[index - 1] === 'target')
+      if (artifacts.root || artifacts.manifest || steps[index - 1] === 'target')
         return artifacts.describe(steps.slice(index + 1).join('/'));
     }
     return undefined;
