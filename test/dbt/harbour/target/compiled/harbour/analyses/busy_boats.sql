@@ -1,0 +1,1 @@
+select boat_id from harbour.boat_totals where kilos > 1000

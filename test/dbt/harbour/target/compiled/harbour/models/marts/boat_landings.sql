@@ -1,0 +1,3 @@
+
+
+select boat_id, species, kilos from harbour.stg_landings

@@ -1,0 +1,1 @@
+select boat_id, max(kilos) as kilos from harbour.boat_landings group by boat_id

@@ -1,0 +1,1 @@
+select species from harbour.species_prices where per_kilo > 20

@@ -1,0 +1,3 @@
+
+
+select port_id, count(*) as landings from heavy group by port_id

@@ -1,0 +1,11 @@
+
+    
+    
+
+
+
+select boat_id
+from harbour.boat_totals
+where boat_id is null
+
+
