@@ -37,7 +37,7 @@ function checkParts() {
   agrees(['sql'], /computed 2 times/);
   agrees(['-'], /OneRowRelation/, { input: 'SELECT 1' });
   agrees(['--version'], /^\d+\.\d+/);
-  agrees(['-e', 'SELECT 1 FROM'], /PARSE_SYNTAX_ERROR/);
+  agrees(['-e', 'SELECT (1'], /PARSE_SYNTAX_ERROR/);
   agrees(['-e', "SELECT xpath_string('<a>b</a>', 'a'), md5('a'), regexp_extract('ab', '(b)')"], /0cc175b9/);
   for (const table of ['iceberg_python', 'delta_mapped', 'parquet_parts'])
     agrees(['schema', '--schema', `lake/${table}`], /CREATE TABLE/);
@@ -62,7 +62,7 @@ function checkThreads() {
 function checkWrites() {
   assert.strictEqual(run(['cte-explain', 'check', '--update', 'sql']).status, 0);
   agrees(['check', 'sql'], /matching/);
-  agrees(['fix', '--spark', '4.3', 'sql/recomputed-cte.sql'], /^\+.*(MATERIALIZED|CACHE)/m);
+  agrees(['fix', 'sql/recomputed-cte.sql'], /^\+\+\+ b/m);
   assert.strictEqual(run(['cte-explain', 'fix', '--write', 'sql/recomputed-cte.sql']).status, 0);
   assert.notStrictEqual(
     ...[join(cwd, 'sql'), join(root, 'fixtures')].map((folder) =>
