@@ -36,7 +36,7 @@ export type Inlining = 'usual' | 'always' | 'never';
 export interface CtePlanning {
   readonly inlining: Inlining;
   readonly ctes: ReadonlyMap<number, DecidedCte>;
-  /** Of the whole plan, once it is expanded. */
+  /** Of the whole plan, once it is expanded. A plan with no CTE is not measured. */
   readonly operators: bigint;
 }
 
@@ -132,5 +132,5 @@ export function decideCtes(plan: LogicalPlan, inlining: Inlining = 'usual'): Cte
     const decision = { id, decision: OUTCOMES[reason], reason, references, copies, deterministic: body.deterministic };
     ctes.set(id, { definition, decision, body });
   }
-  return { inlining, ctes, operators: summarize(plan, ctes).operators };
+  return { inlining, ctes, operators: ctes.size > 0 ? summarize(plan, ctes).operators : 0n };
 }

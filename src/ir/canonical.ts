@@ -165,6 +165,7 @@ export function positionalKeys(input: readonly Attribute[]): KeyOf {
   });
   const keyOf: KeyOf = (e) => {
     if (e.kind === 'Alias') return fingerprint('as', [keyOf(e.child)]);
+    if (e.kind === 'Literal') return innerKey(e);
     if (e.kind !== 'Attribute') return computeKey(e, keyOf);
     const position = positions.get(e.id);
     return position === undefined ? idKey(e.id) : positionKey(position);

@@ -15,9 +15,12 @@ export class ExpressionSet implements Iterable<Expression> {
   ) {}
 
   static from(...lists: readonly Iterable<Expression>[]): ExpressionSet {
-    const items: Expression[] = [];
-    const keys = new Set<number>();
-    for (const list of lists) {
+    // The first list is often a set, whose keys need not be looked up again.
+    const [first] = lists;
+    const base = first instanceof ExpressionSet ? first : undefined;
+    const items = base ? base.items.slice() : [];
+    const keys = new Set(base?.keys);
+    for (const list of base ? lists.slice(1) : lists) {
       for (const e of list) {
         if (isDeterministic(e)) {
           const key = expressionKey(e);
@@ -43,7 +46,7 @@ export class ExpressionSet implements Iterable<Expression> {
   }
 
   union(other: Iterable<Expression>): ExpressionSet {
-    return ExpressionSet.from(this.items, other);
+    return ExpressionSet.from(this, other);
   }
 
   filter(test: (e: Expression) => boolean): ExpressionSet {

@@ -92,6 +92,17 @@ export const PATTERNS = [
   'Replaceable',
   'NullLiteral',
   'BooleanLiteral',
+  // Calls of a few functions, which `patterns.ts` lists
+  'Like',
+  'CaseConversion',
+  'DateFormat',
+  'Concat',
+  'Coalesce',
+  'Constructor',
+  // A comparison or an IN with a cast as its operand
+  'ComparedCast',
+  // IS [NOT] NULL of a comparison or a NOT
+  'TestedPredicate',
 ] as const;
 
 export type Pattern = (typeof PATTERNS)[number];

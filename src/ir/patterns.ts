@@ -2,6 +2,7 @@ import { bitMask, EMPTY_MASK, type Mask, overlaps, union } from '../tree/mask.js
 import { memoize } from '../tree/memo.js';
 import { type Expression, holdsPlan } from './expression.js';
 import { mapExpressionChildren } from './expression-tree.js';
+import type { FunctionName } from './function-names.js';
 import { awaitsScan } from './iceberg-table.js';
 import { PATTERNS, type Pattern } from './pattern-names.js';
 import type { LogicalPlan } from './plan.js';
@@ -41,10 +42,47 @@ export function isRandomItself(e: Expression): boolean {
   return e.kind === 'PythonUdf' && !e.deterministic;
 }
 
+const callsOf = (pattern: Pattern, ...names: FunctionName[]): [string, Mask][] =>
+  names.map((name) => [name, maskOf('Call', pattern)]);
+
+/** These spare the rules about a few functions a walk over every call. */
+const CALLS: ReadonlyMap<string, Mask> = new Map([
+  ...callsOf('Like', 'like', 'LikeAll', 'LikeAny', 'NotLikeAll', 'NotLikeAny'),
+  ...callsOf('CaseConversion', 'upper', 'lower'),
+  ...callsOf('DateFormat', 'date_format'),
+  ...callsOf('Concat', 'concat'),
+  ...callsOf('Coalesce', 'coalesce'),
+  ...callsOf('Constructor', 'named_struct', 'array', 'map'),
+]);
+const [COMPARED_CAST, TESTED_PREDICATE] = [bitOf('ComparedCast'), bitOf('TestedPredicate')];
+
+/** The patterns of a node itself. */
+function nodeMask(e: Expression): Mask {
+  const kind = bitOf(e.kind);
+  switch (e.kind) {
+    case 'Call':
+    case 'AggregateCall': {
+      const named = (e.kind === 'Call' && CALLS.get(e.fn.name)) || kind;
+      const replaced = e.fn.replacement ? union(named, REPLACEABLE) : named;
+      return isRandomItself(e) ? union(replaced, NONDETERMINISTIC) : replaced;
+    }
+    case 'PythonUdf':
+      return isRandomItself(e) ? union(kind, NONDETERMINISTIC) : kind;
+    case 'Comparison':
+      return e.left.kind === 'Cast' || e.right.kind === 'Cast' ? union(kind, COMPARED_CAST) : kind;
+    case 'In':
+    case 'InSet':
+      return e.child.kind === 'Cast' ? union(kind, COMPARED_CAST) : kind;
+    case 'IsNull':
+    case 'IsNotNull':
+      return e.child.kind === 'Comparison' || e.child.kind === 'Not' ? union(kind, TESTED_PREDICATE) : kind;
+    default:
+      return kind;
+  }
+}
+
 const innerMask = memoize((e: Expression): Mask => {
-  let mask = bitOf(e.kind);
-  if (isRandomItself(e)) mask = union(mask, NONDETERMINISTIC);
-  if ((e.kind === 'Call' || e.kind === 'AggregateCall') && e.fn.replacement) mask = union(mask, REPLACEABLE);
+  let mask = nodeMask(e);
   if (holdsPlan(e)) mask = union(planMask(e.plan), mask);
   mapExpressionChildren(e, (child) => {
     mask = union(mask, expressionMask(child));

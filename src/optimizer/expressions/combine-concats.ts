@@ -16,7 +16,7 @@ function partsOf(e: Expression): Expression[] {
 export const combineConcats = expressionRule({
   name: 'CombineConcats',
   order: 'topDown',
-  needs: ['Call'],
+  needs: ['Concat'],
   rewrite(e) {
     if (!isCall(e, 'concat')) return e;
     const args = partsOf(e);

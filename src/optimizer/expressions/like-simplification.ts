@@ -64,7 +64,7 @@ function splitPatterns(like: MultiLike): Expression | undefined {
 export const likeSimplification = expressionRule({
   name: 'LikeSimplification',
   order: 'topDown',
-  needs: ['Call'],
+  needs: ['Like'],
   rewrite(e, { spark }) {
     const multi = asMultiLike(e);
     if (multi) return (isCheap(multi.value) ? splitPatterns(multi) : undefined) ?? e;

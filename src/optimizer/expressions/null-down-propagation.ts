@@ -19,7 +19,7 @@ function isNullExactlyForNull(e: Expression): boolean {
 export const nullDownPropagation = expressionRule({
   name: 'NullDownPropagation',
   order: 'topDown',
-  needs: ['IsNull', 'IsNotNull'],
+  needs: ['TestedPredicate'],
   rewrite(e) {
     if ((e.kind !== 'IsNull' && e.kind !== 'IsNotNull') || !isNullExactlyForNull(e.child)) return e;
     const operands = expressionTree.children(e.child);

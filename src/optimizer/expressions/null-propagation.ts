@@ -55,7 +55,7 @@ function simplifyMembership(e: InSubquery, context: Context): Expression {
 export const nullPropagation = expressionRule({
   name: 'NullPropagation',
   order: 'bottomUp',
-  needs: ['NullLiteral', 'IsNull', 'IsNotNull', 'AggregateCall', 'Call'],
+  needs: ['NullLiteral', 'IsNull', 'IsNotNull', 'AggregateCall', 'Coalesce'],
   rewrite(e, context) {
     if (e.kind === 'IsNull') return isNullable(e.child) ? e : FALSE;
     if (e.kind === 'IsNotNull') return isNullable(e.child) ? e : TRUE;

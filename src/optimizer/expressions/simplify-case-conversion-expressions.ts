@@ -12,7 +12,7 @@ const convertsCase = (e: Expression): e is Call => isCall(e, 'upper') || isCall(
 export const simplifyCaseConversionExpressions = expressionRule({
   name: 'SimplifyCaseConversionExpressions',
   order: 'bottomUp',
-  needs: ['Call'],
+  needs: ['CaseConversion'],
   rewrite(e) {
     if (!convertsCase(e)) return e;
     const inner = at(e.args, 0);

@@ -23,7 +23,7 @@ function inverseBelow(outer: Call): Call | undefined {
 export const simplifyDateTimeConversions = expressionRule({
   name: 'SimplifyDateTimeConversions',
   order: 'bottomUp',
-  needs: ['Call'],
+  needs: ['DateFormat'],
   rewrite(e) {
     const middle = formats(e) || parses(e) ? inverseBelow(e) : undefined;
     return (middle && inverseBelow(middle)) ?? e;

@@ -42,6 +42,6 @@ export function extractFromConstructor(e: Expression): Expression {
 export const simplifyExtractValueOps = expressionRule({
   name: 'SimplifyExtractValueOps',
   order: 'bottomUp',
-  needs: ['Call'],
+  needs: ['Constructor'],
   rewrite: extractFromConstructor,
 });

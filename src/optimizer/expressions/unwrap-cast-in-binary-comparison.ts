@@ -34,7 +34,7 @@ function swapped(e: Expression | undefined): Expression | undefined {
 export const unwrapCastInBinaryComparison = expressionRule({
   name: 'UnwrapCastInBinaryComparison',
   order: 'bottomUp',
-  needs: ['Cast'],
+  needs: ['ComparedCast'],
   rewrite(e, context) {
     if (e.kind === 'In' || e.kind === 'InSet') return unwrapNumericMembership(e) ?? e;
     if (e.kind !== 'Comparison') return e;
