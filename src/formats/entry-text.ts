@@ -88,9 +88,9 @@ function excerptLines(excerpts: readonly Excerpt[], cte: CteResult, { result, pa
 }
 
 /** The first cause is the one to show in the SQL. The JSON has them all. */
-function causeLines(cte: CteResult, page: Page): string[] {
+function causeLines({ cte, findings }: Entry, page: Page): string[] {
   return (cte.causes ?? [])
-    .slice(0, MOST_CAUSES)
+    .slice(0, findings.length > 0 ? MOST_CAUSES : 1)
     .flatMap(({ message, excerpts }, index) => [
       ...wrapped(`  ${index === 0 ? 'Not shared:' : 'Also,'} ${sentence(message)}`, page.width),
       ...(index === 0 ? excerptLines(excerpts, cte, page) : []),
@@ -130,7 +130,7 @@ function detailLines(entry: Entry, page: Page): string[] {
   ];
   return [
     ...opening.flatMap((line) => wrapped(`  ${line}`, page.width)),
-    ...causeLines(cte, page),
+    ...causeLines(entry, page),
     ...whatIfLines(entry, page),
   ];
 }
@@ -145,6 +145,7 @@ export function entryLines(entry: Entry, page: Page): string[] {
   return [
     heading,
     ...wrapped(`  ${countsLine(cte, tableNames(result.tables ?? []))}`, width),
+    ...(cte.caveat ? wrapped(`  Not certain: ${sentence(cte.caveat)}`, width) : []),
     ...(hasDetails(entry) ? detailLines(entry, page) : []),
   ];
 }

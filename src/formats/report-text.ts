@@ -89,19 +89,22 @@ function section(entries: readonly Entry[], noun: string, page: Page): string[] 
   const [brief, unremarked] = partition(minor, ({ findings }) => findings.length > 0);
   // With no plan, the decisions and copies are all that there is to say.
   const isFolded = quiet.length > MOST_QUIET && !page.result.error;
+  const [listedOnly, withCounts] = partition(quiet, ({ cte }) => isFolded && !cte.caveat);
   const repeatedBy = groupBy(bystanders, ({ cte }) => `${cte.repeatedBy?.line} ${cte.repeatedBy?.name}`);
   const inFull = (entry: Entry): string[] => {
-    const along = repeatedBy.get(`${entry.cte.line} ${entry.cte.name}`);
+    // Those of another file are the insides of a view or model that it reads.
+    const along =
+      repeatedBy.get(`${entry.cte.line} ${entry.cte.name}`)?.filter(({ cte }) => cte.file === entry.cte.file) ?? [];
     return [
       ...entryLines(entry, page),
-      ...(along ? wrapped(`  Repeated with it: ${namesOf(along, page)}`, page.width) : []),
+      ...(along.length > 0 ? wrapped(`  Repeated with it: ${namesOf(along, page)}`, page.width) : []),
     ];
   };
-  const folded = groupBy([...unremarked, ...(isFolded ? quiet : [])], quietTitle);
+  const folded = groupBy([...unremarked, ...listedOnly], quietTitle);
   return [
     ...major.flatMap(inFull),
     ...brief.flatMap((entry) => briefLines(entry, page)),
-    ...[...(isFolded ? [] : quiet), ...(plain.length > 1 ? [] : plain)].flatMap(inFull),
+    ...[...withCounts, ...(plain.length > 1 ? [] : plain)].flatMap(inFull),
     ...[...folded].flatMap(([title, alike]) => listLines(`${counted(alike.length, noun)} ${title}`, alike, page)),
     ...(plain.length > 1
       ? listLines(`${plain.length} CTEs inlined: 1 reference each, computed once`, plain, page)

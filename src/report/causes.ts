@@ -27,6 +27,7 @@ import {
   phraseBelow,
   READ_COLUMNS,
   runtimeFiltersIn,
+  shown,
   spanOf,
   stepsOf,
   writtenAt,
@@ -60,10 +61,14 @@ function filterDifferences(copies: readonly Copy[], { cte, printer }: CauseScope
     ...(filters.get(copy)?.keys() ?? []),
     ...(intrusions.get(copy)?.keys() ?? []),
   ]);
+  // Readers may spell one filter differently.
+  const texts = new Map<string, string>();
   return found.map(({ copy, trait }) => {
     const filter = filters.get(copy)?.get(trait);
     if (!filter) return { copy, trait, filter, span: intrusions.get(copy)?.get(trait) };
-    return { copy, trait, filter, text: filterText(filter, trait, cte.span), span: writtenAt(filter) };
+    const text = texts.get(trait) ?? filterText(filter, trait, cte.span);
+    texts.set(trait, text);
+    return { copy, trait, filter, text, span: writtenAt(filter) };
   });
 }
 
@@ -73,6 +78,13 @@ const isInferredTest = ({ filter }: FilterDifference): boolean =>
 /** The names of the columns that a copy's own filters test. */
 const testedBy = (copy: Copy, found: readonly FilterDifference[]): Set<string> =>
   new Set(mentionsOf(found.flatMap((other) => (other.copy === copy && other.filter) || [])).map(({ name }) => name));
+
+/** The excerpts show where they are, if their places are too long to list. */
+function joinsText(places: readonly string[]): string {
+  if (places.length === 1) return `the join at ${places[0]}`;
+  const where = linesText(places);
+  return where.startsWith('lines ') ? `the joins at ${where}` : `${places.length} joins`;
+}
 
 /** The `isnotnull` that Spark inferred for some copies only, unless it follows from the filters in `written`. */
 function nullCause(
@@ -90,7 +102,7 @@ function nullCause(
   });
   const joins = [...new Set(added.flatMap(({ span }) => (span ? lineSeenFrom(span, cte.span) : [])))];
   const sources = [
-    ...(joins.length > 0 ? [`the ${joins.length > 1 ? 'joins' : 'join'} at ${linesText(joins)}`] : []),
+    ...(joins.length > 0 ? [joinsText(joins)] : []),
     ...(added.some(({ span }) => !span)
       ? [added.some(({ join, span }) => join && !span) ? 'a join' : LATER_FILTER]
       : []),
@@ -180,11 +192,10 @@ function lastResort(copies: readonly Copy[], { printer }: CauseScope): Explanati
       'other',
       'Spark does not recognize its copies as equal, because of the Expand that its DISTINCT aggregates need',
     ];
-  const steps = contrast(
-    differences(copies, (copy) => stepsOf(copy, printer)),
-    says('has', 'have'),
-  );
-  return ['other', steps ?? `the copies for ${readersText(copies)} do the same, but Spark does not find them equal`];
+  const kinds = new Set(differences(copies, (copy) => stepsOf(copy, printer)).map(({ trait }) => shown(trait)));
+  const how =
+    kinds.size > 0 ? `differ in their ${listed([...kinds], 3)}` : 'do the same, but Spark does not find them equal';
+  return ['other', `the copies for ${readersText(copies)} ${how}`];
 }
 
 function explanationsFor(copies: readonly Copy[], scope: CauseScope): Explanation[] {

@@ -3,7 +3,7 @@ import type { Origin } from '../ir/plan.js';
 import { isExchange, isPhysical } from '../physical/operator.js';
 import { distinctBy, groupBy, zip } from '../support/collections.js';
 import { positionOf, type Span } from '../support/source.js';
-import { type AnyPlan, ancestorsOf, feedersOf, isWritten, originOf, type Run, workOf } from './executed.js';
+import { type AnyPlan, ancestorsOf, childrenOf, feedersOf, isWritten, originOf, type Run, workOf } from './executed.js';
 import { lineSeenFrom } from './lines.js';
 
 /** One copy of a CTE, from a repeated operator up to the first point at which Spark could have shared it. */
@@ -119,6 +119,14 @@ function readersOf(runs: readonly Run[], cte: number): Reader[] {
   return chosen.map(({ run, chain }) => ({ run, reference: chain[depth] }));
 }
 
+/** What fills a cache is the same for every copy, and its filters would hide those that a reader adds. */
+function operatorsOf(top: AnyPlan): AnyPlan[] {
+  const feeders = feedersOf(top);
+  const caches = feeders.filter(({ kind }) => kind === 'InMemoryTableScanExec');
+  const filling = new Set(caches.flatMap(childrenOf).flatMap(feedersOf));
+  return feeders.filter((operator) => !filling.has(operator));
+}
+
 const MOST_COPIES = 12;
 
 export function copiesOf(runs: readonly Run[], { id, span: home }: CteDeclaration): Copy[] {
@@ -132,6 +140,6 @@ export function copiesOf(runs: readonly Run[], { id, span: home }: CteDeclaratio
   );
   return zip(readers, labels).map(([{ run, reference }, label]) => {
     const top = topOf(run, id);
-    return { label, reference, top, shareable: isShareable(top.operator), operators: feedersOf(top.operator) };
+    return { label, reference, top, shareable: isShareable(top.operator), operators: operatorsOf(top.operator) };
   });
 }

@@ -19,6 +19,7 @@ import { describeDecision, exactNumber } from './decisions.js';
 import { draw } from './drawing/draw.js';
 import { type AnyPlan, ancestorsOf, originOf, type Run, tableName, tableOf } from './executed.js';
 import { findingsOf, publish } from './findings.js';
+import { caveatText, type FragileSharing, fragileSharing } from './fragile-sharing.js';
 import { ignoreFaults } from './ignored.js';
 import { type Measurement, measure, type Planned } from './measurement.js';
 import { membershipOf } from './membership.js';
@@ -90,7 +91,12 @@ function repeaterOf(
   return ctes.find(({ id }) => id === repeater);
 }
 
-function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurement): CteResult {
+function measured(
+  cte: CteDeclaration,
+  input: ReportInput,
+  measurement: Measurement,
+  fragile: FragileSharing,
+): CteResult {
   const decided = describeDecision(cte, input.decisions.get(cte.id), input.source);
   const counts = measurement.countsOf(cte.id);
   const { computed, reads, sites } = counts;
@@ -111,6 +117,7 @@ function measured(cte: CteDeclaration, input: ReportInput, measurement: Measurem
       cte.view && decided.references < 2
         ? []
         : causesOf(counts, { cte, source: input.source, settings: input.context.settings, printer }),
+    ...(computed === 1 && fragile.has(cte.id) && { caveat: caveatText(fragile.get(cte.id), cte.span) }),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };
 }
@@ -145,7 +152,8 @@ export function buildReport(input: ReportInput): Report {
   for (const span of [statement, ...views.map((view) => view.span)])
     for (const fault of ignoreFaults(span)) context.assume(fault);
   const [caches, mergeTarget] = [cachesOf(measurement.runs), mergeTargetOf(input.query, measurement.runs, input.text)];
-  const results = new Map([...input.ctes, ...views].map((cte) => [cte, measured(cte, input, measurement)]));
+  const fragile = fragileSharing(measurement.runs, context.settings);
+  const results = new Map([...input.ctes, ...views].map((cte) => [cte, measured(cte, input, measurement, fragile)]));
   if (context.settings.get(ADAPTIVE)) {
     context.assume(
       'The initial adaptive plan shows no reuse, so counts come from the plan with adaptive execution off.',

@@ -112,6 +112,8 @@ export interface CteResult {
   /** For a CTE with one reference that is computed again, the CTE around it whose readers bring that about. */
   readonly repeatedBy?: { readonly name: string; readonly line: number };
   readonly causes?: readonly Cause[];
+  /** For one that is computed once: how adaptive execution may have it computed again. */
+  readonly caveat?: string;
   readonly whatIf?: WhatIf;
   /** The counts rest on a guessed schema, and could differ with the real one. */
   readonly uncertain?: boolean;

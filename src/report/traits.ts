@@ -134,7 +134,7 @@ export function stepsOf({ operators }: Copy, printer: Printer): string[] {
     .filter(({ kind }) => kind !== 'ReusedExchangeExec')
     .map((operator) => {
       const expressions = expressionsIn(operator).map((e) => phrase(e, printer));
-      return `${operator.kind.replace(/Exec$/, '')}${expressions.length > 0 ? `(${expressions.join(', ')})` : ''}`;
+      return `${operator.kind.replace(/Exec$/, '')}${HIDDEN}${expressions}`;
     });
 }
 

@@ -20,7 +20,7 @@ import { shufflePartitions } from '../shuffle.js';
 type SideTest = (side: Side) => boolean;
 
 /** Whether `side` may be broadcast. It may not if the join has to output or test each of its rows that has no match. */
-function canBroadcast(joinType: JoinType, side: Side): boolean {
+export function canBroadcast(joinType: JoinType, side: Side): boolean {
   if (isInnerLike(joinType)) return true;
   return joinType !== 'FullOuter' && side === (joinType === 'RightOuter' ? 'left' : 'right');
 }

@@ -6,7 +6,7 @@ import { listed } from '../../support/text.js';
 import type { Site } from '../counts.js';
 import { workOnDisjointRows } from '../disjoint.js';
 import { ancestorsOf, type Run, tableOf, type Work, workOf } from '../executed.js';
-import { lineSeenFrom } from '../lines.js';
+import { lineSeenFrom, linesText } from '../lines.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
 import { sizeOfTables } from '../sizes.js';
 import { encloses, twinsIn, type WrittenQuery } from '../twins.js';
@@ -65,7 +65,7 @@ function subjectText(places: readonly WrittenQuery[]): string {
   const lines = places.map((place) => lineSeenFrom(place.span, span));
   if (places.every(({ name }) => name === undefined)) {
     const distinct = [...new Set(lines)];
-    const where = distinct.length > 1 ? `at ${listed(distinct, 4)}` : `${places.length} times at ${distinct}`;
+    const where = distinct.length > 1 ? `at ${linesText(distinct)}` : `${places.length} times at ${distinct}`;
     return `the same subquery is written ${where}`;
   }
   const names = places.map(({ name = 'the subquery' }, index) => `${name} (${lines[index]})`);
