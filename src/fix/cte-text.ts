@@ -1,15 +1,15 @@
 // The splices that share a CTE, or turn one way of sharing into the other. None adds or removes a line.
 import type { Token } from '../parser/lexer.js';
+import { CARRIED, GUARD } from '../report/advice/form.js';
 import { spanText } from '../support/source.js';
 import type { CteClause } from '../syntax/query.js';
 import { put, type Splice } from './splice.js';
 import { casedLike, keyOf, keysOf, tokensIn } from './tokens.js';
 
 const OPENING = 'SELECT * FROM (';
-const GUARD = 'true OR rand(0) < 0';
 /** These hold no sign that means something in a string of Python or Scala. */
 const GUARD_NOTE = '/* always true, but makes Spark compute this CTE once */';
-const FILTER_NOTE = '/* cte-explain: readers need only these rows. Widen this for a new reader */';
+const FILTER_NOTE = `/* ${CARRIED} these rows. Widen this for a new reader */`;
 
 /** A CTE's definition as tokens, whose offsets are those of its source. */
 export class CteText {

@@ -6,7 +6,7 @@ import { distinctBy } from '../support/collections.js';
 import type { Draft } from './draft.js';
 import { type Naming, namingsFor } from './naming.js';
 import { proofOf, proofOfNaming } from './proof.js';
-import { conversionsFor, type Edit, type Refusal, refusalBy, sharingsFor } from './proposals.js';
+import { conversionsFor, type Edit, type Refusal, sharingsFor } from './proposals.js';
 import { Revision } from './revision.js';
 import type { PlannedStatement } from './statements.js';
 
@@ -45,8 +45,6 @@ async function editing(from: Revision, index: number, edits: readonly Edit[]): P
 /** A name alone saves nothing, so the new CTE is kept only if the report of the text that has it says to share it. */
 async function nameAndShare(from: Revision, index: number, naming: Naming): Promise<Step | Refusal> {
   const refusal = (reason: string): Refusal => ({ name: naming.name, place: naming.place, reason });
-  const whatIf = naming.view?.whatIf;
-  if (whatIf && !whatIf.recommended) return refusalBy(whatIf, naming);
   const before = from.statement(index);
   const named = await from.with(index, naming.splices, proofOfNaming(before));
   if (typeof named === 'string') return refusal(named);

@@ -12,7 +12,7 @@ import { focusOf, inHost, type Span, spanKey, spanText } from '../support/source
 import type { Query } from '../syntax/query.js';
 import { visitQuery } from '../syntax/walk.js';
 import { holdsFilledText } from './obstacles.js';
-import type { Refusal, Subject } from './proposals.js';
+import { type Refusal, refusalBy, type Subject } from './proposals.js';
 import { type Part, put, type Splice } from './splice.js';
 import type { PlannedStatement } from './statements.js';
 import { casedLike, keyOf, keysOf, tokensIn } from './tokens.js';
@@ -115,10 +115,13 @@ function mentionsOf(view: ViewResult, { plan, query }: PlannedStatement): { node
 
 const MAY_DIFFER = 'its copies are written differently, and only a guess or the value of a variable makes them equal';
 
-function viewNaming(view: ViewResult, statement: PlannedStatement): Naming | Refusal {
+function viewNaming(view: ViewResult, statement: PlannedStatement): Naming | Refusal | undefined {
+  const { whatIf } = view;
+  if (!whatIf) return undefined;
   const mentions = mentionsOf(view, statement);
   const first = mentions[0]?.node;
   const subject = { name: view.name, place: placeAt(first?.span ?? statement.span) };
+  if (!whatIf.recommended) return refusalBy(whatIf, subject);
   if (!first || !('name' in first) || mentions.length < 2)
     return { ...subject, reason: 'it is read inside other views, where a CTE of this statement cannot take its place' };
   const isFilled = mentions.some(({ node }) => holdsFilledText(node.span));
@@ -207,10 +210,7 @@ export function namingsFor(statement: PlannedStatement): (Naming | Refusal)[] {
     repeated.some((finding) => `${finding.places?.map(({ line }) => line)}` === `${places.map(lineOf)}`),
   );
   return [
-    ...views
-      .filter(({ name }) => findings.some(({ rule, view }) => rule === 'recomputed' && view === name))
-      .filter(({ references }) => references > 1)
-      .map((view) => viewNaming(view, statement)),
+    ...views.flatMap((view) => viewNaming(view, statement) ?? []),
     ...twins.map((places) => twinNaming(places, statement)),
   ];
 }

@@ -24,7 +24,8 @@ const BEFORE_OPERAND =
 function isOperand(tokens: readonly Token[], index: number): boolean {
   const [before, token, after] = [tokens[index - 1], tokens[index], tokens[index + 1]];
   if (areGlued(before, token) || areGlued(token, after) || after?.code === '.') return true;
-  if (before?.code === 'AND') return tokens[index - 3]?.code === 'BETWEEN';
+  if (before?.code === 'AND')
+    return tokens.slice(0, index - 1).findLast(({ code }) => code === 'AND' || code === 'BETWEEN')?.code === 'BETWEEN';
   if (before?.code !== '(' && before?.code !== ',') return BEFORE_OPERAND.test(before?.code ?? '');
   // An argument of a call, or an item of IN.
   let [opener, depth] = [index - 1, 0];
@@ -77,7 +78,7 @@ export function obstacleToForm({ statement, span, target, changesGuessedTable }:
   const head = keysOf(spanText(span).slice(0, 200)).slice(0, 6).join(' ');
   if (/^CREATE .*\b(?:MATERIALIZED VIEW|STREAMING|LIVE)\b/.test(head))
     return 'the form would make it non-deterministic, and a pipeline could then no longer refresh it from its changes';
-  if (statement.kind === 'CreateView' && statement.scope === 'permanent' && !target.readers)
+  if (statement.kind === 'CreateView' && statement.scope === 'permanent')
     return 'the form would make a stored view non-deterministic, which some of the queries that read it may not allow';
   return target.formObstacle;
 }

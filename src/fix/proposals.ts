@@ -19,7 +19,8 @@ export interface Edit extends Subject {
   readonly action: Action;
   /** The CTE's index among the statement's own. */
   readonly cte: number;
-  readonly filter?: string | undefined;
+  /** What the report expects of sharing it. */
+  readonly whatIf?: WhatIf;
   readonly splices: readonly Splice[];
 }
 
@@ -58,8 +59,14 @@ export function conversionsFor(statement: PlannedStatement): Edit[] {
   return statement.ctes.flatMap((cte, index) => conversions(cte, index, statement));
 }
 
-export function refusalBy(whatIf: WhatIf, { name, place }: Subject): Refusal {
-  return { name, place, reason: whatIf.unsafe?.[0] ?? whatIf.obstacle ?? whatIf.message };
+/** Undefined where other changes make this one needless. */
+export function refusalBy(whatIf: WhatIf, { name, place }: Subject): Refusal | undefined {
+  const { unsafe, obstacle, verdict = '', message, costs, script, workaround } = whatIf;
+  if (verdict === 'Not needed.') return undefined;
+  const doubt = /^Not recommended: (.*)\.$/s.exec(verdict)?.[1];
+  const noCache = verdict.startsWith('Nor ') ? `. ${verdict.slice(0, -1)}` : '';
+  const reason = obstacle ? obstacle + noCache : (unsafe?.[0] ?? (doubt ? [doubt, ...costs].join('; ') : message));
+  return { name, place, reason, instead: script && workaround };
 }
 
 /** The statement with the CTE read from a cache, between the statements that fill and drop that. */
@@ -68,21 +75,20 @@ function cached({ clause }: OwnCte, { before, body, after }: CacheScript, { span
 }
 
 function sharing(cte: OwnCte, index: number, statement: PlannedStatement): Edit | Refusal | undefined {
-  const { whatIf, name, references } = cte.result;
+  const { whatIf, name } = cte.result;
   const subject = subjectOf(cte);
   // What its author chose to share, or not to, stays so.
   if (whatIf?.option !== 'MATERIALIZED' || cte.clause.option) return undefined;
   if (!whatIf.recommended) {
-    const isFlagged = statement.outcome.findings?.some(({ rule, cte }) => rule === 'recomputed' && cte === name);
-    if (!isFlagged || references < 2) return undefined;
-    return { ...refusalBy(whatIf, subject), instead: whatIf.script && cached(cte, whatIf.script, statement) };
+    const refusal = refusalBy(whatIf, subject);
+    return refusal && { ...refusal, instead: whatIf.script && cached(cte, whatIf.script, statement) };
   }
   const { filter } = whatIf;
   const text = CteText.of(cte.clause);
   const obstacle = obstacleTo(name, filter, statement);
   if (!text || obstacle) return { ...subject, reason: obstacle ?? IN_VARIABLE };
   const splices = hasCteOptions(statement.spark) ? text.withKeyword(filter) : text.withForm(filter);
-  return { ...subject, action: 'share', cte: index, filter, splices };
+  return { ...subject, action: 'share', cte: index, whatIf, splices };
 }
 
 export function sharingsFor(statement: PlannedStatement): (Edit | Refusal)[] {

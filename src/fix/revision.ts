@@ -8,7 +8,7 @@ import { spanText } from '../support/source.js';
 import type { Draft } from './draft.js';
 import type { Proof } from './proof.js';
 import { type Splice, spliced } from './splice.js';
-import { type PlannedStatement, readVersion, type Version } from './statements.js';
+import { type PlannedStatement, readVersion, type Target, type Version } from './statements.js';
 
 /** Later statements may read what this one defines. */
 const hasReaders = ({ statement }: PlannedStatement): boolean =>
@@ -20,10 +20,8 @@ function failureText(index: number, { spans, failures }: Version): string {
   return `would then fail${error ? ` with ${error.condition}` : ''}`;
 }
 
-/** To the statements after the one at `index`. */
-function harmTo(earlier: Version, later: Version, index: number, proof: Proof): string | undefined {
+function harmTo(earlier: Version, later: Version, proof: Proof): string | undefined {
   for (const [position, before] of earlier.planned) {
-    if (position <= index) continue;
     const after = later.planned.get(position);
     const harm = after ? proof.harmToReader(before, after) : `that ${failureText(position, later)}`;
     if (harm) return `the statement at ${placeText(placeAt(before.span))} reads it, and ${harm}`;
@@ -72,16 +70,13 @@ export class Revision {
     const drafts = this.draft.with(splices, span.source);
     if (typeof drafts === 'string') return drafts;
     for (const draft of drafts) {
-      const range = { first: index, last: hasReaders(before) ? Infinity : index };
-      const version = await readVersion(this.workspace, draft, range);
+      const version = await readVersion(this.workspace, draft, { first: index, last: index });
       // The file must now hold the SQL that was meant, and no other statement may have changed with it.
       const { spans, planned } = version;
       if (spans.length !== texts.length || spans.some((each, position) => spanText(each) !== texts[position])) continue;
       const after = planned.get(index);
       if (!after) return `the statement ${failureText(index, version)}`;
-      const flaw =
-        proof.flawOf(after) ?? (hasReaders(before) ? harmTo(this.version, version, index, proof) : undefined);
-      return flaw ?? (await this.harmToOtherFiles(draft, proof)) ?? this.next(draft, version);
+      return proof.flawOf(after) ?? (await this.harmToReaders(index, draft, proof)) ?? this.next(draft, version);
     }
     return 'its text is put together from parts, or is used more than once';
   }
@@ -91,13 +86,19 @@ export class Revision {
     return new Revision(this.workspace, draft, { ...version, planned });
   }
 
-  private async harmToOtherFiles(draft: Draft, proof: Proof): Promise<string | undefined> {
-    for (const input of draft.readers ?? []) {
-      const versionIn = ({ edits }: Draft): Promise<Version> => readVersion(this.workspace, { input, edits });
-      const before = await versionIn(this.draft);
-      const [failure] = before.failures;
+  private async harmToReaders(index: number, draft: Draft, proof: Proof): Promise<string | undefined> {
+    const later = hasReaders(this.statement(index)) ? [{ first: index + 1, target: (of: Draft): Target => of }] : [];
+    const elsewhere = (draft.readers ?? []).map((input) => ({
+      first: 0,
+      target: ({ edits }: Draft): Target => ({ input, edits }),
+    }));
+    for (const { first, target } of [...later, ...elsewhere]) {
+      const versionOf = (of: Draft): Promise<Version> =>
+        readVersion(this.workspace, target(of), { first, last: Infinity });
+      const before = await versionOf(this.draft);
+      const failure = first === 0 ? before.failures[0] : undefined;
       if (failure) return `the statement at ${placeText(failure)} reads it, and has no plan to prove it by`;
-      const harm = harmTo(before, await versionIn(draft), -1, proof);
+      const harm = harmTo(before, await versionOf(draft), proof);
       if (harm) return harm;
     }
     return undefined;

@@ -1,12 +1,14 @@
 // The statements of one version of a file, with what planning says of each.
-import type { StoredColumn } from '../analyzer/analyze.js';
+import type { Analysis, StoredColumn } from '../analyzer/analyze.js';
 import { isOpenToGuesses } from '../catalog/guessed.js';
 import type { CteDeclaration } from '../cte/decision.js';
+import { viewUseOf } from '../cte/views.js';
 import { planKey } from '../ir/canonical.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { forEachWithSubqueries } from '../ir/subqueries.js';
 import type { Workspace } from '../project/workspace.js';
 import type { CteResult, Result } from '../report/result.js';
+import { twinsIn } from '../report/twins.js';
 import type { Execution } from '../session/execution.js';
 import { queryOf } from '../session/run-statement.js';
 import { explaining, type Outcome, running, type Treatment } from '../session/treatments.js';
@@ -98,6 +100,16 @@ function changesGuessedTable(query: Query, execution: Execution): boolean {
   return target?.kind !== 'table' || target.table.inferred === true;
 }
 
+/** Most statements have nothing to share, which their analysis tells at a fraction of the cost of a plan. */
+function mayRepeatWork({ plan, ctes }: Analysis): boolean {
+  const views: number[] = [];
+  forEachWithSubqueries(plan, (node) => {
+    const use = viewUseOf(node);
+    if (use) views.push(use.id);
+  });
+  return ctes.length > 0 || new Set(views).size < views.length || twinsIn(plan, ctes).length > 0;
+}
+
 /** A statement as it is written. */
 type Written = Pick<PlannedStatement, 'span' | 'statement' | 'query' | 'columns'> & { readonly index: number };
 
@@ -124,7 +136,7 @@ function described(
   };
 }
 
-/** Plans the statements in `range`. Those before it are only run, for what they define. */
+/** Plans the statements in `range`, or with none, those that may repeat work. The others are run for what they define. */
 export async function readVersion(workspace: Workspace, target: Target, range?: Range): Promise<Version> {
   const { input, edits } = target;
   const { first = 0, last = Infinity } = range ?? {};
@@ -154,6 +166,7 @@ export async function readVersion(workspace: Workspace, target: Target, range?: 
       return running(statement, execution);
     }
     reached = index;
+    if (!range && !staged && !mayRepeatWork(execution.analyze(query))) return running(statement, execution);
     const outcome = explain(statement, execution);
     if (!outcome || outcome.error) return outcome;
     const written = staged ?? own();

@@ -5,7 +5,7 @@ import type { Change, FixedFile } from '../fix/fix-file.js';
 import { scanCount } from '../fix/proof.js';
 import type { Edit, Refusal, Subject } from '../fix/proposals.js';
 import { placeText } from '../report/place.js';
-import { counted, inert, oneLine, times } from '../support/text.js';
+import { counted, inert, listed, oneLine, times } from '../support/text.js';
 
 /** Lines are compared and printed as bytes, so that the diff applies whatever the file's encoding. */
 export function unifiedDiff(path: string, before: Uint8Array, after: Uint8Array): Buffer {
@@ -29,13 +29,17 @@ export function shownDiff(diff: Buffer, paint: ChalkInstance): string {
   );
 }
 
-function effectOf({ action, cte, filter }: Edit, { before, after }: Change): string {
+function effectOf({ action, cte, whatIf }: Edit, { before, after }: Change): string {
   const [was, is] = [before.ctes[cte], after.ctes[cte]];
   const computed = `computed ${times(is?.result.computed ?? 0)}`;
   const lack = `Spark ${after.spark.version} has no ${was?.clause.option}`;
   switch (action) {
-    case 'share':
-      return `${computed} in place of ${times(was?.result.computed ?? 0)}${filter ? `, for the rows where ${filter}` : ''}`;
+    case 'share': {
+      const { filter, gains = [], costs = [] } = whatIf ?? {};
+      const rows = filter ? `, for the rows where ${filter}` : '';
+      const gain = gains.length > 0 ? [`it gains ${listed(gains)}`] : [];
+      return [`${computed} in place of ${times(was?.result.computed ?? 0)}${rows}`, ...gain, ...costs].join('; ');
+    }
     case 'to-form':
       return `${lack}, so it is shared in the form that works there`;
     case 'to-keyword':

@@ -13,12 +13,16 @@ function project(models) {
   const files = { 'dbt_project.yml': 'name: shop\n' };
   const nodes = {};
   for (const [name, [template, materialized = 'table', config]] of Object.entries(models)) {
+    const isInjected = models.best?.[1] === 'ephemeral' && name !== 'best';
+    const compiled = isInjected
+      ? `with __dbt__cte__best as (\n${models.best[0]}\n) ${rendered(template).replace('shop.best', '__dbt__cte__best')}`
+      : rendered(template);
     files[`models/${name}.sql`] = template;
-    files[`target/compiled/shop/models/${name}.sql`] = rendered(template);
+    files[`target/compiled/shop/models/${name}.sql`] = compiled;
     nodes[`model.shop.${name}`] = {
       ...{ name, alias: name, schema: 'shop', resource_type: 'model', package_name: 'shop', language: 'sql' },
       ...{ path: `${name}.sql`, original_file_path: `models/${name}.sql`, relation_name: `shop.${name}` },
-      ...{ compiled: true, raw_code: template, compiled_code: rendered(template), config: { materialized, ...config } },
+      ...{ compiled: true, raw_code: template, compiled_code: compiled, config: { materialized, ...config } },
       depends_on: { nodes: Array.from(template.matchAll(/ref\('(\w+)'\)/g), ([, parent]) => `model.shop.${parent}`) },
     };
   }
@@ -64,15 +68,17 @@ test('an incremental model is proved by its write', () => {
   expect(afterFix({ best: model('iceberg') }).text).toBe(query());
 });
 
-test('a view is proved by the models that read it', () => {
-  const best = [qualified(query()), 'view'];
-  expect(afterFix({ best, all: ["SELECT * FROM {{ ref('best') }}"] }).text).toBe(qualified(query(SHARED)));
-  const joined =
-    "SELECT tier FROM shoppers s JOIN outlets o ON s.full_name IN (SELECT full_name FROM {{ ref('best') }})";
-  expect(afterFix({ best, joined: [joined] })).toEqual({
-    text: best[0],
-    notes: expect.stringMatching(/models\/joined.sql:1 reads it.*INVALID_NON_DETERMINISTIC/),
-  });
+test('an ephemeral model is edited when it is named, and proved by the models that read it', () => {
+  const withReader = (sql) => {
+    const { fix, read } = project({ best: [query(), 'ephemeral'], reader: [sql] });
+    return { notes: fix('--write', ...SCHEMA, 'models/best.sql').stderr, text: read('models/best.sql') };
+  };
+  expect(withReader("SELECT * FROM {{ ref('best') }}").text).toBe(query(SHARED));
+  expect(
+    withReader(
+      "SELECT tier FROM shoppers s JOIN outlets o ON s.full_name IN (SELECT full_name FROM {{ ref('best') }})",
+    ),
+  ).toEqual({ text: query(), notes: expect.stringMatching(/models\/reader.sql:1 reads it/) });
 });
 
 test.each([

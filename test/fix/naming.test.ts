@@ -28,7 +28,7 @@ describe('a view that is read twice', () => {
   test('is left where other views read it', async () => {
     const sql = `${VIEW}CREATE TEMP VIEW mean AS SELECT avg(amount) AS m FROM spend;
       SELECT full_name FROM spend JOIN shoppers USING (shopper_id) WHERE amount > (SELECT m FROM mean)`;
-    expect(await declined(sql)).toContain('inside other views');
+    expect(await declined(sql)).toMatch(/another view reads it.*CACHE TABLE spend;/s);
   });
 });
 
