@@ -10,7 +10,7 @@ import type { Measurement } from '../measurement.js';
 import type { WhatIf } from '../result.js';
 import { isHarm } from './comparison.js';
 import { hasGuard } from './form.js';
-import { effortOf, idsOf, type Trial, type Version } from './trial.js';
+import { effortOf, idsOf, repeatedEffortOf, type Trial, type Version } from './trial.js';
 import { inlining, sharing, unplanned } from './what-if.js';
 
 /** Each what-if plans the whole statement again, so a large statement gets few. */
@@ -52,9 +52,8 @@ function flagged({ findings, measurement }: Version, { ctes }: Trial): Map<CteDe
 
 /** At most this share of `whole` goes if the CTE is computed once. */
 function repeatedShare(cte: CteDeclaration, { measurement }: Version, whole: readonly number[], trial: Trial): number {
-  const own = effortOf(measurement, idsOf(cte, trial));
-  const repeated = 1 - 1 / Math.max(2, Math.min(referencesTo(cte, measurement), measurement.countsOf(cte.id).computed));
-  return repeated * Math.max(...zip(own, whole).map(([part, all]) => part / (all || 1)));
+  const repeated = repeatedEffortOf(measurement, idsOf(cte, trial));
+  return Math.max(...zip(repeated, whole).map(([part, all]) => part / (all || 1)));
 }
 
 export function advise(written: Version, trial: Trial): Advice {

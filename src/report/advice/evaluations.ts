@@ -13,7 +13,9 @@ import { toAttribute } from '../../ir/schema.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import {
   type AggregatePhase,
+  type Exchange,
   isAggregate,
+  isExchange,
   isJoin,
   type JoinExec,
   type PhysicalPlan,
@@ -59,6 +61,8 @@ type Columns = ReadonlyMap<number, Column>;
 interface Stream {
   readonly columns: Columns;
   readonly guards: Guards;
+  /** Between the phases of an aggregate, what its functions are. */
+  readonly functions?: readonly Column[] | undefined;
 }
 
 /** A larger value gets a name, or a chain of projections could double it at every step. */
@@ -68,7 +72,8 @@ const sizeOf: (e: Expression) => number = memoize((e: Expression): number =>
   expressionTree.children(e).reduce((size, child) => size + sizeOf(child), 1),
 );
 
-const computed = (value: Expression): Column => ({ value, deferred: [] });
+const NONE: readonly Evaluation[] = [];
+const computed = (value: Expression): Column => ({ value, deferred: NONE });
 
 /** Ids stay well below 2^52, since keys double them. */
 const named = (column: Attribute, text: string, parts: readonly Expression[] = []): Attribute => ({
@@ -79,19 +84,21 @@ const named = (column: Attribute, text: string, parts: readonly Expression[] = [
 const valueIn = (e: Expression, columns: Columns): Expression =>
   replaceAttributes(e, ({ id }) => columns.get(id)?.value);
 
-/** For each operand, what must hold for it to be evaluated. */
-function branchesOf(e: Expression): Guard[][] {
-  if (e.kind === 'And') return [[], conjuncts(e.left).map(notFalse)];
-  if (e.kind === 'Or') return [[], [notTrue(e.left)]];
-  if (e.kind === 'If') return [[], conjuncts(e.condition).map(holding), [notTrue(e.condition)]];
-  if (isCall(e, 'coalesce')) return e.args.map((_, index) => e.args.slice(0, index).map(isNotNull).map(notTrue));
+/** What must hold for the operand at `index` to be evaluated. */
+function branchTo(e: Expression, index: number): Guard[] {
+  if (index === 0) return [];
+  if (e.kind === 'And') return conjuncts(e.left).map(notFalse);
+  if (e.kind === 'Or') return [notTrue(e.left)];
+  if (e.kind === 'If') return index === 1 ? conjuncts(e.condition).map(holding) : [notTrue(e.condition)];
+  if (isCall(e, 'coalesce')) return e.args.slice(0, index).map(isNotNull).map(notTrue);
   if (e.kind !== 'CaseWhen') return [];
-  const failed = e.branches.map(({ condition }) => notTrue(condition));
-  const tried = e.branches.flatMap(({ condition }, index) => {
-    const earlier = failed.slice(0, index);
-    return [earlier, [...earlier, ...conjuncts(condition).map(holding)]];
-  });
-  return [...tried, failed];
+  const failed = e.branches.slice(0, index >> 1).map(({ condition }) => notTrue(condition));
+  return index % 2 === 0 ? failed : [...failed, ...conjuncts(at(e.branches, index >> 1).condition).map(holding)];
+}
+
+function firstLeafOf(operator: PhysicalPlan): PhysicalPlan {
+  const [child] = operator.kind === 'ReusedExchangeExec' ? [operator.replaced] : operatorTree.children(operator);
+  return child ? firstLeafOf(child) : operator;
 }
 
 function pruningGuards(e: Expression): Guard[] {
@@ -101,6 +108,7 @@ function pruningGuards(e: Expression): Guard[] {
 
 export class Evaluations {
   readonly found: Evaluation[] = [];
+  private readonly exchanges = new Map<Exchange, { site: number | undefined; exchange: Exchange; stream: Stream }[]>();
   private readonly subqueries = new Set<PhysicalPlan>();
 
   constructor(
@@ -111,13 +119,13 @@ export class Evaluations {
 
   /** Adds what `root` evaluates. A `limit` above stops it early, and so guards all that streams into it. */
   add(root: PhysicalPlan, limit: Guards = UNGUARDED): Stream {
-    const { columns, guards } = this.stream(root, limit);
-    const waiting = [...columns].filter(([, { deferred }]) => deferred.length > 0);
-    if (waiting.length === 0) return { columns, guards };
-    return { columns: this.forced(columns, waiting, joined(guards, limit)), guards };
+    const stream = this.stream(root, limit);
+    const waiting = [...stream.columns].filter(([, { deferred }]) => deferred.length > 0);
+    return { ...stream, columns: this.forced(stream.columns, waiting, joined(stream.guards, limit)) };
   }
 
   private forced(columns: Columns, some: readonly (readonly [number, Column])[], guards: Guards): Columns {
+    if (some.length === 0) return columns;
     const after = new Map(columns);
     for (const [id, column] of some) after.set(id, this.record(column, guards));
     return after;
@@ -139,23 +147,22 @@ export class Evaluations {
       const { value, deferred } = this.read(root.child, columns);
       return { value: sizeOf(value) > LARGEST_VALUE ? named(toAttribute(root), 'large', [value]) : value, deferred };
     }
-    const deferred: Evaluation[] = [];
-    const visit = (e: Expression, value: Expression, guards: Guards): void => {
-      if (e.kind === 'Attribute') {
-        for (const each of columns.get(e.id)?.deferred ?? [])
-          deferred.push({ ...each, guards: joined(each.guards, guards) });
-        return;
-      }
-      if (e.kind === 'Literal' || catchesErrors(e)) return;
+    const within = (e: Expression, value: Expression): readonly Evaluation[] => {
+      if (e.kind === 'Attribute') return columns.get(e.id)?.deferred ?? NONE;
+      if (e.kind === 'Literal' || catchesErrors(e)) return NONE;
       const failure = this.failureOf(e);
-      if (failure) deferred.push({ expression: value, failure, guards });
-      const [values, branches] = [expressionTree.children(value), branchesOf(value)];
-      for (const [index, operand] of expressionTree.children(e).entries())
-        visit(operand, at(values, index), adding(guards, branches[index] ?? []));
+      const found: Evaluation[] = failure ? [{ expression: value, failure, guards: UNGUARDED }] : [];
+      const values = expressionTree.children(value);
+      expressionTree.children(e).forEach((operand, index) => {
+        const inner = within(operand, at(values, index));
+        const branch = inner.length > 0 ? adding(UNGUARDED, branchTo(value, index)) : UNGUARDED;
+        for (const each of inner)
+          found.push(branch === UNGUARDED ? each : { ...each, guards: joined(each.guards, branch) });
+      });
+      return found;
     };
     const value = valueIn(root, columns);
-    visit(root, value, UNGUARDED);
-    return { value, deferred };
+    return { value, deferred: within(root, value) };
   }
 
   private defined(list: readonly NamedExpression[], columns: Columns): [number, Column][] {
@@ -187,15 +194,35 @@ export class Evaluations {
 
   private aggregate({ child, grouping, functions, attributes, results }: AggregatePhase): Stream {
     const input = this.add(child);
-    const columns = new Map(input.columns);
-    for (const [id, key] of this.defined(grouping, columns)) columns.set(id, this.record(key, input.guards));
-    for (const [call, { id }] of zip(functions, attributes)) {
-      const column = this.read({ ...call, mode: 'Complete' }, input.columns);
-      const readsRows = call.mode === 'Partial' || call.mode === 'Complete';
-      columns.set(id, readsRows ? this.record(column, input.guards) : computed(column.value));
+    const keys = this.defined(grouping, input.columns).map(
+      ([id, key]) => [id, this.record(key, input.guards)] as const,
+    );
+    const values = functions.map((call, index) => {
+      const begun = call.mode === 'Final' || call.mode === 'PartialMerge' ? input.functions?.[index] : undefined;
+      return begun ?? this.record(this.read({ ...call, mode: 'Complete' }, input.columns), input.guards);
+    });
+    const columns = new Map([
+      ...keys,
+      ...zip(
+        attributes.map(({ id }) => id),
+        values,
+      ),
+    ]);
+    return { columns: new Map(this.defined(results, columns)), guards: input.guards, functions: values };
+  }
+
+  /** An exchange that stands for the same operators of the CTE as an earlier, equal one is not walked again. */
+  private exchange(exchange: Exchange, original: Exchange): Stream {
+    const site = this.siteOf(firstLeafOf(exchange));
+    const walked = this.exchanges.get(original) ?? [];
+    let known = walked.find((each) => each.site === site);
+    if (!known) {
+      known = { site, exchange, stream: this.eager(exchange, exchange.child, UNGUARDED) };
+      this.exchanges.set(original, [...walked, known]);
     }
-    // The next phase's functions still name the first one's input.
-    return { columns: new Map([...columns, ...this.defined(results, columns)]), guards: input.guards };
+    const { stream } = known;
+    const pairs = zip(operatorOutput(exchange), operatorOutput(known.exchange));
+    return { ...stream, columns: new Map(pairs.map(([{ id }, column]) => [id, this.read(column, stream.columns)])) };
   }
 
   private join(join: JoinExec, limit: Guards): Stream {
@@ -270,7 +297,7 @@ export class Evaluations {
     const read = (e: Expression): Column => this.record(this.read(e, input.columns), joined(input.guards, below));
     const values = operatorExpressions(operator).map((e) => [e, read(e)] as const);
     const guards = adding(input.guards, operator.kind === 'SampleExec' ? [opaque('a sample', '')] : count);
-    if (operatorOutput(operator) === operatorOutput(child)) return { columns: input.columns, guards };
+    if (operatorOutput(operator) === operatorOutput(child)) return { ...input, guards };
     const columns = new Map(input.columns);
     for (const [e, column] of values) if (e.kind === 'Alias') columns.set(e.id, column);
     if ('udfs' in operator)
@@ -288,7 +315,8 @@ export class Evaluations {
     }
     if (isJoin(operator)) return this.join(operator, limit);
     if (isAggregate(operator)) return this.aggregate(operator);
-    if (operator.kind === 'ReusedExchangeExec') return this.add(operator.replaced);
+    if (operator.kind === 'ReusedExchangeExec') return this.exchange(operator.replaced, operator.target);
+    if (isExchange(operator)) return this.exchange(operator, operator);
     if (operator.kind === 'FilterExec')
       return this.filtered(operator.condition, this.stream(operator.child, limit), limit);
     if (operator.kind === 'ProjectExec') return this.project(operator, limit);

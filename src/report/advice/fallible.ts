@@ -40,7 +40,10 @@ export const OVERFLOW = words('abs round bround RoundCeil RoundFloor TimestampAd
 const OVERFLOWING_OPERATORS = words('UnaryMinus AddInterval');
 
 /** These give NULL outside ANSI mode. */
-export const FAIL_IF_ANSI = words('element_at elt make_date MakeTimestamp next_day pmod conv UnixTimestamp');
+export const FAIL_IF_ANSI = words('element_at elt make_date MakeTimestamp next_day pmod conv');
+
+/** So do these, which fail only on text. */
+export const PARSERS = words('UnixTimestamp to_unix_timestamp GetTimestamp');
 
 function castFailure({ child, type, mode }: Cast): Failure | undefined {
   const from = typeOf(child);
@@ -64,6 +67,7 @@ function callFailure({ fn: { name }, args, options }: Call, isAnsi: boolean): Fa
   const ansi = options?.ansi ?? isAnsi;
   if (NEVER_FAIL.has(name) || INTERNAL.test(name) || /^try/i.test(name)) return undefined;
   if (FAIL_BY_PATTERN.has(name)) return args[1] && !isFoldable(args[1]) ? 'value' : undefined;
+  if (PARSERS.has(name)) return ansi && args[0] && !isDatetime(typeOf(args[0])) ? 'value' : undefined;
   if (OVERFLOW.has(name) || OVERFLOWING_OPERATORS.has(name)) return ansi ? 'overflow' : undefined;
   return !ansi && (FAIL_IF_ANSI.has(name) || name === 'GetArrayItem') ? undefined : 'value';
 }

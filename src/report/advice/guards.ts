@@ -7,6 +7,7 @@ import { expressionTree } from '../../ir/expression-tree.js';
 import { isNullIntolerant } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
 import { fingerprint } from '../../tree/fingerprint.js';
+import { memoize } from '../../tree/memo.js';
 
 export interface Guard {
   readonly key: number;
@@ -31,10 +32,19 @@ export const adding = (guards: Guards, own: readonly Guard[]): Guards =>
 export const joined = (a: Guards, b: Guards): Guards =>
   a === UNGUARDED ? b : b === UNGUARDED ? a : { own: [], below: [a, b] };
 
+/** Equal for lists that were built alike, as those of two copies are. */
+export const keyOf: (guards: Guards) => number = memoize(({ own, below }: Guards): number =>
+  fingerprint('', [...own.map(({ key }) => key), ...below.map(keyOf)]),
+);
+
 export function listOf(guards: Guards): Guard[] {
   const seen = new Set([guards]);
-  for (const { below } of seen) for (const next of below) seen.add(next);
-  return [...seen].flatMap(({ own }) => own);
+  const found = new Map<number, Guard>();
+  for (const { own, below } of seen) {
+    for (const guard of own) found.set(guard.key, guard);
+    for (const next of below) seen.add(next);
+  }
+  return [...found.values()];
 }
 
 export const holding = (condition: Expression): Guard => ({ key: expressionKey(condition), condition });
@@ -48,51 +58,51 @@ export const opaque = (name: string, text: string, parts: readonly Expression[] 
 export const notFalse = (e: Expression): Guard => opaque('a condition', 'not false', [e]);
 export const notTrue = (e: Expression): Guard => opaque('a condition', 'not true', [e]);
 
-/** The tests for NULL that pass wherever `e` has a value. */
-export function nullTestsOf(e: Expression): Guard[] {
-  const rejects = isNullIntolerant(e) || e.kind === 'In' || e.kind === 'InSet' || e.kind === 'IsNotNull';
+/** The keys of the tests for NULL that pass wherever `e` has a value. */
+export const nullTestsOf: (e: Expression) => readonly number[] = memoize((e: Expression): readonly number[] => {
+  const rejects = isNullIntolerant(e) || e.kind === 'InSet' || e.kind === 'IsNotNull';
   const operands = e.kind === 'In' ? [e.child] : rejects ? expressionTree.children(e) : [];
-  return operands.flatMap((operand) => [holding(isNotNull(operand)), ...nullTestsOf(operand)]);
-}
+  return operands.flatMap((operand) => [expressionKey(isNotNull(operand)), ...nullTestsOf(operand)]);
+});
 
-function keysImpliedBy({ key, condition }: Guard): number[] {
-  return condition ? [key, ...[notFalse(condition), ...nullTestsOf(condition)].map((guard) => guard.key)] : [key];
-}
+const keysImpliedBy = memoize((e: Expression): number[] => [expressionKey(e), notFalse(e).key, ...nullTestsOf(e)]);
 
-/** The ways in which a condition can be true, if there are several. */
-function casesOf(e: Expression | undefined): Expression[] {
-  if (e?.kind === 'Or') return disjuncts(e);
-  if (e?.kind === 'In') return e.list.map((item) => compare('=', e.child, item));
-  return e?.kind === 'InSet' ? e.values.map((value) => compare('=', e.child, literal(value, typeOf(e.child)))) : [];
-}
+/** The ways in which a condition can be true, if there are several, each as its conjuncts. */
+const casesOf = memoize((e: Expression): Expression[][] => {
+  if (e.kind === 'Or') return disjuncts(e).map(conjuncts);
+  if (e.kind === 'In') return e.list.map((item) => [compare('=', e.child, item)]);
+  return e.kind === 'InSet' ? e.values.map((value) => [compare('=', e.child, literal(value, typeOf(e.child)))]) : [];
+});
+
+const casesIn = ({ condition }: Guard): Expression[][] => (condition ? casesOf(condition) : []);
 
 /** Where a row that has met `met` may meet none of `options` in full, the guards that the nearest option lacks. */
 export function unmet(met: readonly Guard[], options: readonly (readonly Guard[])[]): Guard[] | undefined {
   let cases = 0;
-  const search = (known: ReadonlySet<number>, added: readonly Guard[], open: readonly Guard[]): Guard[] | undefined => {
-    const keys = new Set([...known, ...added.flatMap(keysImpliedBy)]);
-    const holds = (e: Expression): boolean => conjuncts(e).every((part) => keys.has(expressionKey(part)));
-    const lacks = options.map((option) =>
-      option.filter(({ key, condition }) => !keys.has(key) && !casesOf(condition).some(holds)),
-    );
+  const search = (
+    open: readonly (readonly Guard[])[],
+    known: ReadonlySet<number>,
+    added: readonly Guard[],
+    unsplit: readonly Guard[],
+  ): Guard[] | undefined => {
+    const keys = new Set(known);
+    for (const { key, condition } of added)
+      for (const each of condition ? keysImpliedBy(condition) : [key]) keys.add(each);
+    const holds = (parts: readonly Expression[]): boolean => parts.every((part) => keys.has(expressionKey(part)));
+    const lacks = open.map((option) => option.filter((guard) => !keys.has(guard.key) && !casesIn(guard).some(holds)));
     const [nearest = []] = lacks.toSorted((a, b) => a.length - b.length);
     if (options.length > 0 && nearest.length === 0) return undefined;
-    const wanted = new Set(
-      lacks.flat().flatMap((guard) => [guard.key, ...casesOf(guard.condition).flatMap(conjuncts).map(expressionKey)]),
-    );
-    const helps = (e: Expression): boolean =>
-      conjuncts(e).some(
-        (part) => keysImpliedBy(holding(part)).some((key) => wanted.has(key)) || casesOf(part).some(helps),
-      );
-    const pending = [...open, ...added];
-    const split = pending.find(({ condition }) => casesOf(condition).some(helps));
+    const wanted = new Set(lacks.flat().flatMap((guard) => [guard.key, ...casesIn(guard).flat().map(expressionKey)]));
+    const helps = (parts: readonly Expression[]): boolean =>
+      parts.some((part) => keysImpliedBy(part).some((key) => wanted.has(key)) || casesOf(part).some(helps));
+    const pending = [...unsplit, ...added].filter((guard) => casesIn(guard).some(helps));
+    const [split, ...rest] = pending;
     if (!split || cases++ > MOST_CASES) return nearest;
-    const rest = pending.filter(({ key }) => key !== split.key);
-    for (const each of casesOf(split.condition)) {
-      const lacking = search(keys, conjuncts(each).map(holding), rest);
+    for (const parts of casesIn(split)) {
+      const lacking = search(lacks, keys, parts.map(holding), rest);
       if (lacking) return lacking;
     }
     return undefined;
   };
-  return search(new Set(), met, []);
+  return search(options, new Set(), met, []);
 }

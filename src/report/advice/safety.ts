@@ -5,7 +5,7 @@ import { expressionKey } from '../../ir/canonical.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { referencesOf } from '../../ir/properties.js';
 import { isPhysical, type PhysicalPlan } from '../../physical/operator.js';
-import { distinctBy, groupBy } from '../../support/collections.js';
+import { groupBy } from '../../support/collections.js';
 import { ANSI } from '../../support/settings/general.js';
 import { belongsTo } from '../copies.js';
 import { ancestorsOf, originOf } from '../executed.js';
@@ -13,7 +13,7 @@ import type { Measurement } from '../measurement.js';
 import { shown } from '../traits.js';
 import { type Evaluation, Evaluations } from './evaluations.js';
 import { failureOf } from './fallible.js';
-import { type Guard, listOf, nullTestsOf, unmet } from './guards.js';
+import { type Guard, keyOf, listOf, nullTestsOf, unmet } from './guards.js';
 import { explained } from './obstacles.js';
 import type { Use } from './readers.js';
 import type { Trial } from './trial.js';
@@ -36,7 +36,7 @@ export function sharedCopies({ runs }: Measurement, cte: number): PhysicalPlan[]
  * Spark infers from any join, taken to keep out the extreme values that overflow.
  */
 function needed({ expression, failure, guards }: Evaluation): Guard[] {
-  const moot = new Set(nullTestsOf(expression).map(({ key }) => key));
+  const moot = new Set(nullTestsOf(expression));
   const isSum = expression.kind === 'AggregateCall';
   const bears = ({ condition }: Guard): boolean =>
     condition?.kind !== 'IsNotNull' &&
@@ -61,6 +61,9 @@ export function failureInView(cte: number, copies: readonly PhysicalPlan[], tria
   );
 }
 
+const byGuards = (evaluations: readonly Evaluation[]): Map<number, Evaluation> =>
+  new Map(evaluations.map((each) => [keyOf(each.guards), each]));
+
 /** The first expression that `copies` evaluate on rows for which the plan `before` did not, if it can fail there. */
 export function newFailure(
   cte: number,
@@ -75,8 +78,10 @@ export function newFailure(
   if (later.size === 0) return undefined;
   const earlier = byKey([before.staticPlan]);
   for (const [key, evaluations] of later) {
-    const options = (earlier.get(key) ?? []).map(needed);
-    for (const { expression, guards, failure } of distinctBy(evaluations, ({ guards }) => guards)) {
+    const old = byGuards(earlier.get(key) ?? []);
+    const changed = [...byGuards(evaluations)].filter(([guards]) => !old.has(guards));
+    const options = changed.length > 0 ? Array.from(old.values(), needed) : [];
+    for (const [, { expression, guards, failure }] of changed) {
       const lacking = unmet(listOf(guards), options);
       if (!lacking) continue;
       const [guard] = lacking.toSorted(

@@ -3,9 +3,11 @@
 import type { CteDeclaration } from '../../cte/decision.js';
 import type { Printer } from '../../ir/function-def.js';
 import type { LogicalPlan } from '../../ir/plan.js';
+import { at } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import type { Statement } from '../../syntax/statement.js';
 import { memoize } from '../../tree/memo.js';
+import type { Run } from '../executed.js';
 import { type Found, placeOf } from '../findings.js';
 import type { Measurement, Planned } from '../measurement.js';
 import { membershipOf } from '../membership.js';
@@ -37,9 +39,35 @@ const effortsIn = memoize(({ runs }: Measurement) => SELECTIVITIES.map((equal) =
 const membersIn = memoize(({ staticPlan }: Measurement) => membershipOf(staticPlan));
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
-/** For each of `SELECTIVITIES`, the work of the whole plan, or of the operators of these CTEs. */
+/** For each of `SELECTIVITIES`, the sum of each run's work times its weight. */
+function weighted(measurement: Measurement, weights: readonly number[]): number[] {
+  return effortsIn(measurement).map((efforts) => sum(efforts.map((effort, index) => effort * at(weights, index))));
+}
+
+const isFor = ({ operator }: Run, ctes: ReadonlySet<number>, measurement: Measurement): boolean =>
+  membersIn(measurement)
+    .get(operator)
+    ?.some((id) => ctes.has(id)) ?? false;
+
+/** The work of the whole plan, or of the operators of these CTEs. */
 export function effortOf(measurement: Measurement, ctes?: ReadonlySet<number>): number[] {
-  const members = ctes && membersIn(measurement);
-  const counts = measurement.runs.map(({ operator }) => !members || members.get(operator)?.some((id) => ctes.has(id)));
-  return effortsIn(measurement).map((efforts) => sum(efforts.filter((_, index) => counts[index])));
+  return weighted(
+    measurement,
+    measurement.runs.map((run) => Number(!ctes || isFor(run, ctes, measurement))),
+  );
+}
+
+/** About the most work that computing these CTEs once can end: all but one run of each repeated operator. */
+export function repeatedEffortOf(measurement: Measurement, ctes: ReadonlySet<number>): number[] {
+  const sites = [...ctes].flatMap((id) => measurement.countsOf(id).sites.filter(({ work }) => work));
+  const copies = new Map(sites.flatMap(({ runs }) => runs.map((run) => [run, runs.length * ctes.size] as const)));
+  // Children come first. A shuffle or sort is repeated as often as the work below it, or else as that above.
+  const below = new Map<Run | undefined, number>();
+  for (const run of measurement.runs) {
+    const count = copies.get(run) ?? below.get(run);
+    if (count) below.set(run, count).set(run.parent, Math.max(count, below.get(run.parent) ?? 0));
+  }
+  const most = Math.max(2, ...copies.values());
+  const weights = measurement.runs.map((run) => (isFor(run, ctes, measurement) ? 1 - 1 / (below.get(run) ?? most) : 0));
+  return weighted(measurement, weights);
 }
