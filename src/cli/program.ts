@@ -3,11 +3,9 @@ import manifest from '../../package.json' with { type: 'json' };
 import { diagnostic } from '../formats/diagnostics.js';
 import { EXPLAIN_MODES } from '../session/environment.js';
 import { errorResult } from '../session/failure.js';
-import { checkCommand } from './check-command.js';
 import { DOCUMENT_FORMATS } from './documents.js';
 import { explainCommand } from './explain-command.js';
 import { type Flags, type Options, resolveOptions } from './options.js';
-import { schemaCommand } from './schema-command.js';
 import type { Status, Terminal } from './terminal.js';
 import { usageError } from './values.js';
 
@@ -94,7 +92,7 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .hook('preAction', () => {
       if (program.opts<Flags>().execute !== undefined) throw usageError('`check` compares files, so it takes no -e.');
     })
-    .action(runs(checkCommand));
+    .action(runs(async (...given) => (await import('./check-command.js')).checkCommand(...given)));
   const fix = program
     .command('fix')
     .description('print the edits that end repeated work as a diff, or apply them')
@@ -107,7 +105,9 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<St
     .description('print the catalog, loaded or guessed from SQL files, as DDL')
     .argument('[path...]', 'SQL files or folders')
     .addOption(execute());
-  withSessionOptions(schema).action(runs(schemaCommand));
+  withSessionOptions(schema).action(
+    runs(async (...given) => (await import('./schema-command.js')).schemaCommand(...given)),
+  );
   await program.parseAsync(argv, { from: 'user' });
   return status;
 }

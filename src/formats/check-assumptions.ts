@@ -1,5 +1,5 @@
-// What the plans of a check rest on, in a few lines however many files there are.
-import type { CheckRun } from '../golden/outcome.js';
+// What the plans of a run rest on, in a few lines however many files there are.
+import type { CheckRun, Outcome } from '../golden/outcome.js';
 import { counted, oneLine } from '../support/text.js';
 import { skippedLines } from './summary-text.js';
 
@@ -40,7 +40,11 @@ function kindLines({ messages, files }: Kind): string[] {
   return [`${commonest[0]} (And ${commonest.length - 1} more like it, in ${counted(files.size, 'file')}.)`];
 }
 
-export function assumptionLines({ outcomes, assumptions, skipped }: CheckRun): string[] {
+interface Run extends Pick<CheckRun, 'assumptions' | 'skipped'> {
+  readonly outcomes: readonly Pick<Outcome, 'file' | 'assumptions'>[];
+}
+
+export function assumptionLines({ outcomes, assumptions, skipped }: Run): string[] {
   const uses = outcomes.flatMap(({ file, assumptions = [] }) => assumptions.map(({ message }) => ({ file, message })));
   const kinds = kindsOf(uses.filter(({ message }) => !assumptions.includes(message)));
   const rest = kinds.length - MOST_KINDS;

@@ -87,14 +87,15 @@ function addSkipped(skipped: readonly Skipped[], page: Page): void {
     page.lines.push(`  and more, for ${counted(lines.length - MOST_REASONS, 'other reason')}`);
 }
 
-export function summaryText(summary: Summary, paint: ChalkInstance, width = DEFAULT_WIDTH): string {
-  const { files, statements, planned, failed, skipped, failures, findings, interrupted } = summary;
-  const page = new Page(paint, width);
+export function countsText({ files, statements, planned, failed, skipped, findings, interrupted }: Summary): string {
   const outcome = `${planned} planned, ${failed} failed${skipped.length > 0 ? `; ${skipped.length} skipped` : ''}`;
-  page.lines.push(
-    paint.bold('== Summary =='),
-    `${interrupted ? 'Interrupted after ' : ''}${counted(files, 'file')}, ${counted(statements, 'statement')}: ${outcome}.${planned > 0 && findings.length === 0 ? ' No findings.' : ''}`,
-  );
+  return `${interrupted ? 'Interrupted after ' : ''}${counted(files, 'file')}, ${counted(statements, 'statement')}: ${outcome}.${planned > 0 && findings.length === 0 ? ' No findings.' : ''}`;
+}
+
+export function summaryText(summary: Summary, paint: ChalkInstance, width = DEFAULT_WIDTH): string {
+  const { skipped, failures, findings } = summary;
+  const page = new Page(paint, width);
+  page.lines.push(paint.bold('== Summary =='), countsText(summary));
   addFindings(summary, page);
   addFailures(failures, page);
   addSkipped(skipped, page);

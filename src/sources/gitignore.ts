@@ -22,6 +22,11 @@ function parentsOf(folder: string): string[] {
   return parents;
 }
 
+/** The root of the repository that holds the folder, or else the folder itself. */
+export function repositoryOf(folder: string): string {
+  return parentsOf(folder)[0] ?? folder;
+}
+
 /** The .gitignore files that bear on one folder, outermost first. */
 export class Gitignore {
   private constructor(

@@ -28,13 +28,25 @@ export function folded(title: string, block: string): string {
 
 const PLAIN_WORD = /^\(?(?:\p{L}+(?:['-]\p{L}+)*|\d+(?:[.,]\d+)*%?|\p{L}[\p{L}\d]{0,5})\)?[.,;:]?$/u;
 
+/** The words, but what stands in parentheses stays together, as it may be one piece of SQL. */
+function phrasesOf(text: string): string[][] {
+  const phrases: string[][] = [];
+  let depth = 0;
+  for (const word of text.split(' ').filter(Boolean)) {
+    if (depth > 0) phrases.at(-1)?.push(word);
+    else phrases.push([word]);
+    depth = Math.max(0, depth + word.split('(').length - word.split(')').length);
+  }
+  return phrases;
+}
+
 /** A sentence that may hold users' names or SQL. Whatever is not a plain word or number becomes code. */
 export function prose(text: string): string {
   const runs: { isPlain: boolean; words: string[] }[] = [];
-  for (const word of oneLine(text).split(' ').filter(Boolean)) {
-    const [isPlain, last] = [PLAIN_WORD.test(word), runs.at(-1)];
-    if (last?.isPlain === isPlain) last.words.push(word);
-    else runs.push({ isPlain, words: [word] });
+  for (const words of phrasesOf(oneLine(text))) {
+    const [isPlain, last] = [words.every((word) => PLAIN_WORD.test(word)), runs.at(-1)];
+    if (last?.isPlain === isPlain) last.words.push(...words);
+    else runs.push({ isPlain, words });
   }
   const asCode = (words: string): string =>
     words.replace(
