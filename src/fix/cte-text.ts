@@ -59,7 +59,7 @@ export class CteText {
     const gap = this.tokens[this.opensAt - 1]?.end === this.open.start ? ' ' : '';
     const opening = `${gap}${this.cased('MATERIALIZED')} (`;
     if (filter === undefined) return [put(this.open, opening)];
-    return [put(this.open, opening + this.cased(OPENING)), this.closing(this.alias, `${filter} ${FILTER_NOTE}`)];
+    return [put(this.open, opening + this.cased(OPENING)), this.closing(this.alias, `(${filter}) ${FILTER_NOTE}`)];
   }
 
   /** Without `[NOT] MATERIALIZED`. Empty where a variable holds the words. */
@@ -69,17 +69,35 @@ export class CteText {
     return this.holds(from, words) ? this.removal(from, this.opensAt) : [];
   }
 
+  /** From the keyword to the form. A carried filter stays where the report looks for it, in the outermost WHERE. */
+  keywordToForm(): Splice[] {
+    const where = this.tokens[this.wrapper?.where ?? -1];
+    const { text } = this.clause.span.source;
+    const isCarried = where && text.slice(where.end, this.close.start).includes(CARRIED);
+    // The filter is in parentheses, unless someone has edited it.
+    if (!isCarried || closerOf(this.tokens, this.tokens.indexOf(where) + 1) !== this.tokens.length - 2)
+      return [...this.withoutKeyword(), ...this.withForm()];
+    return [...this.withoutKeyword(), put(where, where, ` (${this.cased(GUARD)}) ${GUARD_NOTE} ${this.cased('AND')}`)];
+  }
+
+  /** For a body `SELECT * FROM (…) … WHERE …`, the indexes of its inner parentheses and of the WHERE. */
+  private get wrapper(): { inner: number; innerEnd: number; where: number } | undefined {
+    const head = keysOf(OPENING);
+    if (!this.holds(this.opensAt + 1, head)) return undefined;
+    const inner = this.opensAt + head.length;
+    const innerEnd = closerOf(this.tokens, inner);
+    // Only an alias may stand between, or else this could be the WHERE of another SELECT.
+    const after = this.holds(innerEnd + 1, ['AS']) ? closerOf(this.tokens, innerEnd + 3) : innerEnd;
+    return this.holds(after + 1, ['WHERE']) ? { inner, innerEnd, where: after + 1 } : undefined;
+  }
+
   /** From the form to the keyword. Undefined for a CTE that is not in the form. */
   formToKeyword(): Splice[] | undefined {
-    const { tokens, opensAt } = this;
-    const head = keysOf(OPENING);
-    const inner = opensAt + head.length;
-    if (!this.holds(opensAt + 1, head)) return undefined;
-    const innerEnd = closerOf(tokens, inner);
-    const where = tokens.findIndex(({ code }, index) => code === 'WHERE' && index > innerEnd);
+    const { tokens, opensAt, wrapper } = this;
+    if (!wrapper) return undefined;
+    const { inner, innerEnd, where } = wrapper;
     const [bare, joined] = [keysOf(GUARD), keysOf(`(${GUARD}) AND`)];
     const last = tokens.length - 1;
-    if (where < 0) return undefined;
     if (this.holds(where + 1, joined))
       return [...this.withKeyword(), ...this.removal(where + 1, where + 1 + joined.length)];
     if (where !== innerEnd + 1 || !this.holds(where + 1, bare) || where + 1 + bare.length !== last) return undefined;

@@ -1,5 +1,6 @@
 // The edits that a statement's report calls for.
 import { hasCteOptions } from '../report/findings/needs-newer-spark.js';
+import { isIgnored } from '../report/ignored.js';
 import { type Place, placeAt } from '../report/place.js';
 import type { CacheScript, WhatIf } from '../report/result.js';
 import { CteText } from './cte-text.js';
@@ -49,10 +50,10 @@ function conversions(cte: OwnCte, index: number, statement: PlannedStatement): E
     return splices ? [edit('to-keyword', splices)] : [];
   }
   const bare = text?.withoutKeyword() ?? [];
-  if (!text || bare.length === 0) return [];
+  if (!text || bare.length === 0 || isIgnored('needs-newer-spark', clause.span, statement.span)) return [];
   const isWrapped =
     clause.option === 'MATERIALIZED' && !isRecursive && !result.whatIf?.obstacle && !obstacleToForm(statement);
-  return [...(isWrapped ? [edit('to-form', [...bare, ...text.withForm()])] : []), edit('drop-keyword', bare)];
+  return [...(isWrapped ? [edit('to-form', text.keywordToForm())] : []), edit('drop-keyword', bare)];
 }
 
 export function conversionsFor(statement: PlannedStatement): Edit[] {

@@ -61,6 +61,23 @@ describe('the keyword', () => {
   });
 });
 
+describe('a comment that accepts the finding', () => {
+  test.each([
+    ['recomputed', query()],
+    ['needs-newer-spark', withOption('MATERIALIZED')],
+  ])('%s stops the edit', async (rule, sql) => {
+    expect(await declined(`-- cte-explain: ignore ${rule}\n${sql}`)).toBe('Nothing to change.\n');
+  });
+});
+
+test('where no CTE can be shared, the statement is given with a cache around it', async () => {
+  const insert = (body) => `INSERT INTO shopper_spend ${query(body).replace('full_name', 'shopper_id')}`;
+  const notes = await declined(insert(BODY), on('3.5'));
+  const [, script] = notes.split('\n\n');
+  expect(script).toContain(`CACHE TABLE spend_cached;\n${insert('SELECT * FROM spend_cached')};\nUNCACHE TABLE`);
+  expect(await declined(script, on('3.5'))).toBe('Nothing to change.\n');
+});
+
 describe('what is not known', () => {
   const guessing = { options: [] };
 
