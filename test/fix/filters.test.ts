@@ -35,15 +35,19 @@ test('a filter uses the names of the column list', async () => {
 });
 
 test.each([
-  ['quotes', (ctes) => `'${ctes}'`, String.raw`\'5%\', \'{x}\'`],
-  ['%', (ctes) => `("${ctes}%s" % "")`, "'5%%', '{x}'"],
-  ['braces', (ctes) => `f"${ctes}"`, "'5%', '{{x}}'"],
-])('a filter is written as a Python string needs its %s', async (_, literal, values) => {
+  ['quotes', (sql) => `'${sql.replaceAll("'", "\\'")}'`],
+  ['%', (sql) => `"${sql.replaceAll('%', '%%')} %s" % ""`],
+  ['braces', (sql) => `f"${sql.replace(/[{}]/g, '$&$&')}"`],
+])('a filter is written as a Python string needs its %s', async (_, literal) => {
+  const column = '`{state} %`';
+  const names = `spend(shopper_id, ${column}, amount)`;
   const program = (body) => {
-    const [ctes, rest] = query('spend AS', body, ["'5%'", "'{x}'"]).split(/(?= SELECT a\.)/);
-    return `from pyspark.sql import SparkSession\nspark.sql(${literal(ctes)} + "${rest}")\n`;
+    const [ctes, rest] = query(`${names} AS`, body, undefined, column).split(/(?= SELECT a\.)/);
+    return `import pyspark\nspark.sql((${literal(ctes)}) + "${rest}")\n`;
   };
-  expect(await edited(program(BODY), { name: 'job.py' })).toBe(program(carrying(`state IN (${values})`)));
+  expect(await edited(program(BODY), { name: 'job.py' })).toBe(
+    program(carrying(`${column} IN ('lost', 'paid')`, ` AS ${names}`)),
+  );
 });
 
 test("a variable's value is never carried", async () => {
