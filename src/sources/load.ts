@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { newTable } from '../catalog/new-table.js';
 import type { Table } from '../ir/table.js';
@@ -110,7 +109,5 @@ export async function loadSchemaPath(path: string): Promise<LoadedSchema> {
   const metadataFiles = list(path).files.filter(isIcebergFile);
   if (metadataFiles.length > 0) return { ddl: [], tables: [await readIceberg(metadataFiles)] };
   if (!isDbtFolder(path)) return loadFolder(path);
-  const catalog = join((await import('./dbt/settings.js')).targetOf(path), 'catalog.json');
-  if (existsSync(catalog)) return loadFile(catalog);
-  throw new SqlError('PATH_NOT_FOUND', `${catalog} does not exist. Run \`dbt docs generate\` to write it.`);
+  return loadFile((await import('./dbt/catalog.js')).catalogOf(path));
 }

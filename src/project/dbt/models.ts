@@ -91,7 +91,7 @@ export class Models {
       const others = result.assumptions?.filter(({ message }) => sizes.length === 0 || !message.startsWith(NO_SIZE));
       const assumptions = [...[...notes, ...sizes].map((message) => ({ message })), ...(others ?? [])];
       const { version, file, line, ...rest } = result;
-      return { version, file, ...(line !== undefined && { line }), ...{ model: node.id }, ...rest, assumptions };
+      return { version, file, ...(line !== undefined && { line }), model: node.id, ...rest, assumptions };
     };
     return {
       session,

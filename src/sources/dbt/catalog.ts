@@ -11,6 +11,7 @@ import { qualifiedName } from '../../support/names.js';
 import { arrayType, type DataType, mapType, STRING, structType } from '../../types/data-type.js';
 import { formatOf } from './creation.js';
 import { Manifest } from './manifest.js';
+import { targetOf } from './settings.js';
 import { textAt } from './values.js';
 
 export interface DbtCatalog {
@@ -105,11 +106,19 @@ class TableReader {
   }
 }
 
+/** The catalog's path, given a project or its target folder. */
+export function catalogOf(folder: string): string {
+  const path = join(targetOf(folder), 'catalog.json');
+  if (existsSync(path)) return path;
+  throw new SqlError('PATH_NOT_FOUND', `${path} does not exist. Run \`dbt docs generate\` to write it.`);
+}
+
 /** Relations listed without columns, as some adapters list them, are left out so that they can be guessed. */
 export function readDbtCatalog(catalog: Json): DbtCatalog {
   const path = join(dirname(catalog.file), 'manifest.json');
   const manifest = existsSync(path) ? Manifest.open(path) : undefined;
-  const hasCatalogs = textAt(manifest?.metadata, 'adapter_type') === undefined ? undefined : manifest?.isDatabricks;
+  const hasCatalogs =
+    manifest?.isDatabricks || (textAt(manifest?.metadata, 'adapter_type') === 'spark' ? false : undefined);
   const reader = new TableReader(manifest);
   const found: DbtCatalog = { tables: [], catalogNames: new Map() };
   for (const [id, node] of ['sources', 'nodes'].flatMap((section) => catalog.optional(section)?.entries() ?? [])) {
