@@ -81,7 +81,12 @@ export class CheckPage {
 
   addChanged({ file, before, after }: ChangedStatement): void {
     const sizes = new Map(after.drawing?.plan.operators.map(({ table = '', bytes }) => [table, bytes]));
-    const packed = pack({ ...statementData(after), before: before && storedPlan(before.plan, sizes) });
+    const isAdaptive = before !== undefined && /^AdaptiveSparkPlan /m.test(before.plan);
+    const packed = pack({
+      ...statementData(after),
+      before: before && storedPlan(before.plan, sizes),
+      after: isAdaptive ? storedPlan(after.explain ?? '', sizes) : undefined,
+    });
     const own = { title: placeText(after), line: after.line ?? 1, cell: after.cell, packed };
     this.kept.set(file, [...(this.kept.get(file) ?? []), own]);
   }

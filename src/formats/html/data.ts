@@ -51,6 +51,8 @@ export interface StatementData {
   readonly failures: readonly string[];
   /** From `check`: the plan of the golden file, and how the whole file differs. */
   readonly before?: DrawnPlan | undefined;
+  /** Given where the golden file holds an adaptive plan, which shows no reuse: the same of today's statement. */
+  readonly after?: DrawnPlan | undefined;
   readonly diff?: string | undefined;
 }
 

@@ -5,8 +5,11 @@ import { groupBy, partition } from '../../support/collections.js';
 
 const TABLE = /^(?:(?:FileScan \w+|BatchScan|Scan hive) |Relation )([^[]+?) ?\[/;
 
+/** The operators whose arguments follow their name with no space. */
+const CALL_LIKE = /^(Hash|ObjectHash|Sort)Aggregate$|^TakeOrderedAndProject$|^MergeRowsExec$/;
+
 const textOf = ({ operator, text }: PlanLine): string =>
-  `${operator}${/^[(]|^$/.test(text) && operator !== 'Filter' ? '' : ' '}${text}`;
+  `${operator}${CALL_LIKE.test(operator) ? '' : ' '}${text}`.trim();
 
 /** `sizes` are those of today's tables, by their full names. */
 export function storedPlan(text: string, sizes: ReadonlyMap<string, number | undefined>): DrawnPlan | undefined {

@@ -128,10 +128,10 @@ function partialAggregates(operators: readonly DrawnOperator[]): Set<number> {
   return partial;
 }
 
-export function describeAll(operators: readonly DrawnOperator[]): Description[] {
+export function describeAll(operators: readonly DrawnOperator[], namesJoined = true): Description[] {
   const partial = partialAggregates(operators);
   return operators.map((operator, index) => {
-    const description = described(operator, operators, partial.has(index));
+    const description = described(operator, namesJoined ? operators : [], partial.has(index));
     return { ...description, brief: description.brief.slice(0, LONGEST_BRIEF) };
   });
 }

@@ -24,7 +24,8 @@ export function findingFlags({ drawing, remarks }: StatementData, plan: DrawnPla
 }
 
 function alike({ operators }: DrawnPlan): Map<string, number[]> {
-  const shown = [...describeAll(operators).entries()].filter(
+  // A golden file does not always tell which table a reuse stands for.
+  const shown = [...describeAll(operators, false).entries()].filter(
     ([index, { role, name }]) => role !== 'plumbing' && !name.startsWith('Reused') && !operators[index]?.forBloomFilter,
   );
   const groups = groupBy(shown, ([, description]) => JSON.stringify(description));

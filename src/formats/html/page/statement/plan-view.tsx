@@ -10,9 +10,9 @@ import { changeFlags, findingFlags } from './flags.js';
 import { Totals } from './totals.js';
 
 function flagsOf(data: StatementData, plan: DrawnPlan): Map<number, Flag> {
-  const { before, drawing } = data;
-  if (!before || !drawing) return findingFlags(data, plan);
-  return plan === before ? changeFlags(before, drawing.plan, 'removed') : changeFlags(plan, before, 'added');
+  const { before, drawing, after = drawing?.plan } = data;
+  if (!before || !after || plan === drawing?.fixed) return findingFlags(data, plan);
+  return plan === before ? changeFlags(before, after, 'removed') : changeFlags(plan, before, 'added');
 }
 
 interface Props {

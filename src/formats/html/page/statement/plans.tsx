@@ -49,7 +49,7 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
   const views = viewsOf(data);
   const [view, setView] = useState(views[0] ?? 'Plan');
   const [showsAll, setShowsAll] = useState(false);
-  const { before } = data;
+  const { before, after = drawing.plan } = data;
   const common = { data, showsAll, choice, onChoose };
   const isText = view === 'Text' || view === 'Diff';
   const show = (next: View): void => {
@@ -65,7 +65,7 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
             <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Every operator
           </label>
         )}
-        {!isText && <Legend isCheck={before !== undefined} />}
+        {!isText && <Legend isCheck={/before|after/i.test(view)} />}
       </div>
       {view === 'With the fix' && (
         <ul class="fixes">
@@ -78,7 +78,7 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
         <div class="pile">
           {isText && <PlainText text={view === 'Diff' ? data.diff : data.explain} isDiff={view === 'Diff'} />}
           {before && view.startsWith('Before') && <PlanView title="Before" plan={before} {...common} />}
-          {/after/i.test(view) && <PlanView title="After" plan={drawing.plan} baseline={before} {...common} />}
+          {/after/i.test(view) && <PlanView title="After" plan={after} baseline={before} {...common} />}
           {view === 'Plan' && <PlanView title="As written" plan={drawing.plan} {...common} />}
           {view === 'With the fix' && drawing.fixed && (
             <PlanView title="With the fix" plan={drawing.fixed} baseline={drawing.plan} {...common} />
