@@ -31,7 +31,7 @@ import { storedPlan } from './stored-plan.js';
 
 const TONES: readonly Tone[] = ['grave', 'waste', 'note', 'good'];
 const MOST_CHANGES = 8;
-const NO_PLAN: StatementData = { remarks: [], definitions: [], fixes: [], assumptions: [], failures: [] };
+const NO_PLAN: StatementData = { remarks: [], definitions: [], fixes: [], facts: [], assumptions: [], failures: [] };
 
 interface Kept {
   readonly title: string;
@@ -111,10 +111,10 @@ export class CheckPage {
   private addOutcome(outcome: Outcome, tone: Tone): void {
     const { file, changes = [], findings = [], errors = [], diff } = outcome;
     const [kept, first, state] = [this.kept.get(file) ?? [], this.statements.length, stateOf(outcome)];
-    const holderOf = ({ line, cell }: Pick<PlacedChange, 'line' | 'cell'>): number =>
+    const holderOf = (part: Pick<PlacedChange, 'file' | 'line' | 'cell'>): number =>
       Math.max(
         0,
-        kept.findLastIndex((other) => other.cell === cell && other.line <= line),
+        kept.findLastIndex((other) => part.file === undefined && other.cell === part.cell && other.line <= part.line),
       );
     const tell = (remark: Remark & Pick<RankedRemark, 'bytes'>, place: string, statement: number): void => {
       this.remarks.push({

@@ -31,12 +31,19 @@ export interface StatementRemark extends Remark {
   readonly definition?: number | undefined;
 }
 
+export interface Note {
+  readonly title: string;
+  readonly text: string;
+  /** Its lines are SQL, and stay as they are. */
+  readonly isCode?: boolean;
+}
+
 export interface DefinitionNotes {
-  /** Such as `2 references, computed 2 times`. */
+  /** What Spark does with it, such as `2 references, computed 2 times`. */
   readonly counts: string;
   readonly references: number;
   readonly computed: number;
-  readonly notes: readonly { readonly title: string; readonly text: string }[];
+  readonly notes: readonly Note[];
 }
 
 export interface StatementData {
@@ -47,6 +54,8 @@ export interface StatementData {
   readonly definitions: readonly DefinitionNotes[];
   /** The changes that make the drawing's fixed plan. */
   readonly fixes: readonly string[];
+  /** What is said of caches, and of a MERGE's target. */
+  readonly facts: readonly string[];
   readonly assumptions: readonly string[];
   readonly failures: readonly string[];
   /** From `check`: the plan of the golden file, and how the whole file differs. */

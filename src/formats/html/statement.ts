@@ -2,11 +2,14 @@
 import type { Drawing, DrawnDefinition } from '../../report/drawing/drawing.js';
 import { type Place, placeOf, placeText, subjectOf } from '../../report/place.js';
 import { GRAVITY, sizeText } from '../../report/ranking.js';
-import type { CteResult, Finding, Result } from '../../report/result.js';
+import type { CteResult, Finding, Result, WhatIf } from '../../report/result.js';
 import { distinctBy } from '../../support/collections.js';
 import { counted, times } from '../../support/text.js';
 import { diagnostic } from '../diagnostics.js';
-import type { DefinitionNotes, Remark, StatementData, StatementRemark, StatementRow } from './data.js';
+import { readLines } from '../reads-text.js';
+import type { DefinitionNotes, Note, Remark, StatementData, StatementRemark, StatementRow } from './data.js';
+
+const MOST_CAUSES = 3;
 
 export function remarkOf(finding: Omit<Finding, keyof Place>): Remark {
   const gravity = GRAVITY[finding.rule];
@@ -50,19 +53,28 @@ function linked(finding: Finding, result: Result): StatementRemark {
   return { ...remark, definition, finding: index < 0 ? undefined : index };
 }
 
+function whatIfNotes({ option, message, verdict, workaround, script }: WhatIf): Note[] {
+  return [
+    { title: option === 'none' ? 'If inlined' : 'If shared', text: `${message}. ${verdict}` },
+    ...(workaround ? [{ title: 'How', text: workaround, isCode: script !== undefined }] : []),
+  ];
+}
+
 function notesOn(uses: readonly CteResult[]): DefinitionNotes {
   const cte = uses.find(({ whatIf }) => whatIf) ?? uses[0];
   if (!cte) return { counts: '', references: 0, computed: 0, notes: [] };
   const { references, computed = 0, causes = [], whatIf } = cte;
   const runs = computed === 0 ? 'optimized away' : `computed ${times(computed)}`;
+  const doubt = cte.uncertain ? ' (could differ with the real schema)' : '';
   const each = uses.length > 1 ? `, in each of ${uses.length} uses` : '';
   return {
-    counts: cte.decision === 'unused' ? 'never read' : `${counted(references, 'reference')}, ${runs}${each}`,
+    counts:
+      references === 0 ? 'never read' : `${cte.decision}, ${counted(references, 'reference')}, ${runs}${each}${doubt}`,
     references,
     computed,
     notes: [
-      ...causes.map(({ message }) => ({ title: 'Not shared', text: message })),
-      ...(whatIf ? [{ title: whatIf.recommended ? 'Fix' : 'If shared', text: whatIf.message }] : []),
+      ...causes.slice(0, MOST_CAUSES).map(({ message }) => ({ title: 'Not shared', text: message })),
+      ...(whatIf ? whatIfNotes(whatIf) : []),
     ],
   };
 }
@@ -78,7 +90,10 @@ export function statementData(result: Result): StatementData {
     explain,
     remarks: findingsIn(result).map((finding) => linked(finding, result)),
     definitions: (drawing?.definitions ?? []).map((definition) => notesOn(usesOf(definition))),
-    fixes: [...ctes, ...views].flatMap(({ name, whatIf }) => (whatIf?.recommended ? `${name}: ${whatIf.message}` : [])),
+    fixes: [...ctes, ...views].flatMap(({ name, whatIf }) =>
+      whatIf?.recommended ? `${whatIf.option === 'none' ? 'Inline' : 'Share'} ${name}: ${whatIf.message}` : [],
+    ),
+    facts: readLines(result),
     assumptions: assumptions.map(({ message }) => message),
     failures: error ? [diagnostic(error, result.file, false, result.cell)] : [],
   };

@@ -1,7 +1,7 @@
 // The findings, CTEs and views of a statement. Choosing one opens it, and lights it in the SQL and the plan.
 import type { ComponentChildren, JSX } from 'preact';
 import { counted } from '../../../../support/text.js';
-import type { DefinitionNotes, StatementData } from '../../data.js';
+import type { Note, StatementData } from '../../data.js';
 import { classes } from '../graph/look.js';
 import { RemarkHead, sentence } from '../remark.js';
 import { type Choice, isSame } from './choice.js';
@@ -12,19 +12,19 @@ interface Props {
   onChoose(choice: Choice): void;
 }
 
-function Notes({ notes }: { notes: DefinitionNotes['notes'] }): JSX.Element {
+function Notes({ notes }: { notes: readonly Note[] }): JSX.Element {
   return (
     <dl class="notes">
-      {notes.map(({ title, text }, index) => [
+      {notes.map(({ title, text, isCode }, index) => [
         title === notes[index - 1]?.title ? null : <dt key={title}>{title}</dt>,
-        <dd key={text}>{sentence(text)}</dd>,
+        <dd key={text}>{isCode ? <code>{text}</code> : sentence(text)}</dd>,
       ])}
     </dl>
   );
 }
 
 export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
-  const { remarks, definitions, drawing, assumptions } = data;
+  const { remarks, definitions, drawing, facts, assumptions } = data;
   const chooser = (own: Choice, name: string, children: ComponentChildren): JSX.Element => (
     <button type="button" class={name} aria-pressed={isSame(choice, own)} onClick={() => onChoose(own)}>
       {children}
@@ -69,7 +69,19 @@ export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
           })}
         </section>
       )}
-      {chosen && <Notes notes={[{ title: 'Counts', text: chosen.counts }, ...chosen.notes]} />}
+      {chosen && (
+        <Notes
+          notes={[
+            { title: drawing?.definitions[choice?.index ?? -1]?.kind ?? '', text: chosen.counts },
+            ...chosen.notes,
+          ]}
+        />
+      )}
+      {facts.map((fact) => (
+        <p key={fact} class="quiet">
+          {fact}
+        </p>
+      ))}
       {assumptions.length > 0 && (
         <details>
           <summary>{counted(assumptions.length, 'assumption')}</summary>
