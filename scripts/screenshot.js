@@ -7,7 +7,7 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const args = ['bin/cte-explain', '--format', 'html', 'fixtures/recomputed-cte.sql'];
 const html = execFileSync(process.execPath, args, { encoding: 'utf8' });
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1240, height: 560 } });
+const page = await browser.newPage({ viewport: { width: 1400, height: 500 } });
 await page.setContent(html);
 await page.locator('.box').first().waitFor();
 await page.screenshot({ path: 'docs/page.png' });

@@ -74,6 +74,7 @@ function notesOn(uses: readonly CteResult[]): DefinitionNotes {
     computed,
     notes: [
       ...causes.slice(0, MOST_CAUSES).map(({ message }) => ({ title: 'Not shared', text: message })),
+      ...(cte.caveat ? [{ title: 'Not certain', text: cte.caveat }] : []),
       ...(whatIf ? whatIfNotes(whatIf) : []),
     ],
   };

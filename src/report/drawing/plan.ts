@@ -55,6 +55,7 @@ export function drawPlan(
 ): DrawnPlan {
   const { runs } = measurement;
   const copies = new Copies(definitions, quotations);
+  const copyOf = copies.ofRuns(runs);
   const below = groupBy(runs.entries(), ([, run]) => run.parent);
   const indexes = new Map(runs.map(({ operator }, index): [AnyPlan, number] => [operator, index]).reverse());
   const spans = writtenAt(runs);
@@ -76,7 +77,7 @@ export function drawPlan(
       inputs: cached === undefined ? inputs.map(([index]) => index) : [cached],
       subqueries: subqueries.map(([index]) => index),
       reuses: 'target' in operator ? indexes.get(operator.target) : undefined,
-      copy: copies.pathOf(operator).at(-1),
+      copy: copyOf.get(run),
       written: span && quotations.quote(focusOf(span)),
     };
   };

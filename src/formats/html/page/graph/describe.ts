@@ -47,6 +47,7 @@ function conditionBrief(parts: readonly string[]): string {
     .filter((part) => !part.startsWith('isnotnull('))
     .map((part) => part.replace(/^might_contain\(.*xxhash64\((.*), 42\).*/, 'bloom filter on $1'))
     .map((part) => part.replace(/^dynamicpruningexpression\((\S+) IN .*/, '$1 from a join'))
+    .map((part) => part.replace(/cast\((\w+) as decimal\([\d,]+\)\)/g, '$1'))
     .map((part) => (part.includes(' OR ') ? `(${part})` : part))
     .join(' AND ');
 }

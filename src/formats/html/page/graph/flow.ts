@@ -7,7 +7,8 @@ import { type Description, describeAll } from './describe.js';
 export interface Link {
   readonly from: Step;
   readonly to: Step;
-  readonly isReuse: boolean;
+  /** The operator of the plan that reuses `from`, where the reader does not read it directly. */
+  readonly reuse: number | undefined;
   readonly isSubquery: boolean;
 }
 
@@ -33,14 +34,15 @@ export function flowOf({ operators }: DrawnPlan, kept: (index: number) => boolea
       const { forBloomFilter } = at(operators, at(operators, root).reuses ?? root);
       return !forBloomFilter || kept(root);
     });
-  const resolved = (start: number): { from: Step; isReuse: boolean } => {
-    let [index, isReuse] = [start, false];
-    for (;;) {
+  const resolved = (start: number): Pick<Link, 'from' | 'reuse'> => {
+    let reuse: number | undefined;
+    for (let index = start; ; ) {
       const { inputs, reuses } = at(operators, index);
       const isHidden = at(all, index).role === 'plumbing' && shownSubqueries(index).length === 0 && !kept(index);
       const next = reuses ?? (isHidden ? inputs[0] : undefined);
-      if (next === undefined) return { from: at(all, index), isReuse };
-      [index, isReuse] = [next, isReuse || reuses !== undefined];
+      if (next === undefined) return { from: at(all, index), reuse };
+      if (reuses !== undefined) reuse ??= index;
+      index = next;
     }
   };
   const root = resolved(operators.length - 1).from;

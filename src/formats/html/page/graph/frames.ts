@@ -46,11 +46,13 @@ function framedCopies(plan: DrawnPlan, steps: readonly Step[], isNotable: (defin
 class Frames {
   private readonly known = new Map<string, Frame>();
 
-  add(path: Path, definition: number, copy: number | undefined): Path {
-    const id = `${path.at(-1)?.id ?? 'frame'}/${copy ?? `shared${definition}`}`;
-    const frame = this.known.get(id) ?? { id, definition, copy, steps: [] };
-    this.known.set(id, frame);
-    return [...path, frame];
+  /** Rows must not come back to a frame that they have left, so shared work stays out of those in `left`. */
+  add(path: Path, definition: number, copy: number | undefined, left: ReadonlySet<Frame>): Path {
+    for (let id = `${path.at(-1)?.id ?? 'frame'}/${copy ?? `shared${definition}`}`; ; id += '+') {
+      const frame = this.known.get(id) ?? { id, definition, copy, steps: [] };
+      this.known.set(id, frame);
+      if (copy !== undefined || !left.has(frame)) return [...path, frame];
+    }
   }
 }
 
@@ -65,24 +67,30 @@ export function framesOf(
   /** For each step, the path that stands for each leading part of its copies, from none of them to all. */
   const stages = new Map<Step, readonly Path[]>();
   const pathOf = (step: Step): Path => stages.get(step)?.at(-1) ?? [];
+  /** The frames that lie beyond a step, on the way to the result. */
+  const beyond = new Map<Step, Frame[]>();
   for (const step of steps) {
+    const left = new Set(step.readers.flatMap(({ to }) => beyond.get(to) ?? []));
     const own = copiesOf.get(step) ?? [];
-    const owner = (step.readers.find(({ isReuse }) => !isReuse) ?? step.readers[0])?.to;
+    const owner = (step.readers.find(({ reuse }) => reuse === undefined) ?? step.readers[0])?.to;
     const depth = commonPrefix([own, (owner && copiesOf.get(owner)) ?? []]).length;
     const paths = ((owner && stages.get(owner)) ?? [[]]).slice(0, depth + 1);
     const readers = step.readers.map(({ to }) => pathOf(to));
     const common = commonPrefix([at(paths, -1), ...readers]);
     if (readers.length > 1 && common.length < at(paths, -1).length) {
-      const [first, ...others] = readers.map((path) => path[common.length]?.definition);
-      const isOfOne = first !== undefined && others.every((other) => other === first);
-      paths[depth] = isOfOne ? frames.add(common, first, undefined) : common;
+      const { definition } = at(at(paths, -1), common.length);
+      const isOfOne = step.readers.every(({ reuse = step.index }) =>
+        copiesHolding(plan, reuse).some((copy) => plan.copies[copy]?.definition === definition),
+      );
+      paths[depth] = isOfOne ? frames.add(common, definition, undefined, left) : common;
     }
     for (const [position, copy] of own.slice(depth).entries()) {
       const outer = at(paths, -1);
       const isShared = position === 0 && readers.length > 1 && outer.length === common.length;
-      paths.push(frames.add(outer, at(plan.copies, copy).definition, isShared ? undefined : copy));
+      paths.push(frames.add(outer, at(plan.copies, copy).definition, isShared ? undefined : copy, left));
     }
     stages.set(step, paths);
+    beyond.set(step, [...left, ...readers.flat().filter((frame) => !pathOf(step).includes(frame))]);
     for (const frame of pathOf(step)) frame.steps.push(step);
   }
   // All that is left of a shared CTE's second copy may be its reader's filter.

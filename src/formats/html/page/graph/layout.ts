@@ -26,7 +26,7 @@ export interface Picture extends Size {
 }
 
 const BOX_WIDTH = 236;
-const FOLDED_HEIGHT = 84;
+const FOLDED_HEIGHT = 100;
 const CARD_PADDING = 4;
 const COLUMN_GAP = 40;
 /** Shared branches cross one another, so the gap widens for each of them, up to a limit. */
