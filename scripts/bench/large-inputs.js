@@ -1,5 +1,5 @@
 // Statements that are large in one way each. The tests check that they plan, and the benchmark how their cost grows.
-const many = (count, make, separator = ', ') =>
+export const many = (count, make, separator = ', ') =>
   Array.from({ length: count }, (_, index) => make(index)).join(separator);
 
 const TABLE = 'CREATE TABLE t (k INT, v BIGINT, s STRING) USING parquet;\n';

@@ -1,87 +1,70 @@
-// Times whole processes: ours beside a real Spark, and ours on inputs of growing size. See docs/performance.md.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+// Times whole processes: ours, another checkout's, and other planners'. See docs/performance.md.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { doublingChain, LARGE_INPUTS } from './large-inputs.js';
-import { inProject, median, ours, peakMemory, printTable } from './measure.js';
+import { growth } from './growth.js';
+import { command, footprint, inProject, median, medians, ms, printTable } from './measure.js';
+import { workloads } from './workloads.js';
 
-const beside = (path) => (existsSync(inProject(`../shared/${path}`)) ? inProject(`../shared/${path}`) : undefined);
+const existing = (path) => (existsSync(inProject(path)) ? inProject(path) : undefined);
 const { values } = parseArgs({
   options: {
-    tpcds: { type: 'string' },
+    tpcds: { type: 'string', default: existing('../shared/corpus/tpcds') },
+    rows: { type: 'string', default: '' },
+    also: { type: 'string', multiple: true },
+    against: { type: 'string' },
+    python: { type: 'string' },
     spark: { type: 'string' },
     'no-spark': { type: 'boolean' },
     'no-growth': { type: 'boolean' },
   },
 });
-const tpcds = values.tpcds ?? beside('corpus/tpcds');
 const ownRecorder = process.env.SPARK_PYTHON && inProject('scripts/spark/explain');
-const spark = values['no-spark'] ? undefined : (values.spark ?? ownRecorder ?? beside('spark/explain'));
-const EXAMPLE = inProject('fixtures/recomputed-cte.sql');
-const ms = (time) => `${time.toFixed(0)} ms`;
+const spark = values['no-spark'] ? undefined : (values.spark ?? ownRecorder ?? existing('../shared/spark/explain'));
+const executable = existing('out/cte-explain');
+const NODE = [process.execPath, '-e', '0'];
+const PEERS = inProject('scripts/bench/peers.py');
 
-function workloads() {
-  const small = { name: 'A short query with a CTE', args: [EXAMPLE], runs: 21, target: 3.5 };
-  if (!tpcds) return [small];
-  const schema = ['--schema', join(tpcds, 'schema.sql')];
-  const queries = readdirSync(tpcds).filter((name) => /^q.*\.sql$/.test(name));
-  return [
-    small,
-    { name: 'TPC-DS q4, with its report', args: [...schema, join(tpcds, 'q4.sql')], runs: 21, target: 9 },
-    {
-      name: `${queries.length} TPC-DS queries, plans only`,
-      args: [...schema, ...queries.map((name) => join(tpcds, name))],
-      only: ['--only', 'plan'],
-      runs: 5,
-      target: 120,
-    },
-  ];
+function ownRow({ name, runs, target = '-', args: make }) {
+  const args = make();
+  const others = [executable && [executable, '--no-config', ...args], values.against && command(args, values.against)];
+  // Node's own start is timed in turn with the rest, since a machine's speed drifts.
+  const [bare, ours, packaged, other] = medians([runs > 5 && NODE, command(args), ...others], runs);
+  const unit = bare ?? median(NODE, 21);
+  const multiple = (time) => (time ? (time / unit).toFixed(1) : '-');
+  const { memory, output } = footprint(command(args));
+  const compared = other ? [ms(other), (other / ours).toFixed(2)] : ['-', '-'];
+  return [name, ms(ours), multiple(ours), multiple(packaged), target, `${memory} MB`, `${output} kB`, ...compared];
 }
 
-function speed() {
-  const bare = median([process.execPath, '-e', '0'], 21);
-  console.log(`Node ${process.version} on ${cpus().length} cores (${process.arch}); node -e 0 takes ${ms(bare)}.`);
-  if (!tpcds) console.log('Pass --tpcds FOLDER to time TPC-DS.');
+function peerRow({ name, runs, peers: { files, schema } }, folder) {
+  const [{ python }, job] = [values, join(folder, 'job.json')];
+  if (python) execFileSync(python, [PEERS, 'prepare', job, ...(schema ? [schema] : []), ...files]);
+  const peer = (verb) => (python ? ms(median([python, PEERS, verb, job], Math.min(runs, 5))) : '-');
+  const sparkTime = spark ? ms(median([spark, ...(schema ? ['--schema', schema] : []), ...files], 1)) : '-';
+  return [name, sparkTime, peer('sqlglot'), peer('duckdb')];
+}
+
+function speed(folder) {
+  const bare = ms(median(NODE, 21));
+  console.log(`Node ${process.version} on ${cpus().length} cores (${process.arch}); node -e 0 takes ${bare}.`);
+  if (!values.tpcds) console.log('Pass --tpcds FOLDER to time TPC-DS.');
   if (!spark) console.log('Set SPARK_PYTHON to a Python with pyspark to time Spark.');
-  const rows = workloads().map(({ name, args, only = [], runs, target }) => {
-    const time = median(ours(...args, ...only), runs);
-    const sparkTime = spark && median([spark, ...args], 1);
-    const memory = `${peakMemory(ours(...args, ...only)).toFixed(0)} MB`;
-    const versus = sparkTime ? [ms(sparkTime), `${(sparkTime / time).toFixed(0)}x`] : ['-', '-'];
-    return [name, ms(time), (time / bare).toFixed(1), `${target}`, memory, ...versus];
-  });
-  printTable([['Work', 'Ours', 'x node -e 0', 'Target', 'Peak memory', 'Spark', 'Faster by'], ...rows]);
+  if (!values.python) console.log('Pass --python with a Python that has sqlglot and duckdb to time those.');
+  const chosen = workloads(values, folder).filter(({ name }) => new RegExp(values.rows).test(name));
+  const heading = ['Work', 'Ours', 'x node', 'Executable', 'Target', 'Memory', 'Output', 'Against', 'Faster by'];
+  printTable([heading, ...chosen.map(ownRow)]);
+  if (!spark && !values.python) return;
+  const compared = chosen.filter(({ peers }) => peers).map((row) => peerRow(row, folder));
+  printTable([['Work', 'Spark', 'sqlglot', 'DuckDB'], ...compared]);
 }
 
-function growth(folder) {
-  const timeOf = (sql, status) => {
-    writeFileSync(join(folder, 'input.sql'), sql);
-    return median(ours(join(folder, 'input.sql')), 3, status);
-  };
-  const timeOfFiles = (count) => {
-    mkdirSync(join(folder, `${count}`));
-    for (let index = 0; index < count; index++)
-      writeFileSync(join(folder, `${count}`, `${index}.sql`), readFileSync(EXAMPLE));
-    return median(ours(join(folder, `${count}`)), 3);
-  };
-  const row = (name, time, tenth) => [name, ms(time), tenth ? ms(tenth) : '-', tenth ? (time / tenth).toFixed(1) : '-'];
-  printTable([
-    ['Input', 'Time', 'At a tenth', 'Ratio'],
-    row('1000 files', timeOfFiles(1000), timeOfFiles(100)),
-    ...LARGE_INPUTS.map(({ name, size, sql, grows }) =>
-      row(`${size} ${name}`, timeOf(sql(size)), grows && timeOf(sql(size / 10))),
-    ),
-    row('60 doubling CTEs (counts only)', timeOf(doublingChain(60), 2)),
-  ]);
-}
-
-speed();
-if (!values['no-growth']) {
-  const folder = mkdtempSync(join(tmpdir(), 'bench-'));
-  try {
-    growth(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+const folder = mkdtempSync(join(tmpdir(), 'bench-'));
+try {
+  speed(folder);
+  if (!values['no-growth'] && !values.rows) growth(folder);
+} finally {
+  rmSync(folder, { recursive: true });
 }

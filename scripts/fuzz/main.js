@@ -1,4 +1,4 @@
-// Feeds mutated SQL and schema files to the product. Each must give a plan, or a coded error other than INTERNAL_ERROR,
+// Feeds mutated files of every kind to the product. Each must give a plan, or a coded error other than INTERNAL_ERROR,
 // in time. Run it from the project's root. The shortest input for each kind of fault is kept in a temporary folder.
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -16,7 +16,17 @@ const { values } = parseArgs({
 const count = Number(values.count);
 const folder = mkdtempSync(join(tmpdir(), 'cte-explain-fuzz-'));
 const script = join(folder, 'worker.mjs');
-buildSync({ entryPoints: ['scripts/fuzz/worker.js'], outfile: script, bundle: true, platform: 'node', format: 'esm' });
+buildSync({
+  entryPoints: ['scripts/fuzz/worker.js'],
+  outfile: script,
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  external: ['#page'],
+  banner: {
+    js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+  },
+});
 
 const tallies = {};
 const faults = new Map();

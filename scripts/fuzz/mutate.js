@@ -75,6 +75,16 @@ export function mutateSql(text, donor, random, functionNames) {
   return tokens.join('');
 }
 
+const MARKS = [...'\'"`(){}[]:,#%$\\\n\r\t\0é😀', '"""', '{{', '{%', '    ', '\ufeff', '\u2028'];
+
+/** For the code around SQL, whatever its language. */
+export function mutateText(text, random) {
+  const start = random.between(0, text.length);
+  const from = random.between(0, text.length);
+  const added = random.pick(['', random.pick(MARKS), text.slice(from, from + random.between(1, 40))]);
+  return text.slice(0, start) + added + text.slice(start + random.pick([0, 0, 1, random.between(1, 20)]));
+}
+
 const JSON_VALUES = [null, true, 0, -1, 1.5, 1e30, '', 'x', 'decimal(99,1)', 'array<', '__proto__', [], [null], {}];
 
 export function mutateJson(value, random) {

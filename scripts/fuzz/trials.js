@@ -6,6 +6,7 @@ import { errorResult } from '../../src/session/failure.ts';
 import { Session } from '../../src/session/session.ts';
 import { loadSchemaPath } from '../../src/sources/load.ts';
 import { readCases } from '../case-file.js';
+import { dbtTrial, fixTrial, programTrial, tableTrial } from './command-trials.js';
 import { mutateBytes, mutateJson, mutateSql } from './mutate.js';
 
 const read = (path) => readFileSync(path, 'utf8');
@@ -34,6 +35,7 @@ const SAMPLES = [
     .filter(({ directive }) => directive !== 'ddl')
     .map(({ sql, ddl }) => ({ sql, ddl: ddl || SHOP })),
 ];
+const WITH_CTES = SAMPLES.filter(({ sql, ddl }) => ddl && /^WITH/im.test(sql));
 const FUNCTIONS = builtInNames();
 const MODES = ['simple', 'extended', 'formatted', 'cost'];
 
@@ -131,6 +133,11 @@ function fileTrial(random, folder) {
   return { input, run: () => run().catch((error) => [errorResult(error)]) };
 }
 
+function mutatedFixTrial(random, folder) {
+  const { sql, ddl } = random.pick(WITH_CTES);
+  return fixTrial(mutateSql(sql, random.pick(SAMPLES).sql, random, FUNCTIONS), ddl, folder);
+}
+
 /** `folder` is for the files that the trial needs. */
 export function makeTrial(random, folder) {
   return random.weighted([
@@ -138,5 +145,9 @@ export function makeTrial(random, folder) {
     [30, () => ({ kind: 'no-schema', ...sqlTrial(random, false) })],
     [8, () => ({ kind: 'ddl', ...ddlTrial(random) })],
     [12, () => ({ kind: 'file', ...fileTrial(random, folder) })],
+    [12, () => ({ kind: 'program', ...programTrial(random, folder, random.pick(SAMPLES).sql) })],
+    [6, () => ({ kind: 'table', ...tableTrial(random, folder) })],
+    [3, () => ({ kind: 'dbt', ...dbtTrial(random, folder) })],
+    [8, () => ({ kind: 'fix', ...mutatedFixTrial(random, folder) })],
   ])();
 }
