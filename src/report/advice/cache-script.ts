@@ -5,7 +5,7 @@ import { isDeterministicPlan, planHas } from '../../ir/patterns.js';
 import type { CTERelationDef, LogicalPlan } from '../../ir/plan.js';
 import { outputOf } from '../../ir/schema.js';
 import { forEachWithSubqueries } from '../../ir/subqueries.js';
-import { at, distinctBy, firstRepeat } from '../../support/collections.js';
+import { at, distinctBy, firstRepeat, zip } from '../../support/collections.js';
 import { quoteIfNeeded } from '../../support/names.js';
 import { spanText } from '../../support/source.js';
 import { oneLine } from '../../support/text.js';
@@ -57,8 +57,8 @@ export function storingPlan(cte: CteDeclaration, { ctes }: Trial): LogicalPlan {
   return definitions.length > 0 ? { kind: 'WithCTE', definitions, child } : child;
 }
 
-const heading = (name: string, { columns }: CteClause): string =>
-  `${quoteIfNeeded(name)}${columns.length > 0 ? ` (${columns.map(quoteIfNeeded).join(', ')})` : ''}`;
+const columnList = ({ columns }: CteClause): string =>
+  columns.length > 0 ? ` (${columns.map(quoteIfNeeded).join(', ')})` : '';
 
 /** The short names of the tables and views that a plan reads. */
 function namesRead(analyzed: LogicalPlan): Set<string | undefined> {
@@ -70,16 +70,45 @@ function namesRead(analyzed: LogicalPlan): Set<string | undefined> {
   return names;
 }
 
+/** Each CTE becomes a temporary view. All but the last keep their names, by which the later ones read them. */
+function cached(clauses: readonly CteClause[]): CacheScript {
+  const names = clauses.map(({ name }, index) => quoteIfNeeded(index < clauses.length - 1 ? name : `${name}_cached`));
+  const last = at(names, names.length - 1);
+  const views = zip(names, clauses).map(
+    ([name, clause]) => `CREATE TEMPORARY VIEW ${name}${columnList(clause)} AS\n${spanText(clause.query.span)};`,
+  );
+  return {
+    before: [...views, `CACHE TABLE ${last};`].join('\n'),
+    body: `SELECT * FROM ${last}`,
+    after: [`UNCACHE TABLE ${last};`, ...names.toReversed().map((name) => `DROP VIEW ${name};`)].join('\n'),
+  };
+}
+
+function staged(clauses: readonly CteClause[], isRecursive: boolean): CacheScript {
+  const { name } = at(clauses, clauses.length - 1);
+  const table = quoteIfNeeded(`${name}_staged`);
+  const definitions = clauses.map((clause) => {
+    const levels = clause.maxRecursion === undefined ? '' : ` MAX RECURSION LEVEL ${clause.maxRecursion}`;
+    return `${quoteIfNeeded(clause.name)}${columnList(clause)}${levels} AS (${spanText(clause.query.span)})`;
+  });
+  const query = `WITH ${isRecursive ? 'RECURSIVE ' : ''}${definitions.join(',\n')}\nSELECT * FROM ${quoteIfNeeded(name)}`;
+  return {
+    before: `CREATE TABLE ${table} USING parquet AS\n${query};`,
+    body: `SELECT * FROM ${table}`,
+    after: `DROP TABLE ${table};`,
+  };
+}
+
 export function cacheScript(cte: CteDeclaration, analyzed: LogicalPlan, trial: Trial): CacheScript | undefined {
   const needed = needs(cte, trial.ctes);
   const bodies = needed.flatMap((each) => each.bodies.slice(0, 1));
-  const missesWith = trial.context.spark.has('missesCachedCtes');
-  // Spark does not serve a random or recursive query from its cache.
-  const isCacheable = bodies.every(isDeterministicPlan) && !needed.some(({ recursive }) => recursive);
-  const holdsWith = bodies.some((body) => planHas(body, 'WithCTE'));
+  // Spark does not serve a random or recursive query from its cache, and often misses one that has a WITH.
+  const isCacheable =
+    bodies.every((body) => isDeterministicPlan(body) && !planHas(body, 'WithCTE')) &&
+    !needed.some(({ recursive }) => recursive);
   if (cte.view) {
     const name = cte.name.split('.').map(quoteIfNeeded).join('.');
-    const works = cte.view.kind === 'view' && isCacheable && !(missesWith && holdsWith);
+    const works = cte.view.kind === 'view' && isCacheable;
     return works
       ? { before: `CACHE TABLE ${name};`, body: `SELECT * FROM ${name}`, after: `UNCACHE TABLE ${name};` }
       : undefined;
@@ -95,38 +124,14 @@ export function cacheScript(cte: CteDeclaration, analyzed: LogicalPlan, trial: T
   const own = clauses.at(-1);
   if (!own || own !== cte.clause || firstRepeat(clauses, lower) || firstRepeat(outputOf(at(cte.bodies, 0)), lower))
     return undefined;
-  const definitions = clauses.map((clause) => `${heading(clause.name, clause)} AS (${spanText(clause.query.span)})`);
-  const recursive = needed.some((each) => each.recursive) ? 'RECURSIVE ' : '';
-  const query = `WITH ${recursive}${definitions.join(',\n')}\nSELECT * FROM ${quoteIfNeeded(cte.name)}`;
-  const earlier = clauses.slice(0, -1);
   const read = namesRead(analyzed);
-  const needsWith = holdsWith || written.length > clauses.length || earlier.some((clause) => read.has(lower(clause)));
-  if (!isCacheable || (missesWith && needsWith)) {
-    const table = quoteIfNeeded(`${cte.name}_staged`);
-    return {
-      before: `CREATE TABLE ${table} USING parquet AS\n${query};`,
-      body: `SELECT * FROM ${table}`,
-      after: `DROP TABLE ${table};`,
-    };
-  }
-  const name = `${cte.name}_cached`;
-  const view = (name: string, clause: CteClause): [string, string] => [
-    name,
-    `CREATE TEMPORARY VIEW ${heading(name, clause)} AS\n${spanText(clause.query.span)};`,
-  ];
-  const quoted = quoteIfNeeded(name);
-  const views: [string, string][] =
-    missesWith || earlier.length === 0
-      ? [...earlier.map((clause) => view(clause.name, clause)), view(name, own)]
-      : [[name, `CREATE TEMPORARY VIEW ${quoted} AS\n${query};`]];
-  return {
-    before: [...views.map(([, text]) => text), `CACHE TABLE ${quoted};`].join('\n'),
-    body: `SELECT * FROM ${quoted}`,
-    after: [
-      `UNCACHE TABLE ${quoted};`,
-      ...views.toReversed().map(([name]) => `DROP VIEW ${quoteIfNeeded(name)};`),
-    ].join('\n'),
-  };
+  const isFlat = written.length === clauses.length && !clauses.slice(0, -1).some((clause) => read.has(lower(clause)));
+  return isCacheable && isFlat
+    ? cached(clauses)
+    : staged(
+        clauses,
+        needed.some(({ recursive }) => recursive),
+      );
 }
 
 export function scriptText({ name, view }: CteDeclaration, { before, body, after }: CacheScript): string {
