@@ -5,6 +5,7 @@ import { semanticEquals } from '../ir/canonical.js';
 import type { Expression } from '../ir/expression.js';
 import { planText } from '../ir/expression-text.js';
 import { typeOf } from '../ir/schema.js';
+import { memoize } from '../tree/memo.js';
 import { compareValues } from '../types/compare.js';
 import { type AnyPlan, feedersOf, scanIn } from './executed.js';
 
@@ -17,7 +18,7 @@ interface Bound {
 
 const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 
-function boundOf(e: Expression): Bound | undefined {
+const boundOf = memoize((e: Expression): Bound | undefined => {
   if (e.kind === 'Not') {
     const inner = boundOf(e.child);
     return inner?.operator === '=' ? { ...inner, operator: '!=' } : undefined;
@@ -28,7 +29,7 @@ function boundOf(e: Expression): Bound | undefined {
   return isConstant(e.left)
     ? { column: columnText(e.right), operator: MIRRORED[operator] ?? operator, value: e.left }
     : undefined;
-}
+});
 
 const columnText = (e: Expression): string => planText(e, { timeZone: 'UTC', showIds: false });
 

@@ -11,7 +11,7 @@ import type { Settings } from '../support/settings/setting.js';
 import { memoize } from '../tree/memo.js';
 import { isFloating } from '../types/data-type.js';
 import { type AnyPlan, childrenOf, columnsOf, expressionsIn, feedersOf, tableOf, workOf } from './executed.js';
-import { isSmall } from './sizes.js';
+import { isSmall, sourcesOf } from './sizes.js';
 
 const FEW_ROWS = 100_000;
 /** The combinations of more keys than this are many, even if each has few values. */
@@ -31,7 +31,7 @@ function isIdentifier({ name, type }: Attribute): boolean {
 const ROUNDS_TIME = /^(date_trunc|trunc|year|quarter|month|weekofyear|dayofweek|dayofmonth|hour|date_format)$/i;
 
 /** The columns that decide how many values `keys` have, traced through aliases. */
-function sourcesOf(keys: readonly Expression[], feeders: readonly AnyPlan[]): Attribute[] {
+function columnsBehind(keys: readonly Expression[], feeders: readonly AnyPlan[]): Attribute[] {
   const aliases = feeders.flatMap(expressionsIn).filter((e) => e.kind === 'Alias');
   const definitions = new Map(aliases.map(({ id, child }) => [id, child]));
   const seen = new Set<number>();
@@ -58,7 +58,7 @@ function isCoarse(keys: readonly Expression[], input: PhysicalPlan, settings: Se
     const ids = new Set(columnsOf(feeder).map(({ id }) => id));
     return columns.every(({ id }) => ids.has(id));
   };
-  if (keys.length <= MOST_KEYS && !sourcesOf(keys, feeders).some(isIdentifier)) return true;
+  if (keys.length <= MOST_KEYS && !columnsBehind(keys, feeders).some(isIdentifier)) return true;
   // A side of a join that has few rows bounds the keys that it alone supplies.
   const sides = feeders.flatMap((feeder) => (workOf(feeder) === 'join' ? childrenOf(feeder) : []));
   return (
@@ -82,12 +82,8 @@ function yieldsFew(operator: AnyPlan, settings: Settings): boolean {
       return isFew(operator.child) || isCoarse(operator.partition, operator.child, settings);
     case 'RangeExec':
       return rangeLength(operator.range) <= 10 * FEW_ROWS;
-    case 'ReusedExchangeExec':
-      return isFew(operator.replaced);
-    case 'StoredSourceExec':
-      return isFew(operator.storedBy);
     default:
-      return childrenOf(operator).every(isFew);
+      return sourcesOf(operator).every(isFew);
   }
 }
 

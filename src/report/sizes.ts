@@ -6,7 +6,8 @@ import type { Table } from '../ir/table.js';
 import { isPhysical } from '../physical/operator.js';
 import { BROADCAST_THRESHOLD } from '../support/settings/general.js';
 import type { Settings } from '../support/settings/setting.js';
-import { type AnyPlan, childrenOf, feedersOf, scanIn, tableOf } from './executed.js';
+import { memoize } from '../tree/memo.js';
+import { type AnyPlan, childrenOf, scanIn, tableOf } from './executed.js';
 import { totalSize } from './ranking.js';
 import type { FindingSize } from './result.js';
 
@@ -27,11 +28,17 @@ export function inputOf(operator: AnyPlan): Table | undefined {
   return table && kept ? { ...table, sizeInBytes: kept.sizeInBytes } : table;
 }
 
+/** The operators that give this one its rows, looking through reuse and the stored source of a MERGE. */
+export function sourcesOf(operator: AnyPlan): readonly AnyPlan[] {
+  if (operator.kind === 'ReusedExchangeExec') return [operator.replaced];
+  return operator.kind === 'StoredSourceExec' ? [operator.storedBy] : childrenOf(operator);
+}
+
 /** The table of each scan that feeds an operator. */
 export function inputsOf(operator: AnyPlan): Table[] {
-  return feedersOf(operator).flatMap((feeder) =>
-    feeder.kind === 'StoredSourceExec' ? inputsOf(feeder.storedBy) : (inputOf(feeder) ?? []),
-  );
+  const feeders = new Set([operator]);
+  for (const feeder of feeders) for (const source of sourcesOf(feeder)) feeders.add(source);
+  return [...feeders].flatMap((feeder) => inputOf(feeder) ?? []);
 }
 
 /** The size of one pass over each of these tables. */
@@ -44,11 +51,14 @@ export function sizeOfTables(tables: readonly Table[]): FindingSize {
   );
 }
 
+const bytesBelow = memoize((operator: AnyPlan): number => {
+  const table = inputOf(operator);
+  if (table) return Number(table.sizeInBytes ?? Infinity);
+  return sourcesOf(operator).reduce((sum, source) => sum + bytesBelow(source), 0);
+});
+
 /** Whether the tables that feed an operator are known to be small. */
-export function isSmall(operator: AnyPlan, settings: Settings): boolean {
-  const total = inputsOf(operator).reduce((sum, { sizeInBytes = Infinity }) => sum + Number(sizeInBytes), 0);
-  return total <= smallBytes(settings);
-}
+export const isSmall = (operator: AnyPlan, settings: Settings): boolean => bytesBelow(operator) <= smallBytes(settings);
 
 const KEEPS_ROWS = /^(\w+Exchange|Project|ColumnarToRow|Sort|Coalesce|Union|Window|InMemoryTableScan)Exec$/;
 

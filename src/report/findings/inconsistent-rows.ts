@@ -62,11 +62,11 @@ function isToldBelow({ runs }: Site, cte: number, { countsOf }: Measurement): bo
 function separateChoice(cte: CteDeclaration, { measurement }: Scene): Remark | undefined {
   for (const site of measurement.countsOf(cte.id).sites) {
     if (site.runs.length < 2 || (site.work !== 'window' && site.work !== 'aggregate')) continue;
-    if (!servesReadersOf(site.runs, cte.id) || isToldBelow(site, cte.id, measurement)) continue;
-    if (workOnDisjointRows(site.runs.map(({ operator }) => operator))) continue;
+    if (!servesReadersOf(site.runs, cte.id)) continue;
     const choices = site.runs.flatMap(({ operator }) => choiceIn(operator) ?? []);
     const [choice] = choices;
-    if (!choice || choices.length < 2) continue;
+    if (!choice || choices.length < 2 || isToldBelow(site, cte.id, measurement)) continue;
+    if (workOnDisjointRows(site.runs.map(({ operator }) => operator))) continue;
     const what = `${choice.call}${choice.span ? ` at ${lineSeenFrom(choice.span, cte.span)}` : ''}`;
     const evaluated = `${what} is evaluated ${times(choices.length)}`;
     return choice.kind === 'window'
