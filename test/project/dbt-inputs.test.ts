@@ -57,6 +57,7 @@ describe('a path', () => {
     ['target/compiled/harbour/models/marts/alarms.sql', ['alarms']],
     ['models/staging', ['boat_totals', 'stg_boats', 'stg_landings']],
     ['snapshots/boat_history.sql', ['boat_history']],
+    ['models/marts/retired.sql', []],
     ['tests', ['shares_are_fractions']],
   ])('%s', async (path, names) => {
     expect(await project.names({ paths: [path] })).toEqual(names);

@@ -16,7 +16,7 @@ describe('a dbt catalog', () => {
   test('states what it assumes of types that it does not spell out', async () => {
     const [table] = await load({ a: catalogNode('shop', 'a', { id: 'long', tags: 'array', shape: 'hyperloglog' }) });
     expect(columnsOf(table)).toBe('id bigint, tags array<string>, shape string');
-    expect(table.assumptions).toEqual([expect.stringContaining('shop.a.tags'), expect.stringContaining('hyperloglog')]);
+    expect(table.assumptions).toEqual([expect.stringContaining('tags (array) and shape (hyperloglog) in shop.a')]);
     expect(table.sizeInBytes).toBeUndefined();
   });
 

@@ -53,6 +53,11 @@ class Listing {
     return [...new Set(files.flatMap((file) => byPath.get(file) ?? []).map(({ node }) => node))];
   }
 
+  isDisabled(path: string): boolean {
+    const { project } = this;
+    return project.manifest.disabled.some((node) => resolve(project.sourcePath(node)) === resolve(path));
+  }
+
   /** Models' files below `path` that came after the manifest. */
   unlisted(path: string): string[] {
     const { project } = this;
@@ -87,6 +92,8 @@ export class DbtInputs {
     const isCompiled = listing?.nodes.some((node) => isModel(node) && listing.project.isCompiled(node));
     if (isWhole && !isCompiled) return this.withoutManifest(target);
     const nodes = (isWhole ? listing?.nodes : listing?.at(path)) ?? [];
+    if (nodes.length === 0 && listing?.isDisabled(path))
+      return { inputs: [], skipped: [{ file: path, reason: 'disabled in dbt' }], catalogs: [] };
     if (!listing || !isCompiled || nodes.length === 0) return undefined;
     const isNamed = !isWhole && !(existsSync(path) && isFolder(path));
     const { inputs, skipped } = this.inputsOf(listing.project, this.chosen(nodes, listing, isNamed), isNamed);

@@ -111,7 +111,7 @@ export class Models {
   /** A function whose CREATE fails is guessed where it is called. */
   private groundFor(project: DbtProject): Ground {
     const session = this.ground.session.guessingFork();
-    session.load(functionsOf(project).map((span) => ({ kind: 'sql', span })));
+    session.load(functionsOf(project.manifest).map((span) => ({ kind: 'sql', span })));
     return { ...this.ground, session };
   }
 }

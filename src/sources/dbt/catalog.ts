@@ -7,7 +7,8 @@ import type { Table, TableColumn } from '../../ir/table.js';
 import { parseDataType } from '../../parser/parse.js';
 import { SqlError } from '../../support/errors.js';
 import { blaming, type Json } from '../../support/json.js';
-import { qualifiedName } from '../../support/names.js';
+import { qualifiedName, quoteIfNeeded } from '../../support/names.js';
+import { listed } from '../../support/text.js';
 import { arrayType, type DataType, mapType, STRING, structType } from '../../types/data-type.js';
 import { formatOf } from './creation.js';
 import { Manifest } from './manifest.js';
@@ -66,7 +67,7 @@ class TableReader {
   constructor(private readonly manifest: Manifest | undefined) {}
 
   tableOf(id: string, node: Json, name: readonly string[]): Table {
-    const assumptions: string[] = [];
+    const [assumptions, vague]: [string[], string[]] = [[], []];
     const columns = node
       .get('columns')
       .entries()
@@ -77,13 +78,12 @@ class TableReader {
         const type = this.typeOf(text);
         if (type) return { name: columnName, type, nullable: true };
         // One odd column should not make the whole catalog unusable.
-        const shown = qualifiedName([...name, columnName]);
-        assumptions.push(
-          `dbt's catalog gives the type of ${shown} only as "${text.slice(0, 40)}", so the rest is a guess.`,
-        );
+        vague.push(`${quoteIfNeeded(columnName)} (${text.slice(0, 40)})`);
         const bare = BARE_TYPES.get(/^\w*/.exec(text.toLowerCase())?.[0] ?? '');
         return asGuessed({ name: columnName, type: bare ?? STRING, nullable: true });
       });
+    if (vague.length > 0)
+      assumptions.push(`dbt's catalog gives no whole type for ${listed(vague)} in ${qualifiedName(name)}.`);
     const kind = textAt(node.optional('metadata'), 'type')?.toLowerCase();
     if (kind === 'view')
       assumptions.push(`${qualifiedName(name)} is a view whose SQL is not at hand, so it is planned as a table.`);

@@ -53,7 +53,8 @@ export class DbtProject {
   }
 
   sourcePath(node: DbtNode): string {
-    return join(this.isOwn(node) ? this.root : this.packageRoot(node.package), node.file);
+    const path = join(this.isOwn(node) ? this.root : this.packageRoot(node.package), node.file);
+    return path.startsWith('..') ? spelledLike(path, path) : path;
   }
 
   /** The file need not exist. */
