@@ -66,6 +66,12 @@ class Cell {
     return last < index - 1 ? this.cteAt(this.code(last) === ')' ? this.edge(last - 1, -1) - 1 : last) : undefined;
   }
 
+  /** dbt puts ephemeral models in front of a model that has no WITH, and so in front of its first comment. */
+  private endsInjection(index: number): boolean {
+    if (this.code(index) !== ')' || this.code(index + 1) !== 'SELECT') return false;
+    return this.code(this.edge(index - 1, -1) - 2).startsWith('__DBT__CTE__');
+  }
+
   private lineAround(offset: number): Range {
     const end = this.text.indexOf('\n', offset);
     return [this.text.lastIndexOf('\n', offset) + 1, end < 0 ? this.text.length : end];
@@ -79,8 +85,8 @@ class Cell {
     if (previousEnd > offset) return undefined;
     const endsLine = before >= 0 && !this.text.slice(previousEnd, offset).includes('\n');
     const opening = this.skip(before, -1, (code) => !OPENS_QUERY.has(code));
-    if (this.code(opening) === ';' && !(endsLine && opening === before))
-      return [this.tokens[opening]?.end ?? 0, this.startOf(this.skip(next, 1, () => true))];
+    if (this.code(opening) === ';' ? !(endsLine && opening === before) : this.endsInjection(before))
+      return [this.tokens[this.skip(before, -1, () => true)]?.end ?? 0, this.startOf(this.skip(next, 1, () => true))];
     const cte =
       this.cteOpenedBy(before) ??
       (endsLine && this.code(before) !== 'WITH'

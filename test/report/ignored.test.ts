@@ -19,6 +19,11 @@ test.each([
   ['the first CTE', `WITH\n${IGNORE}\na AS (${A}), b AS (${B})\nTABLE a UNION ALL TABLE b`, ['refunds']],
   ['a CTE after its comma', `WITH a AS (${A})\n${IGNORE}\n, b AS (\n${B})\nTABLE a UNION ALL TABLE b`, ['purchases']],
   ['the CTE that it opens', `WITH a AS (\n${IGNORE}\n${A}), b AS (${B}) TABLE a UNION ALL TABLE b`, ['refunds']],
+  [
+    'a dbt model, with what is put before it',
+    `with __dbt__cte__a as (${A}) ${IGNORE}\nSELECT * FROM __dbt__cte__a`,
+    [],
+  ],
   ['a subquery', `SELECT * FROM (\n${IGNORE}\n${A}) UNION ALL ${B}`, ['refunds']],
   ['the line that it ends', `${A} ${IGNORE}\nUNION ALL ${B}`, ['refunds']],
   ['a view, for its readers too', `${IGNORE}\nCREATE VIEW v AS ${A};\nTABLE v UNION ALL ${B}`, ['refunds']],
