@@ -4,9 +4,8 @@ import { type Place, placeOf, placeText, subjectOf } from '../../report/place.js
 import type { Finding, Result } from '../../report/result.js';
 import type { ExplainOptions } from '../../session/environment.js';
 import { commonPrefix } from '../../support/collections.js';
-import { counted } from '../../support/text.js';
 import type { DocumentRequest, RunDocument } from '../document.js';
-import { skippedLines } from '../summary-text.js';
+import { countsText, skippedLines } from '../summary-text.js';
 import type { PageData, RankedRemark, StatementRow } from './data.js';
 import { htmlFile, pack } from './file.js';
 import { findingsIn, remarkOf, statementData, statementRow } from './statement.js';
@@ -39,8 +38,7 @@ export class RunPage implements RunDocument {
   }
 
   text(summary: Summary): string {
-    const { files, statements, planned, failed, interrupted, findings, failures, skipped } = summary;
-    const counts = `${counted(files, 'file')}, ${counted(statements, 'statement')}: ${planned} planned, ${failed} failed.`;
+    const { findings, failures, skipped } = summary;
     const notes: PageData['notes'] = [
       {
         title: 'Failures, by cause',
@@ -54,7 +52,7 @@ export class RunPage implements RunDocument {
     return htmlFile({
       kind: 'run',
       title: commonPrefix(this.paths).join('/') || basename(process.cwd()),
-      verdict: { text: `${interrupted ? 'Interrupted after ' : ''}${counts}`, tone: 'note' },
+      verdict: { text: countsText(summary), tone: 'note' },
       remarks: findings.map((finding) => this.ranked(finding)),
       statements: this.statements,
       notes,

@@ -14,10 +14,12 @@ export interface Description {
 }
 
 const LONGEST_BRIEF = 200;
+/** Splitting a chain of ANDs takes time quadratic in its length. */
+const LONGEST_SPLIT = 10_000;
 
 export const doesWork = ({ role }: Description): boolean => !['exchange', 'step', 'plumbing'].includes(role);
 
-/** The last part of a name or a path. */
+/** The last part of a table's name or path, or of a view's name. */
 export const shortTable = (table: string): string =>
   table.split(table.includes('/') ? '/' : '.').findLast(Boolean) ?? table;
 
@@ -37,6 +39,7 @@ function bare(condition: string): string {
 }
 
 export function conjunctsOf(condition: string): string[] {
+  if (condition.length > LONGEST_SPLIT) return [condition];
   const parts = splitOutside(bare(condition), ' AND ');
   return parts.length > 1 ? parts.flatMap(conjunctsOf) : parts;
 }
@@ -86,6 +89,12 @@ function exchangeBrief([partitioning = '']: readonly string[]): string {
   return kind ? `${kind} by ${itemsOf(partitioning).slice(0, -1).join(', ')}` : partitioning;
 }
 
+function windowBrief([functions, keys]: readonly string[]): string {
+  const calls = itemsOf(functions).map((call) => call.replace(/ windowspecdefinition\(.*/, ''));
+  const isPartitioned = keys !== undefined && !/ NULLS (FIRST|LAST)/.test(keys);
+  return `${calls.join(', ')} ${isPartitioned ? `by ${itemsOf(keys).join(', ')}` : 'over all rows'}`;
+}
+
 function aggregate(name: string, [keys, functions]: readonly string[], isPartial: boolean): Description {
   const by = itemsOf(keys).join(', ');
   const brief = by ? `by ${by}` : itemsOf(functions).join(', ');
@@ -100,7 +109,7 @@ function described(operator: DrawnOperator, operators: readonly DrawnOperator[],
   if (/Join$|^CartesianProduct$/.test(name))
     return { name, brief: joinBrief(args, joinedTable(operators, operator)), role: 'join' };
   if (/^(Hash|ObjectHash|Sort)Aggregate$/.test(name)) return aggregate(name, args, isPartial);
-  if (name === 'Window') return { name, brief: itemsOf(args[0]).join(', '), role: 'window' };
+  if (name === 'Window') return { name, brief: windowBrief(args), role: 'window' };
   if (name === 'Exchange') return { name, brief: exchangeBrief(args), role: 'exchange' };
   if (name === 'BroadcastExchange') return { name, brief: '', role: 'exchange' };
   if (name === 'ReusedExchange') return { name, brief: exchangeBrief([args[1] ?? '']), role: 'exchange' };

@@ -5,7 +5,10 @@ import type { Chart } from './cards.js';
 import { caption, differenceText, scansText, workText } from './frame-text.js';
 import type { Frame } from './frames.js';
 import type { Rect } from './layout.js';
-import { classes, isAllLit, type Look } from './look.js';
+import { classes, isAllLit, type Look, shortName } from './look.js';
+
+/** Roughly, in a frame's title. */
+const CHARACTER_WIDTH = 8;
 
 interface Props {
   readonly frame: Frame;
@@ -18,14 +21,15 @@ interface Props {
 
 /** Open, it lies behind its cards. Folded, it stands for them and says what they do. */
 export function FrameBox({ frame, rect, chart, look, isFolded, onFold }: Props): JSX.Element {
-  const { name, kind: kindOfDefinition } = at(look.definitions, frame.definition);
+  const definition = at(look.definitions, frame.definition);
   const flags = frame.steps.flatMap(({ index }) => look.flags.get(index) ?? []).filter(({ kind }) => kind !== 'minor');
   const kind = flags[0]?.kind;
   const isLit = frame.steps.some(({ index }) => look.lit.has(index));
   const [label, scans] = [caption(frame, chart), scansText(frame, chart)];
   const difference = isFolded ? differenceText(frame, chart) : '';
+  const isCrowded = (shortName(definition) + label).length * CHARACTER_WIDTH > rect.width;
   const isOutlined = isFolded ? isLit : isAllLit(frame, look);
-  const tone = frame.copy === undefined ? 'shared' : kind;
+  const tone = frame.copy === undefined ? 'shared' : (isFolded || label !== '') && kind;
   return (
     <div
       id={frame.id}
@@ -37,17 +41,17 @@ export function FrameBox({ frame, rect, chart, look, isFolded, onFold }: Props):
         tabIndex={-1}
         class="handle"
         aria-expanded={!isFolded}
-        title={`${name} ${label}\n${scans}\n${difference}`}
+        title={`${definition.name} ${label}\n${scans}\n${difference}`}
         onClick={onFold}
       >
         <span class="title">
           <span class="twisty" />
-          <span class="owner">{name}</span>
-          {!isFolded && <span class="caption">{label}</span>}
+          <span class="owner">{shortName(definition)}</span>
+          {!isFolded && <span class="caption">{isCrowded ? label.replace(/^copy |,.*| by its.*/g, '') : label}</span>}
         </span>
         {isFolded && (
           <>
-            <span class="caption">{label || kindOfDefinition}</span>
+            <span class="caption">{label || definition.kind}</span>
             <span class="brief">{workText(frame)}</span>
             {kind && <span class={`badge ${kind}`}>{kind === 'found' ? '!' : `${flags.length} ${kind}`}</span>}
             <span class="brief">{scans}</span>

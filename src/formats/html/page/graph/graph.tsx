@@ -46,7 +46,12 @@ export function Graph({ chart, look, label }: { chart: Chart; look: Look; label:
       zoom.reveal([element]);
     } else if (picture) {
       const isLit = ({ card, frame }: Box): boolean => (card ?? frame).steps.some(({ index }) => look.lit.has(index));
-      zoom.fit(picture, LEGIBLE_SCALE, (picture.boxes.find(([box]) => isLit(box)) ?? picture.boxes[0])?.[1]);
+      const lit = picture.boxes.filter(([box]) => isLit(box));
+      zoom.fit(
+        picture,
+        LEGIBLE_SCALE,
+        (lit.length > 0 ? lit : picture.boxes.slice(0, 1)).map(([, rect]) => rect),
+      );
     }
   }, [picture]);
 

@@ -1,4 +1,5 @@
 import type { DrawnDefinition } from '../../../../report/drawing/drawing.js';
+import { shortTable } from './describe.js';
 import type { Frame } from './frames.js';
 
 /** What makes an operator stand out, with a word for those who cannot see the colour. */
@@ -17,6 +18,8 @@ export interface Look {
   readonly opened: number | undefined;
   onOperator(index: number): void;
 }
+
+export const shortName = ({ name, kind }: DrawnDefinition): string => (kind === 'CTE' ? name : shortTable(name));
 
 export const isAllLit = ({ steps }: Frame, { lit }: Look): boolean => steps.every(({ index }) => lit.has(index));
 

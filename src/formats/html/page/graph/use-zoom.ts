@@ -11,10 +11,23 @@ export interface Zoom {
   by(factor: number): void;
   /** In pixels of the screen. */
   pan(right: number, down: number): void;
-  /** Shows the whole picture, or if that would take a scale below `least`, the part around `centre`. */
-  fit(picture: Size, least?: number, centre?: Rect): void;
+  /** Shows the whole picture, or if that would take a scale below `least`, as many of `wanted` as fit with the first. */
+  fit(picture: Size, least?: number, wanted?: readonly Rect[]): void;
   /** Pans no further than it takes to bring the nearest of these into view. */
   reveal(elements: readonly Element[]): void;
+}
+
+/** The rectangle around the first of `rects`, and around each further one that keeps it within `room`. */
+function gathered(rects: readonly Rect[], room: Size): Rect {
+  return rects.reduce(
+    (all, next) => {
+      const [left, top] = [Math.min(all.left, next.left), Math.min(all.top, next.top)];
+      const width = Math.max(all.left + all.width, next.left + next.width) - left;
+      const height = Math.max(all.top + all.height, next.top + next.height) - top;
+      return width <= room.width && height <= room.height ? { left, top, width, height } : all;
+    },
+    rects[0] ?? { left: 0, top: 0, ...room },
+  );
 }
 
 /** Lets the pointer pan and zoom `canvas` within `viewport`, and gives the means to do so from code. */
@@ -38,10 +51,11 @@ export function useZoom(viewport: RefObject<HTMLElement | null>, canvas: RefObje
     return {
       pan,
       by: (factor) => viewport.current && behaviour.scaleBy(select(viewport.current), factor),
-      fit(picture, least = 0, centre = { ...picture, left: 0, top: 0 }) {
+      fit(picture, least = 0, wanted = []) {
         if (!viewport.current) return;
         const room = viewport.current.getBoundingClientRect();
         const scale = Math.max(least, scaleToFit(picture, room));
+        const centre = gathered(wanted, { width: room.width / scale, height: room.height / scale });
         const offset = (side: keyof Size, start: number): number => {
           const spare = room[side] - picture[side] * scale;
           const centred = room[side] / 2 - (start + centre[side] / 2) * scale;

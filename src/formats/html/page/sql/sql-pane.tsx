@@ -85,7 +85,9 @@ export function SqlPane(props: Props): JSX.Element {
     <section ref={pane} class="sql" aria-label="SQL" tabIndex={0}>
       {props.drawing.sources.map(({ file, cell, excerpts }, source) => (
         <div key={`${cell} ${file}`} class="source">
-          <h3>{cell === undefined ? file : `${file}, cell ${cell}`}</h3>
+          <h3 title={file}>
+            <bdi>{cell === undefined ? file : `${file}, cell ${cell}`}</bdi>
+          </h3>
           {excerpts.map((excerpt) => (
             <Lines key={excerpt.firstLine} {...props} onLine={onLine} excerpt={excerpt} source={source} />
           ))}

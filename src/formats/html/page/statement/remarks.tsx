@@ -1,8 +1,9 @@
 // The findings, CTEs and views of a statement. Choosing one opens it, and lights it in the SQL and the plan.
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { counted } from '../../../../support/text.js';
 import type { Note, StatementData } from '../../data.js';
-import { classes } from '../graph/look.js';
+import { classes, shortName } from '../graph/look.js';
 import { RemarkHead, sentence } from '../remark.js';
 import { type Choice, isSame } from './choice.js';
 
@@ -31,11 +32,17 @@ export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
     </button>
   );
   const chosen = choice?.kind === 'definition' ? definitions[choice.index] : undefined;
-  const named = [...(drawing?.definitions ?? []).entries()].sort(
-    ([a], [b]) => (definitions[b]?.computed ?? 0) - (definitions[a]?.computed ?? 0),
-  );
+  const weight = (index: number): number =>
+    remarks.some(({ definition }) => definition === index)
+      ? Number.MAX_SAFE_INTEGER
+      : (definitions[index]?.computed ?? 0);
+  const named = [...(drawing?.definitions ?? []).entries()].sort(([a], [b]) => weight(b) - weight(a));
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.querySelector('.chosen, :scope > .notes')?.scrollIntoView({ block: 'nearest' });
+  }, [choice]);
   return (
-    <div class="remarks">
+    <div ref={list} class="remarks">
       {remarks.length === 0 && <p class="quiet">No findings.</p>}
       <ol>
         {remarks.map((remark, index) => {
@@ -59,11 +66,12 @@ export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
       </ol>
       {named.length > 0 && (
         <section class="chips" aria-label="CTEs and views">
-          {named.map(([index, { name, kind }]) => {
+          {named.map(([index, definition]) => {
+            const { kind } = definition;
             const { computed = 0 } = definitions[index] ?? {};
             return chooser({ kind: 'definition', index }, classes('chip', computed === 0 && 'idle'), [
               kind === 'CTE' ? null : <small key="kind">{kind}</small>,
-              name,
+              shortName(definition),
               computed > 1 ? <b key="count">×{computed}</b> : null,
             ]);
           })}
