@@ -43,7 +43,7 @@ test('work on small inputs is no finding, and the threshold says what is small',
 test('a CTE that repeats only because its reader does leaves the finding to that one', () => {
   const { findings } = explained(`WITH a AS (SELECT shopper_id k, sum(total) t FROM purchases GROUP BY 1),
     b AS (SELECT * FROM a) SELECT * FROM b WHERE k < 5 UNION ALL SELECT * FROM b WHERE k > 1`);
-  expect(findings.map(({ cte }) => cte)).toEqual(['b']);
+  expect(findings).toMatchObject([{ cte: 'b', message: 'its aggregate runs 2 times, in a' }]);
 });
 
 test('a top-N that reads a large table again is a finding, though its window gets few rows', () => {

@@ -1,4 +1,6 @@
+import { at } from '../../support/collections.js';
 import { spanKey } from '../../support/source.js';
+import { listed } from '../../support/text.js';
 import { callName } from '../calls.js';
 import { servesSeveral } from '../copies.js';
 import type { Site } from '../counts.js';
@@ -6,7 +8,7 @@ import { originOf } from '../executed.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
 import { wasteOf } from '../waste.js';
 import type { FindingCheck } from './check.js';
-import { callRuns } from './scene.js';
+import { callRuns, type Scene } from './scene.js';
 
 const COSTLY = new Set(['join', 'aggregate', 'window', 'recursion', 'UDF']);
 
@@ -14,6 +16,14 @@ const COSTLY = new Set(['join', 'aggregate', 'window', 'recursion', 'UDF']);
 function isReadersDoing({ runs }: Site, cte: number): boolean {
   const references = runs.map(({ operator }) => originOf(operator).find((entry) => entry.cte === cte)?.reference);
   return new Set(references.map((span) => span && spanKey(span))).size === 1 && servesSeveral(runs, cte);
+}
+
+/** Where none of the work is in the CTE's own text, the CTEs and views whose text has it. */
+function whereText(sites: readonly Site[], { ctes }: Scene): string {
+  if (sites.some(({ own }) => own)) return '';
+  const ids = new Set(sites.map(({ runs }) => originOf(at(runs, 0).operator)[0]?.cte));
+  const names = new Set(ctes.filter(({ id }) => ids.has(id)).map(({ name }) => name));
+  return names.size > 0 ? `, in ${listed([...names], 3)}` : '';
 }
 
 export const recomputed: FindingCheck = {
@@ -26,14 +36,10 @@ export const recomputed: FindingCheck = {
     if (!waste) return undefined;
     // Work inside a CTE that this one reads counts only if this one has several references, and so multiplies it.
     const multiplies = (measurement.decisions.get(cte.id)?.references ?? cte.substituted?.references ?? 0) > 1;
-    const operators = repeatedWork(
-      counts,
-      (site) =>
-        COSTLY.has(site.work ?? '') &&
-        waste.sites.has(site) &&
-        (site.own || multiplies) &&
-        !isReadersDoing(site, cte.id),
+    const sites = [...waste.sites].filter(
+      (site) => COSTLY.has(site.work ?? '') && (site.own || multiplies) && !isReadersDoing(site, cte.id),
     );
+    const operators = repeatedWork({ sites });
     const udfs = callRuns([cte], scene).filter(({ call, runs }) => call.kind === 'PythonUdf' && runs > 1);
     const work =
       udfs.length > 0
@@ -42,6 +48,6 @@ export const recomputed: FindingCheck = {
             ...udfs.map(({ call, runs }) => ({ operator: `UDF ${callName(call)}`, runs })),
           ]
         : operators;
-    return work.length > 0 ? { message: runsText(work), size: waste.size } : undefined;
+    return work.length > 0 ? { message: runsText(work) + whereText(sites, scene), size: waste.size } : undefined;
   },
 };

@@ -14,9 +14,10 @@ function isUnused(cte: CteDeclaration, { measurement }: Scene): boolean {
   return decision ? decision === 'unused' : !cte.substituted?.references;
 }
 
-/** For each unused CTE, the other unused ones that it reads. */
+/** For each unused CTE, the other unused ones that it reads. One in a view is told where the view is defined. */
 const unusedReads = memoize((scene: Scene): Map<CteDeclaration, CteDeclaration[]> => {
-  const idle = new Map(scene.ctes.filter((cte) => isUnused(cte, scene)).map((cte) => [cte.id, cte]));
+  const own = scene.ctes.filter(({ span }) => encloses(scene.statement, span));
+  const idle = new Map(own.filter((cte) => isUnused(cte, scene)).map((cte) => [cte.id, cte]));
   return new Map(
     Array.from(idle.values(), (cte) => {
       const read: CteDeclaration[] = [];
@@ -43,10 +44,8 @@ function isReadInTemplate({ name, span }: CteDeclaration): boolean {
 export const unused: FindingCheck = {
   name: 'unused',
   doc: 'Nothing reads the CTE.',
-  check(cte, scene, uses) {
-    // One in a view is told where the view is defined.
-    if (uses[0] !== cte || !isUnused(cte, scene) || !encloses(scene.statement, cte.span)) return undefined;
-    if (readByUnused(scene).has(cte) || isReadInTemplate(cte)) return undefined;
+  check(cte, scene) {
+    if (!unusedReads(scene).has(cte) || readByUnused(scene).has(cte) || isReadInTemplate(cte)) return undefined;
     const along = new Set(unusedReads(scene).get(cte));
     for (const other of along) for (const next of unusedReads(scene).get(other) ?? []) along.add(next);
     const namesake = scene.measurement.runs
