@@ -19,7 +19,7 @@ describe('carried filters', () => {
     ['a.o IN (3, 1)', 'b.o = 3', 'o IN (1, 3)'],
     ['a.o > 5', 'b.o >= 9', 'o > 5'],
     ['a.o BETWEEN 1 AND 4', '7 = b.o', '(o >= 1 AND o <= 4 OR o = 7)'],
-    ['a.o = 1', 'b.o = a.o AND b.shopper_id > 5', 'shopper_id > 5 AND o = 1'],
+    ['a.o = 1', 'b.o = a.o AND b.placed_on IS NOT NULL', 'o = 1'],
     ["a.placed_on = '2025-01-01'", "b.placed_on = '2024-01-01'", "placed_on IN ('2024-01-01', '2025-01-01')"],
   ])('%s and %s imply %s', (first, second, filter) => {
     expect(filterOf(compared(first, second))).toBe(filter);
@@ -49,6 +49,12 @@ describe('carried filters', () => {
   test("none is carried where Spark's own OR gets down", () => {
     const { whatIf } = named(explained(compared('a.o = 1', 'b.o = 2').replace('a.t > 0 AND', '')), 's');
     expect([whatIf.recommended, whatIf.filter]).toEqual([true, undefined]);
+  });
+
+  test("none goes into a view's CTE from a statement that reads the view", () => {
+    const view = `CREATE TEMPORARY VIEW v AS WITH s AS (${BODY})
+      SELECT o, t FROM s WHERE t > 0 UNION ALL SELECT o, t FROM s WHERE shopper_id > 0;`;
+    expect(named(explained(`${view} SELECT * FROM v WHERE o = 1`), 's').whatIf).not.toHaveProperty('filter');
   });
 
   test('a filter that is lost is a cost, and can outweigh the saving', () => {
@@ -97,6 +103,18 @@ describe('the form for a Spark before 4.4', () => {
   test('does not make a reader random', () => {
     const result = explained(`WITH g AS (SELECT * FROM (${TOTALS}) WHERE ${GUARD}), s AS (SELECT * FROM g) ${READERS}`);
     expect([named(result, 's').reason, result.findings]).toEqual(['on-purpose', []]);
+  });
+
+  test('is not advised for a stored view, where it is defined or where it is read', () => {
+    const sql = (scope) => `CREATE ${scope} VIEW v AS WITH s AS (${TOTALS}) ${READERS}; SELECT * FROM v`;
+    const advised = (scope) =>
+      shop()
+        .explain(sql(scope))
+        .map(({ ctes }) => ctes[0].whatIf.recommended);
+    expect([advised(''), advised('TEMPORARY')]).toEqual([
+      [false, false],
+      [true, true],
+    ]);
   });
 
   test('is refused in a join condition, where the keyword is not', () => {

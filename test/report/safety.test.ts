@@ -70,6 +70,14 @@ describe('an expression that can fail', () => {
     expect(reason(sql)).toMatch(/a reader of the view/);
   });
 
+  test("a reader's own filter may have been guarded by a later conjunct that was pushed down", () => {
+    const sql = (first, second) => reading('max(voucher)', `WHERE ${first} AND ${second}`);
+    expect(reason(sql('CAST(x AS INT) > 0', 'outlet_id = 7'))).toMatch(
+      /^cast\(max\(voucher\) as int\) .*outlet_id = 7/,
+    );
+    expect(reason(sql('outlet_id = 7', 'CAST(x AS INT) > 0'))).toBeUndefined();
+  });
+
   test('every listed function exists', () => {
     for (const name of [NEVER_FAIL, FAIL_BY_PATTERN, FAIL_IF_ANSI, OVERFLOW, PARSERS].flatMap((names) => [...names]))
       if (!/^(date_add|date_sub|shift.*)$/.test(name)) expect(definitionOf(name).name).toBe(name);

@@ -4,7 +4,7 @@
 import type { CteDeclaration } from '../../cte/decision.js';
 import { distinctBy, zip } from '../../support/collections.js';
 import { listed } from '../../support/text.js';
-import { originOf } from '../executed.js';
+import { originOf, tableOf } from '../executed.js';
 import { placeOf } from '../findings.js';
 import type { Measurement } from '../measurement.js';
 import type { WhatIf } from '../result.js';
@@ -21,6 +21,8 @@ const OPERATORS_TO_REPLAN = 6000;
 const MOST_REFERENCES = 200;
 /** A CTE that repeats less than this share of what the earlier changes end is not worth another edit. */
 const LEAST_SHARE = 0.05;
+/** Nor is one that repeats less than this share of the statement's work, if all sizes are known. */
+const TRIFLE = 0.005;
 
 export interface Advice {
   readonly whatIfs: ReadonlyMap<CteDeclaration, WhatIf>;
@@ -82,6 +84,10 @@ export function advise(written: Version, trial: Trial): Advice {
   };
 
   const whole = effortOf(written.measurement);
+  const isSized = written.measurement.runs.every(({ operator }) => {
+    const table = tableOf(operator);
+    return !table || table.sizeInBytes !== undefined;
+  });
   const given: string[] = [];
   const open = new Set(distinctBy(wanted.keys(), (cte) => (cte.view ? cte : placeOf(cte))));
   let [now, ended] = [written, 0];
@@ -101,6 +107,8 @@ export function advise(written: Version, trial: Trial): Advice {
       whatIfs.set(cte, unplanned('MATERIALIZED', `nothing is left to gain ${once}`, 'Not needed.'));
     else if (!harms && share < LEAST_SHARE * ended) {
       whatIfs.set(cte, unplanned('MATERIALIZED', `little is left to gain ${once}`, 'Not needed.'));
+    } else if (!harms && share < TRIFLE && isSized) {
+      whatIfs.set(cte, unplanned('MATERIALIZED', "it could save only a trifle of the statement's work", 'Not needed.'));
     } else if (mayTry(cte)) {
       const { whatIf, changed } = sharing(cte, now, trial);
       const isOnTop = given.length > 0 && whatIf.scans;

@@ -2,6 +2,8 @@
 
 import type { CteDeclaration, Substitution } from '../../cte/decision.js';
 import { escapingReference } from '../../cte/outer-reference.js';
+import type { LogicalPlan } from '../../ir/plan.js';
+import { someNode } from '../../optimizer/shared/cached-data.js';
 import type { Span } from '../../support/source.js';
 import type { Statement } from '../../syntax/statement.js';
 import { hasCteOptions } from '../findings/needs-newer-spark.js';
@@ -27,7 +29,26 @@ const INLINES: Readonly<Record<Substitution, string>> = {
   'legacy-precedence': 'under the LEGACY ctePrecedencePolicy',
 };
 
-export function obstacleTo(cte: CteDeclaration, { strict }: Use, trial: Trial): string | undefined {
+/** Whether the CTE is written in a view, whose other readers are not in sight. */
+export const isInView = (cte: CteDeclaration, { statement }: Trial): boolean =>
+  explained(statement).kind === 'CreateView' || (!cte.view && !liesIn(cte.span, statement.span));
+
+function isInStoredView(cte: CteDeclaration, analyzed: LogicalPlan, trial: Trial): boolean {
+  const statement = explained(trial.statement);
+  if (cte.view || liesIn(cte.span, statement.span))
+    return statement.kind === 'CreateView' && statement.scope === 'permanent';
+  const holds = (plan: LogicalPlan): boolean =>
+    someNode(plan, (node) => node.kind === 'CTERelationDef' && node.id === cte.id);
+  // A temporary view's name has no catalog.
+  return someNode(analyzed, (plan) => plan.kind === 'View' && plan.name.length > 2 && holds(plan));
+}
+
+export function obstacleTo(
+  cte: CteDeclaration,
+  { strict }: Use,
+  analyzed: LogicalPlan,
+  trial: Trial,
+): string | undefined {
   const { spark } = trial.context;
   const statement = explained(trial.statement);
   // CREATE TABLE … AS is planned by its query alone.
@@ -40,7 +61,9 @@ export function obstacleTo(cte: CteDeclaration, { strict }: Use, trial: Trial): 
   const lacks = `Spark ${spark.version} shares only a non-deterministic CTE`;
   if (cte.recursive) return `${lacks}, and a recursive one cannot be wrapped to look so`;
   if (strict) return `${lacks}, and refuses one in ${strict}`;
-  return statement.kind === 'CreateView' && statement.scope === 'permanent'
+  if (someNode(analyzed, (plan) => plan.kind === 'RowCommand' && plan.table.inferred === true))
+    return `${lacks}, which the guessed target would refuse if it is an Iceberg table`;
+  return isInStoredView(cte, analyzed, trial)
     ? `${lacks}, which some readers of a stored view would refuse`
     : undefined;
 }

@@ -2,23 +2,32 @@
 
 import type { CteDeclaration } from '../../cte/decision.js';
 import { expressionKey } from '../../ir/canonical.js';
+import type { Expression } from '../../ir/expression.js';
+import { expressionTree } from '../../ir/expression-tree.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { referencesOf } from '../../ir/properties.js';
 import { isPhysical, type PhysicalPlan } from '../../physical/operator.js';
 import { groupBy } from '../../support/collections.js';
 import { ANSI } from '../../support/settings/general.js';
 import { belongsTo } from '../copies.js';
-import { ancestorsOf, originOf } from '../executed.js';
+import { ancestorsOf, originOf, type Run } from '../executed.js';
 import type { Measurement } from '../measurement.js';
 import { shown } from '../traits.js';
 import { type Evaluation, Evaluations } from './evaluations.js';
 import { failureOf } from './fallible.js';
 import { type Guard, keyOf, listOf, nullTestsOf, unmet } from './guards.js';
-import { explained } from './obstacles.js';
+import { isInView } from './obstacles.js';
 import type { Use } from './readers.js';
 import type { Trial } from './trial.js';
 
-/** The shuffles through which a plan shares the CTE. */
+/** A reader's filter tests its conjuncts in their written order, where some were pushed ahead of the others before. */
+function riskyFilterAbove(run: Run): PhysicalPlan | undefined {
+  const reader = [...ancestorsOf(run)].find(({ operator }) => operator.kind !== 'ProjectExec')?.operator;
+  const canFail = (e: Expression): boolean => failureOf(e, true, false) === 'value';
+  return reader?.kind === 'FilterExec' && expressionTree.some(reader.condition, canFail) ? reader : undefined;
+}
+
+/** The shuffles through which a plan shares the CTE, and the readers' filters that can fail on its rows. */
 export function sharedCopies({ runs }: Measurement, cte: number): PhysicalPlan[] {
   const shuffles = runs.filter(({ operator }) => operator.kind === 'ShuffleExchangeExec' && belongsTo(operator, cte));
   const all = new Set(shuffles);
@@ -28,7 +37,11 @@ export function sharedCopies({ runs }: Measurement, cte: number): PhysicalPlan[]
   // A body that ends in a repartition gets no shuffle of its own.
   const tops =
     added.length > 0 ? added : shuffles.filter((run) => ![...ancestorsOf(run)].some((above) => all.has(above)));
-  return tops.map(({ operator }) => operator).filter(isPhysical);
+  const copies = tops.map(({ operator }) => operator).filter(isPhysical);
+  const reuses = runs.filter(
+    ({ operator }) => operator.kind === 'ReusedExchangeExec' && copies.includes(operator.target),
+  );
+  return [...copies, ...[...tops, ...reuses].flatMap((run) => riskyFilterAbove(run) ?? [])];
 }
 
 /**
@@ -52,9 +65,9 @@ function evaluationsIn(roots: readonly PhysicalPlan[], cte: number, { context, i
 }
 
 /** The readers of a view are not in sight, and their filters may be what keeps bad values out. */
-export function failureInView(cte: number, copies: readonly PhysicalPlan[], trial: Trial): string | undefined {
-  if (explained(trial.statement).kind !== 'CreateView') return undefined;
-  const risky = evaluationsIn(copies, cte, trial).find(({ failure }) => failure === 'value');
+export function failureInView(cte: CteDeclaration, copies: readonly PhysicalPlan[], trial: Trial): string | undefined {
+  if (!isInView(cte, trial)) return undefined;
+  const risky = evaluationsIn(copies, cte.id, trial).find(({ failure }) => failure === 'value');
   return (
     risky &&
     `${shown(trial.printer.print(risky.expression))} could fail on rows that a reader of the view keeps from it now`

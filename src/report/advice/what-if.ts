@@ -13,7 +13,7 @@ import { cacheScript, scriptText, storingPlan } from './cache-script.js';
 import { type CarriedFilter, carriedFilter } from './carried-filter.js';
 import { type Comparison, compared, isHarm, scanLosses, told, versionOf } from './comparison.js';
 import { CARRIED, GUARD, inlined, shared, withDefinitions } from './form.js';
-import { explained, isCorrelated, obstacleTo } from './obstacles.js';
+import { explained, isCorrelated, liesIn, obstacleTo } from './obstacles.js';
 import { combined, readingsIn, type Use } from './readers.js';
 import { failureInView, newFailure, sharedCopies, shuffleRisks } from './safety.js';
 import { effortOf, idsOf, type Trial, type Version } from './trial.js';
@@ -38,8 +38,9 @@ function planning(option: WhatIf['option'], attempt: () => Outcome): Outcome {
   try {
     return attempt();
   } catch (error) {
-    if (error instanceof SqlError) return { whatIf: unplanned(option, `it cannot be planned (${error.condition})`) };
-    throw error;
+    if (!(error instanceof SqlError)) throw error;
+    const message = `Spark could not plan it (${error.condition})`;
+    return { whatIf: { ...unplanned(option, message), unsafe: [message] } };
   }
 }
 
@@ -104,7 +105,7 @@ export function sharing(cte: CteDeclaration, now: Version, trial: Trial): Outcom
     return { whatIf: unplanned(option, 'not allowed, because the CTE reads a column of an outer query') };
   const { context, statement } = trial;
   const { plan, use } = readersOf(cte, now, trial);
-  const obstacle = obstacleTo(cte, use, trial);
+  const obstacle = obstacleTo(cte, use, plan, trial);
   if (obstacle) return planning(option, () => ({ whatIf: stored(cte, now, use, obstacle, trial) }));
   const ids = idsOf(cte, trial);
 
@@ -119,7 +120,7 @@ export function sharing(cte: CteDeclaration, now: Version, trial: Trial): Outcom
     ];
     const change = { ...plain, costs: [...plain.costs, ...(plain.graveCost ? [] : filters), ...columns.slice(0, 1)] };
     const copies = sharedCopies(next.measurement, cte.id);
-    const failure = newFailure(cte.id, now.measurement, copies, trial) ?? failureInView(cte.id, copies, trial);
+    const failure = newFailure(cte.id, now.measurement, copies, trial) ?? failureInView(cte, copies, trial);
     const unsafe = [...shuffleRisks(cte, use, trial.ctes), ...(failure ? [failure] : []), ...change.harms];
     const [before, after] = [effortOf(now.measurement), effortOf(next.measurement)];
     const pays = leastSaved(before, after, effortOf(now.measurement, ids)) >= MARGIN;
@@ -141,7 +142,10 @@ export function sharing(cte: CteDeclaration, now: Version, trial: Trial): Outcom
 
   const bodyOf = (id: number): LogicalPlan | undefined => trial.ctes.find((other) => other.id === id)?.bodies[0];
   const carried =
-    ids.size === 1 ? carriedFilter(at(cte.bodies, 0), use, bodyOf, { statement: statement.span, context }) : undefined;
+    // What one statement's filters imply must not go into a view that others read.
+    cte.view || liesIn(cte.span, statement.span)
+      ? carriedFilter(at(cte.bodies, 0), use, bodyOf, { statement: statement.span, context })
+      : undefined;
   return planning(option, () => {
     if (carried?.isNeeded) return attempt(carried);
     const plain = attempt(undefined);
@@ -156,13 +160,17 @@ export function inlining(cte: CteDeclaration, now: Version, trial: Trial): Outco
   return planning(option, () => {
     const next = versionOf(withDefinitions(now.analyzed, idsOf(cte, trial), inlined), trial);
     const change = compared(cte, now, next);
-    const { computed, scans, shuffles, gains, harms } = change;
+    const { computed, scans, shuffles, gains } = change;
     const helps =
       computed <= now.measurement.countsOf(cte.id).computed &&
       scans.after <= scans.before &&
       (shuffles.after < shuffles.before || gains.length > 0);
-    const recommended = harms.length === 0 && (change.mends || (helps && !change.leavesHarm && !change.graveCost));
-    const obstacle = lacksKeyword ? obstacleTo(cte, readersOf(cte, now, trial).use, trial) : undefined;
+    const isWanted = change.mends || (helps && !change.leavesHarm && !change.graveCost);
+    // A reader's filter then moves into the body, where it may meet rows that the body would have dropped.
+    const failure = isWanted && newFailure(cte.id, now.measurement, [next.measurement.staticPlan], trial);
+    const unsafe = [...(failure ? [failure] : []), ...change.harms];
+    const recommended = isWanted && unsafe.length === 0;
+    const obstacle = lacksKeyword ? obstacleTo(cte, readersOf(cte, now, trial).use, now.analyzed, trial) : undefined;
     const script = obstacle && !recommended ? cacheScript(cte, now.analyzed, trial) : undefined;
     const workaround =
       lacksKeyword && !recommended && !obstacle ? howToWrite(cte, undefined, trial) : script && scriptText(cte, script);
@@ -171,7 +179,8 @@ export function inlining(cte: CteDeclaration, now: Version, trial: Trial): Outco
       option,
       ...told(change),
       recommended,
-      verdict: recommended ? 'Recommended.' : kept,
+      verdict: recommended ? 'Recommended.' : failure ? against(failure) : kept,
+      ...(unsafe.length > 0 && { unsafe }),
       ...(obstacle && { obstacle }),
       ...(script && { script }),
       ...(workaround && { workaround }),
