@@ -3,7 +3,7 @@ import { createContext } from '../support/context.js';
 import { Settings } from '../support/settings/setting.js';
 import { fingerprint } from '../tree/fingerprint.js';
 import { memoize } from '../tree/memo.js';
-import { containsType } from '../types/data-type.js';
+import { containsType, type DataType } from '../types/data-type.js';
 import { typeText } from '../types/type-text.js';
 import { valueKey } from '../types/value.js';
 import type { Attribute, CallOptions, Cast, Comparison, Expression, FrameBound } from './expression.js';
@@ -40,8 +40,8 @@ function optionsText(options: CallOptions | undefined): string {
 
 const boundText = (bound: FrameBound): string => (typeof bound === 'string' ? bound : '');
 
-const readsZone = ({ child, type }: Cast): boolean =>
-  [type, typeOf(child)].some((side) => containsType(side, ({ kind }) => kind === 'timestamp'));
+const readsZone = ({ child, type }: Cast): boolean => holdsTimestamp(type) || holdsTimestamp(typeOf(child));
+const holdsTimestamp = memoize((type: DataType): boolean => containsType(type, ({ kind }) => kind === 'timestamp'));
 
 /** What tells a node from another of its kind with the same children. */
 function detail(e: Expression): string {

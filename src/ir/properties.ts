@@ -6,8 +6,7 @@ import type { LogicalPlan } from './plan.js';
 import { expressionsOf, planTree } from './plan-tree.js';
 import { outputOf, outputSet, requiredChildOutput } from './schema.js';
 
-/** Every mention of an attribute, repeats included. A subquery mentions what it reads of the enclosing query. */
-export function mentionsOf(expressions: Iterable<Expression>): Attribute[] {
+const mentionsIn = memoize((root: Expression): readonly Attribute[] => {
   const found: Attribute[] = [];
   const walk = (e: Expression): Expression => {
     if (e.kind === 'Attribute') found.push(e);
@@ -23,7 +22,19 @@ export function mentionsOf(expressions: Iterable<Expression>): Attribute[] {
     } else mapExpressionChildren(e, walk);
     return e;
   };
-  for (const expression of expressions) walk(expression);
+  walk(root);
+  return found;
+});
+
+/** Every mention of an attribute, repeats included. A subquery mentions what it reads of the enclosing query. */
+export function mentionsOf(expressions: Iterable<Expression>): Attribute[] {
+  const found: Attribute[] = [];
+  for (const item of expressions) {
+    // What an alias names outlives the alias, and the lists that it stands in.
+    const e = item.kind === 'Alias' ? item.child : item;
+    if (e.kind === 'Attribute') found.push(e);
+    else for (const attribute of mentionsIn(e)) found.push(attribute);
+  }
   return found;
 }
 

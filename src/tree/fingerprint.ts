@@ -1,12 +1,15 @@
 const TWO_TO_32 = 2 ** 32;
 
-const rotated = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));
-
 // Each half of the state takes in every word, with constants of its own, so that the halves collide independently.
-const mixLow = (state: number, word: number): number =>
-  Math.imul(rotated(state ^ Math.imul(word, 0xcc9e2d51), 15), 0x1b873593);
-const mixHigh = (state: number, word: number): number =>
-  Math.imul(rotated((state + Math.imul(word, 0x85ebca77)) | 0, 13), 0x9e3779b1);
+function mixLow(state: number, word: number): number {
+  const mixed = state ^ Math.imul(word, 0xcc9e2d51);
+  return Math.imul((mixed << 15) | (mixed >>> 17), 0x1b873593);
+}
+
+function mixHigh(state: number, word: number): number {
+  const mixed = (state + Math.imul(word, 0x85ebca77)) | 0;
+  return Math.imul((mixed << 13) | (mixed >>> 19), 0x9e3779b1);
+}
 
 /** Lets every bit of a word bear on every other. */
 function spread(word: number): number {
@@ -22,10 +25,11 @@ function spread(word: number): number {
 export function fingerprint(text: string, parts: readonly number[] = []): number {
   let low = mixLow(0x243f6a88, text.length);
   let high = mixHigh(0x13198a2e, text.length);
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    low = mixLow(low, unit);
-    high = mixHigh(high, unit);
+  // Two characters make a word.
+  for (let index = 0; index < text.length; index += 2) {
+    const word = text.charCodeAt(index) | (index + 1 < text.length ? text.charCodeAt(index + 1) << 16 : 0);
+    low = mixLow(low, word);
+    high = mixHigh(high, word);
   }
   for (const part of parts) {
     const bottom = part | 0;

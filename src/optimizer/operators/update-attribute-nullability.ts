@@ -7,10 +7,12 @@
 
 import { AttributeSet } from '../../ir/attribute-set.js';
 import { withNullability } from '../../ir/build.js';
-import type { Attribute } from '../../ir/expression.js';
+import type { Attribute, Expression } from '../../ir/expression.js';
 import { mapInputMentions } from '../../ir/plan-shapes.js';
 import { planTree } from '../../ir/plan-tree.js';
+import { mentionsOf } from '../../ir/properties.js';
 import { outputSet } from '../../ir/schema.js';
+import { hasSubquery } from '../../ir/subqueries.js';
 import { replaceAttributes } from '../../ir/substitute.js';
 import { at } from '../../support/collections.js';
 import type { Rule } from '../rule.js';
@@ -24,6 +26,8 @@ export const updateAttributeNullability: Rule = {
     const input = inputs.length === 1 ? at(inputs, 0) : AttributeSet.from(...inputs);
     const updated = (column: Attribute): Attribute =>
       withNullability(column, (input.get(column.id) ?? column).nullable);
-    return mapInputMentions(plan, (e) => replaceAttributes(e, updated));
+    const isCurrent = (e: Expression): boolean =>
+      e.kind === 'Alias' && !hasSubquery(e) && mentionsOf([e]).every((column) => updated(column) === column);
+    return mapInputMentions(plan, (e) => (isCurrent(e) ? e : replaceAttributes(e, updated)));
   },
 };
