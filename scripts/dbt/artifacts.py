@@ -18,7 +18,9 @@ STEADY = {
 
 def steady(value):
     if isinstance(value, dict):
-        return {key: STEADY[key] if key in STEADY and value[key] else steady(value[key]) for key in value}
+        # A table's statistics come in another order each time.
+        keys = sorted(value) if "has_stats" in value else value
+        return {key: STEADY[key] if key in STEADY and value[key] else steady(value[key]) for key in keys}
     return [steady(item) for item in value] if isinstance(value, list) else value
 
 

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 import tempfile
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,6 +36,7 @@ QUICK = {"spark.sql.shuffle.partitions": "1", "spark.sql.codegen.wholeStage": "f
 MODEL = re.compile(r'"node_id": "model\.\w+\.(\w+)"')
 # Delta's MERGE shows its plans only as it runs, so it is left out.
 WRITE = re.compile(r"\*/\s*(create (or replace )?(table|view)|insert) ", re.I)
+CACHE = re.compile(r"\*/\s*cache ", re.I)
 
 
 def dbt(project, *arguments):
@@ -56,12 +58,19 @@ def declare_sizes(spark):
     spark.root._jsparkSession.sessionState().catalog().invalidateAllCachedTables()
 
 
-def plan_of(spark, sql):
+@contextmanager
+def planning(spark):
+    declare_sizes(spark)
     for key in QUICK:
         spark.root.conf.unset(key)
-    text = spark.plan_text(spark.root, sql, "simple", False).split("\n\n== InlineCTE")[0]
+    yield
     for key, value in QUICK.items():
         spark.root.conf.set(key, value)
+
+
+def plan_of(spark, sql):
+    with planning(spark):
+        text = spark.plan_text(spark.root, sql, "simple", False).split("\n\n== InlineCTE")[0]
     return text.replace(spark.warehouse, "/warehouse").rstrip() + "\n"
 
 
@@ -72,9 +81,10 @@ def run_with_plans(spark, project, run):
     def explaining(cursor, sql, *parameters):
         model = MODEL.search(sql)
         if model and WRITE.search(sql):
-            declare_sizes(spark)
             plans[model.group(1)] = plan_of(spark, sql)
-        execute(cursor, sql, *parameters)
+        # A cache is planned where it is declared.
+        with planning(spark) if CACHE.search(sql) else nullcontext():
+            execute(cursor, sql, *parameters)
 
     Cursor.execute = explaining
     dbt(project, *run)
