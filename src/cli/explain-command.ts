@@ -62,6 +62,13 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
     state = await terminal.pause();
     if (state !== 'open') break;
   }
+  const showsSummary = only === 'summary' || document !== undefined || (format !== 'json' && project.size > 1);
+  const advises = state === 'open' && showsSummary && needs.whatIf !== false;
+  for await (const finding of advises ? project.tableAdvice(tally.uses) : []) {
+    if (finding) tally.addOfModel(finding);
+    state = await terminal.pause();
+    if (state !== 'open') break;
+  }
   const summary = tally.summary(state === 'interrupted');
   await printer.finish(summary);
   if (state === 'interrupted') return 130;

@@ -6,7 +6,7 @@ import type { Skipped } from '../project/project.js';
 import type { Summary } from '../project/summary.js';
 import { findingText, placeText } from '../report/place.js';
 import { isUnsized, sizeText } from '../report/ranking.js';
-import { at, groupBy } from '../support/collections.js';
+import { groupBy } from '../support/collections.js';
 import { counted, listed, oneLine, shellWord } from '../support/text.js';
 import { cut, DEFAULT_WIDTH } from './wrap.js';
 
@@ -51,15 +51,19 @@ function addFindings({ findings, unsized }: Summary, page: Page): void {
   page.heading('Findings, worst first', ` (${byRule.join(', ')})`);
   for (const finding of findings.slice(0, MOST_FINDINGS)) {
     const { rule, statements, advice } = finding;
-    const notes = [sizeText(finding), statements > 1 && `in ${statements} statements`, advice].filter(Boolean);
+    const notes = [sizeText(finding), statements > 1 && !finding.model && `in ${statements} statements`, advice].filter(
+      Boolean,
+    );
     const head = `${placeText(finding)}  ${page.paint.yellow(rule)}${notes.length > 0 ? `: ${notes.join(', ')}` : ''}`;
     page.entry(head, findingText(finding));
+    // No report of a single file says this.
+    if (finding.model && finding.remedy) page.lines.push(`    ${oneLine(finding.remedy)}`);
   }
-  const { file } = at(findings, 0);
+  const { file } = findings.find(({ model }) => !model) ?? {};
   const sizes = unsized > 0 && findings.some(isUnsized);
   if (sizes)
     page.lines.push('  Work of unknown size ranks by the operators repeated. For bytes, pass --size or --schema.');
-  page.lines.push(`  For the causes and the fix: cte-explain --only report ${shellWord(oneLine(file))}`);
+  if (file) page.lines.push(`  For the causes and the fix: cte-explain --only report ${shellWord(oneLine(file))}`);
 }
 
 function addFailures(failures: readonly FailureGroup[], page: Page): void {

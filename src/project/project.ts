@@ -3,8 +3,10 @@ import type { ExplainOptions } from '../session/environment.js';
 import { STACK_OVERFLOW } from '../session/failure.js';
 import { at } from '../support/collections.js';
 import { oneLine } from '../support/text.js';
+import type { Uses } from './dbt/advice/uses.js';
 import { type ProjectFile, projectFile, type Skipped } from './project-file.js';
 import type { ProjectSpec } from './spec.js';
+import type { RankedFinding } from './summary.js';
 import { type Surveyed, surveyProject } from './survey.js';
 import { DeepWorker } from './threads/deep-worker.js';
 import { Pace } from './threads/pace.js';
@@ -64,6 +66,11 @@ export class Project {
     } finally {
       pool?.close();
     }
+  }
+
+  /** Tries as a table each view and ephemeral model of dbt that `uses` shows to be computed again. */
+  async *tableAdvice(uses: Uses): AsyncGenerator<RankedFinding | undefined> {
+    if (uses.byFile.size > 0) yield* (await import('./dbt/advice/tables.js')).tableAdvice(this.workspace, uses);
   }
 
   /** The catalog that was loaded, then one guess for all that the files use and it lacks, as DDL. */

@@ -2,7 +2,9 @@
 import { type Place, placeOf, subjectOf } from '../report/place.js';
 import { totalSize, worstFirst } from '../report/ranking.js';
 import type { Finding, Result } from '../report/result.js';
+import { isInjected } from '../sources/dbt/ephemerals.js';
 import { compareText } from '../support/collections.js';
+import { Uses } from './dbt/advice/uses.js';
 import { type FailureGroup, FailureGroups } from './failure-groups.js';
 import type { ProjectFile, Skipped } from './project.js';
 
@@ -12,6 +14,8 @@ export interface RankedFinding extends Place, Omit<Finding, keyof Place> {
   readonly statements: number;
   /** What the what-if recommends. */
   readonly advice?: string;
+  /** The id of a dbt model that is better built as a table. Such a finding is of the whole run, and of no statement. */
+  readonly model?: string;
 }
 
 /** The line of `--only summary --format json`. docs/result.schema.json describes the same. */
@@ -45,8 +49,11 @@ function together(first: RankedFinding, next: RankedFinding): RankedFinding {
 
 /** Takes results as they come, and keeps only what the summary needs of them. */
 export class Tally {
+  readonly uses = new Uses();
   private readonly counts = { files: 0, statements: 0, planned: 0, failed: 0, unsized: 0 };
   private readonly entries = new Map<string, RankedFinding>();
+  /** Creating a view runs nothing, so its findings count only where no reader has them. */
+  private readonly ofViews = new Map<string, RankedFinding>();
   private readonly failures = new FailureGroups();
   private readonly skipped: Skipped[];
 
@@ -60,6 +67,7 @@ export class Tally {
   }
 
   add(result: Result): void {
+    this.uses.add(result);
     this.counts.statements++;
     this.counts[result.error ? 'failed' : 'planned']++;
     if (result.error) this.failures.add(result.error, result);
@@ -70,10 +78,20 @@ export class Tally {
       const key = JSON.stringify([placeOf(finding, result), finding.rule, subjectOf(finding) ?? finding.message]);
       if (!own.has(key)) own.set(key, entryOf(finding, result));
     }
+    const entries = result.definesView ? this.ofViews : this.entries;
     for (const [key, entry] of own) {
-      const earlier = this.entries.get(key);
-      this.entries.set(key, earlier ? together(earlier, entry) : entry);
+      const earlier = entries.get(key);
+      entries.set(key, earlier ? together(earlier, entry) : entry);
     }
+  }
+
+  /** It takes the place of what single statements say of that model's being computed again. */
+  addOfModel(finding: RankedFinding): void {
+    for (const entries of [this.entries, this.ofViews])
+      for (const [key, { rule, file, view, cte = '' }] of entries)
+        if (rule === finding.rule && file === finding.file && (view !== undefined || isInjected(cte)))
+          entries.delete(key);
+    this.entries.set(finding.file, finding);
   }
 
   summary(interrupted: boolean): Summary {
@@ -82,7 +100,7 @@ export class Tally {
       ...(interrupted && { interrupted }),
       skipped: this.skipped.toSorted((a, b) => compareText(a.file, b.file)),
       failures: this.failures.largestFirst(),
-      findings: [...this.entries.values()].sort(worstFirst),
+      findings: [...new Map([...this.ofViews, ...this.entries]).values()].sort(worstFirst),
     };
   }
 }

@@ -66,7 +66,7 @@ class CteLog {
   };
 }
 
-function replan(analyzed: LogicalPlan, execution: Execution): Planned {
+export function replan(analyzed: LogicalPlan, execution: Execution): Planned {
   const { decisions, sparkFailures, observers } = new CteLog();
   // Codegen stages bear on no count, and this plan is never printed.
   const settings = execution.context.settings.with(CODEGEN_FACTORY_MODE.key, 'NO_CODEGEN');

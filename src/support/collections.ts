@@ -92,3 +92,5 @@ export function updated<N extends object>(node: N, fields: Partial<N>): N {
   for (const field in fields) if (fields[field] !== node[field]) return { ...node, ...fields };
   return node;
 }
+
+export const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);

@@ -150,21 +150,28 @@ function weightOf(operator: AnyPlan): number {
   return work === 'join' ? WEIGHTS.probe : work === 'window' ? WEIGHTS.window : WEIGHTS.hash;
 }
 
-/** The work of each of `runs`. */
-export function effortsOf(runs: readonly Run[], equal: number): number[] {
+const inputsOf = (operator: AnyPlan): readonly AnyPlan[] =>
+  operator.kind === 'ReusedExchangeExec' ? [operator.target] : childrenOf(operator);
+
+/** Gives the size of the rows that an operator yields. */
+export function outputSizer(equal: number): (operator: AnyPlan) => number {
   const estimates = new Map<AnyPlan, Estimate>();
-  const inputsOf = (operator: AnyPlan): readonly AnyPlan[] =>
-    operator.kind === 'ReusedExchangeExec' ? [operator.target] : childrenOf(operator);
   const estimate = (operator: AnyPlan): Estimate => {
     const found = estimates.get(operator) ?? estimateOf(operator, inputsOf(operator).map(estimate), equal);
     estimates.set(operator, found);
     return found;
   };
+  return (operator) => rowsOf(estimate(operator)) * widthOf(columnsOf(operator));
+}
+
+/** The work of each of `runs`. */
+export function effortsOf(runs: readonly Run[], equal: number): number[] {
+  const sizeOf = outputSizer(equal);
   return runs.map(({ operator, forBloomFilter }) => {
     const weight = forBloomFilter ? 0 : weightOf(operator);
     if (weight === 0) return 0;
     const inputs = inputsOf(operator);
     const handled = inputs.length > 0 ? inputs : [operator];
-    return weight * handled.reduce((bytes, each) => bytes + rowsOf(estimate(each)) * widthOf(columnsOf(each)), 0);
+    return weight * handled.reduce((bytes, each) => bytes + sizeOf(each), 0);
   });
 }

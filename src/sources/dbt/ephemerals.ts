@@ -8,6 +8,9 @@ const WRAPPER = /--EPHEMERAL-SELECT-WRAPPER-START\s+select \* from \(|--EPHEMERA
 
 const blank = (text: string): string => ' '.repeat(text.length);
 
+/** Whether a CTE of this name is an ephemeral model. */
+export const isInjected = (name: string): boolean => name.startsWith(PREFIX);
+
 /** Its range runs from the name to the closing parenthesis. */
 export interface Injection extends Range {
   /** The model's alias. */
