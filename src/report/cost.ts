@@ -4,7 +4,7 @@ import type { CteResult, TableResult } from './result.js';
 export const UNKNOWN_BYTES = 2 ** 40;
 
 /** The scans of each table that repeat another on a CTE's behalf, with the table's size where that is known. */
-export function rereadsOf(cte: CteResult, tables: readonly TableResult[]): { scans: number; bytes?: number }[] {
+function rereadsOf(cte: CteResult, tables: readonly TableResult[]): { scans: number; bytes?: number }[] {
   return Object.entries(cte.tables ?? {}).flatMap(([table, runs]) => {
     const bytes = tables.find(({ name }) => name === table)?.bytes;
     return runs > 1 ? [{ scans: runs - 1, ...(bytes !== undefined && { bytes: Number(bytes) }) }] : [];
