@@ -43,12 +43,12 @@ export function relationOf(node: Json, name: string): string | undefined {
   return textAt(node, 'relation_name') ?? (schema && parts.map((part) => `\`${part}\``).join('.'));
 }
 
-/** Only a node that was compiled says where to. */
+/** Only a node that was compiled says where to. Two nodes must never share the file, so its name has to be the node's. */
 function compiledFileOf(node: Json, owner: string, file: string): string {
   const stated = `/${slashed(textAt(node, 'compiled_path') ?? '')}`;
   const folder = [`/compiled/${owner}/`, '/compiled/'].map((text) => stated.indexOf(text)).find((index) => index >= 0);
-  if (folder !== undefined) return stated.slice(folder + '/compiled/'.length);
   const path = slashed(textAt(node, 'path') ?? file);
+  if (folder !== undefined && basename(stated) === basename(path)) return stated.slice(folder + '/compiled/'.length);
   // A file that may define several nodes, as one of snapshots or a YAML file of tests, compiles into a folder.
   const isShared = basename(path) !== basename(file) || textAt(node, 'resource_type') === 'snapshot';
   return [owner, file, isShared && path].filter(Boolean).join('/');
