@@ -15,7 +15,7 @@ export type TrackedCall = Call | PythonUdf;
 const isTracked = (e: Expression): e is TrackedCall =>
   e.kind === 'PythonUdf' || (e.kind === 'Call' && !e.fn.deterministic);
 
-function callsIn(expressions: readonly Expression[]): TrackedCall[] {
+export function callsIn(expressions: readonly Expression[]): TrackedCall[] {
   return expressions
     .filter((e) => !isDeterministic(e) || expressionHas(e, 'PythonUdf'))
     .flatMap((e) => expressionTree.collect(e, isTracked));

@@ -27,6 +27,7 @@ import {
   phraseBelow,
   READ_COLUMNS,
   runtimeFiltersIn,
+  seedsOf,
   shown,
   spanOf,
   stepsOf,
@@ -34,7 +35,8 @@ import {
 } from './traits.js';
 
 const MOST_SITES = 3;
-const NOT_IN_THE_SQL: readonly CauseKind[] = ['copy-on-write', 'separate-queries', 'reuse-disabled'];
+const LONG_CALL = /^(\w+)\(.{36,}\)$/;
+const NOT_IN_THE_SQL: readonly CauseKind[] = ['copy-on-write', 'separate-queries', 'reuse-disabled', 'different-seeds'];
 const LATER_FILTER = 'a later filter';
 
 /** The spans are those to look at, besides the references. */
@@ -73,7 +75,7 @@ function filterDifferences(copies: readonly Copy[], { cte, printer }: CauseScope
 }
 
 const isInferredTest = ({ filter }: FilterDifference): boolean =>
-  filter?.kind === 'IsNotNull' && filter.tags?.inferred === true;
+  filter?.kind === 'IsNotNull' && (filter.tags?.inferred === true || !filter.tags?.written);
 
 /** The names of the columns that a copy's own filters test. */
 const testedBy = (copy: Copy, found: readonly FilterDifference[]): Set<string> =>
@@ -134,7 +136,8 @@ function columnCause(copies: readonly Copy[], written: readonly FilterDifference
   const found = (levels.find(({ length }) => length > 0) ?? []).filter(
     ({ copy, trait }) => !testedBy(copy, written).has(trait),
   );
-  return ['different-columns', contrast(found, says('needs', 'need'))];
+  const brief = found.map((one) => ({ ...one, text: shown(one.trait).replace(LONG_CALL, '$1(...)') }));
+  return ['different-columns', contrast(brief, says('needs', 'need'))];
 }
 
 /** Leaves out the first keys of the shuffles, where they all have the same. */
@@ -153,6 +156,12 @@ function noExchange(copies: readonly Copy[]): Explanation {
   const coalesce = holds(open, 'CoalesceExec') ? ', which COALESCE is not' : '';
   const readers = `the ${open.length > 1 ? 'copies' : 'copy'} for ${readersText(open)}`;
   return ['no-exchange', `Spark shares work only at a shuffle or broadcast${coalesce}, and none follows ${readers}`];
+}
+
+function seedCause(copies: readonly Copy[]): Explanation {
+  const names = new Set(differences(copies, seedsOf).map(({ trait }) => shown(trait)));
+  const isEach = copies.every((copy) => seedsOf(copy).length > 0) && names.size > 0;
+  return ['different-seeds', isEach ? `each copy has its own seed for ${listed([...names])}` : undefined];
 }
 
 /** Reuse does not look into the keys of a shuffle. */
@@ -214,6 +223,7 @@ function explanationsFor(copies: readonly Copy[], scope: CauseScope): Explanatio
     ...search,
     ...reuseDisabled(copies, settings),
     keySubquery(copies),
+    seedCause(copies),
     ['different-filters', contrast(written, says('is filtered by', 'are filtered by')), spansOf(written)],
     nullCause(inferred, written, scope),
     ['dynamic-pruning', contrast(pruning, says('gets', 'get'))],

@@ -59,10 +59,9 @@ export function contrast(found: readonly Difference[], clause: Clause, separator
   return `${clauses.slice(0, MOST_CLAUSES - 1).join(separator)}; ${clauses.length - MOST_CLAUSES + 1} more differ likewise`;
 }
 
-/** One for each copy, so that a few show every side. */
+/** One for each copy, so that a few show every side. A copy whose difference is written nowhere gives its reference. */
 export function spansOf(found: readonly Difference[]): Span[] {
-  const byCopy = Array.from(groupBy(found, ({ copy }) => copy).values(), (own) =>
-    own.flatMap(({ span }) => span ?? []),
+  return [...groupBy(found, ({ copy }) => copy)].flatMap(
+    ([copy, own]) => own.find(({ span }) => span)?.span ?? copy.reference ?? [],
   );
-  return byCopy.flatMap((spans) => spans.slice(0, 1));
 }

@@ -1,5 +1,4 @@
 // Pointing at the user's SQL from inside a message.
-import { distinctBy } from '../support/collections.js';
 import { focusOf, inHost, lineText, positionOf, type Source, type Span, spanText } from '../support/source.js';
 import { listed } from '../support/text.js';
 import { elsewhere, placeAt, placeText } from './place.js';
@@ -34,8 +33,15 @@ const MOST_EXCERPTS = 3;
 const LONGEST_EXCERPT = 100;
 const LEAD = 20;
 
+/** An excerpt, with the offsets in its line at which it starts and at which its span does. */
+interface Cutting {
+  readonly excerpt: Excerpt;
+  readonly from: number;
+  readonly at: number;
+}
+
 /** A long line is cut to the part around the span. */
-function excerptAt(span: Span, statement: Source): Excerpt {
+function cuttingAt(span: Span, statement: Source): Cutting {
   const { line, column } = positionOf(span);
   const whole = lineText(inHost(focusOf(span)).source, line);
   const indent = whole.length - whole.trimStart().length;
@@ -43,13 +49,24 @@ function excerptAt(span: Span, statement: Source): Excerpt {
   const from = isNear ? indent : column - 1 - LEAD;
   const rest = [...whole.slice(from, from + 4 * LONGEST_EXCERPT).trimEnd()];
   const text = `${isNear ? '' : '...'}${rest.slice(0, LONGEST_EXCERPT).join('')}${rest.length > LONGEST_EXCERPT ? '...' : ''}`;
-  return { line, ...elsewhere(span, statement), text };
+  return { excerpt: { line, ...elsewhere(span, statement), text }, from, at: column - 1 };
 }
 
-/** The lines of the first few spans, in the order of the text. */
+/** The lines of the first few spans, in the order of the text. A span that an earlier excerpt shows gets none. */
 export function excerptsAt(spans: readonly Span[], statement: Source): Excerpt[] {
-  const excerpts = spans.map((span) => excerptAt(span, statement));
-  return distinctBy(excerpts, (excerpt) => JSON.stringify(excerpt))
-    .slice(0, MOST_EXCERPTS)
-    .sort((a, b) => (a.file === b.file && a.cell === b.cell ? a.line - b.line : 0));
+  const found: Cutting[] = [];
+  for (const span of spans) {
+    const next = cuttingAt(span, statement);
+    const shows = ({ excerpt, from }: Cutting): boolean =>
+      placeText({ file: '', ...excerpt }) === placeText({ file: '', ...next.excerpt }) &&
+      from <= next.at &&
+      next.at < from + LONGEST_EXCERPT;
+    if (!found.some(shows)) found.push(next);
+    if (found.length === MOST_EXCERPTS) break;
+  }
+  return found
+    .sort(({ excerpt: a, from }, { excerpt: b, from: other }) =>
+      a.file === b.file && a.cell === b.cell ? a.line - b.line || from - other : 0,
+    )
+    .map(({ excerpt }) => excerpt);
 }

@@ -14,6 +14,7 @@ export type CauseKind =
   | 'no-exchange'
   | 'reuse-disabled'
   | 'subquery-in-keys'
+  | 'different-seeds'
   | 'other';
 
 /** A line of the SQL, without its indentation, and cut if it is long. */

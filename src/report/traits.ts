@@ -13,6 +13,7 @@ import type { Span } from '../support/source.js';
 import { listed } from '../support/text.js';
 import { memoize } from '../tree/memo.js';
 import type { DataType } from '../types/data-type.js';
+import { callName, callsIn } from './calls.js';
 import { type Copy, isForeign } from './copies.js';
 import { type AnyPlan, ancestorsOf, columnsOf, expressionsIn, feedersOf, scanIn, tableOf, workOf } from './executed.js';
 import { lineSeenFrom, quoted } from './lines.js';
@@ -80,8 +81,11 @@ export function filterText(filter: Expression, trait: string, home: Span): strin
   const span = filter.tags?.written?.span;
   const own = span && !(filter.tags?.inferred && filter.kind === 'IsNotNull') ? quoted(span) : undefined;
   const text = shown(trait);
+  const [first, second] = new Set(mentionsOf([filter]).map(({ name }) => name));
+  const columns = listed([first ?? [], second ?? []].flat());
+  // Spark infers this from a generator.
+  if (!span && filter.kind === 'Comparison' && isCall(filter.left, 'size')) return `${columns} being not empty`;
   if (own ?? text.length <= LONGEST_FILTER) return own ?? text;
-  const columns = listed([...new Set(mentionsOf([filter]).map(({ name }) => name))], 2);
   if (filter.kind === 'IsNotNull') return `a null test on ${columns}`;
   const place = writtenAt(filter);
   return place ? `the condition at ${lineSeenFrom(place, home)}` : `a condition${columns && ` on ${columns}`}`;
@@ -126,6 +130,16 @@ export function intrusionsOf(copy: Copy, cte: CteDeclaration): Map<string, Span 
       return text ? [[text, workOf(operator) === 'join' ? spanOf(operator) : undefined]] : [];
     }),
   );
+}
+
+/** Each random call or sample that has a seed, with that seed. */
+export function seedsOf({ operators }: Copy): string[] {
+  return operators.flatMap((operator) => {
+    if (operator.kind === 'SampleExec') return `TABLESAMPLE${HIDDEN}${operator.seed}`;
+    return callsIn(expressionsIn(operator)).flatMap((call) =>
+      call.kind === 'Call' && call.options?.seed !== undefined ? `${callName(call)}${HIDDEN}${call.options.seed}` : [],
+    );
+  });
 }
 
 /** Each operator of a copy with its expressions, for copies that differ in none of the usual ways. */

@@ -65,6 +65,16 @@ test('each use of a view draws its own random values', () => {
   const result = explained(`CREATE TEMP VIEW tokens AS SELECT shopper_id, uuid() AS token FROM shoppers;
     SELECT a.token, b.token FROM tokens a JOIN tokens b USING (shopper_id)`);
   expect(found(result)).toEqual([['inconsistent-rows', undefined, 'tokens']]);
+  expect(result.views[0].causes).toMatchObject([{ message: 'each copy has its own seed for uuid()' }]);
+});
+
+test.each([
+  ['', [['inconsistent-rows', undefined, 'sampled']]],
+  ['REPEATABLE (7)', []],
+])('and its own sample, unless that has a seed: %s', (seed, findings) => {
+  const result = explained(`CREATE TEMP VIEW sampled AS SELECT * FROM purchases TABLESAMPLE (10 PERCENT) ${seed};
+    SELECT total FROM sampled UNION ALL SELECT purchase_id FROM sampled`);
+  expect(found(result)).toEqual(findings);
 });
 
 test('calls of a table function are one piece of work only with equal arguments', () => {

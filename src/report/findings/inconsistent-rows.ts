@@ -2,7 +2,7 @@ import type { CteDeclaration } from '../../cte/decision.js';
 import { literalCount, maxRows } from '../../ir/max-rows.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { forEachWithSubqueries, subqueriesOf } from '../../ir/subqueries.js';
-import { at } from '../../support/collections.js';
+import { at, groupBy } from '../../support/collections.js';
 import { spanKey } from '../../support/source.js';
 import { times } from '../../support/text.js';
 import { callName, isRandom } from '../calls.js';
@@ -82,6 +82,23 @@ function separateChoice(cte: CteDeclaration, { measurement }: Scene): Remark | u
   return undefined;
 }
 
+/** Each use of a view draws a seed for a TABLESAMPLE that has none. Gives how many of one sample's seeds run. */
+function sampleSeeds({ bodies }: CteDeclaration, scene: Scene): number {
+  const running = new Set(
+    scene.measurement.runs.flatMap(({ operator }) => (operator.kind === 'SampleExec' ? operator.seed : [])),
+  );
+  if (running.size < 2) return 0;
+  const seeds = bodies.flatMap((body) => {
+    const own: bigint[] = [];
+    forEachWithSubqueries(body, (node) => {
+      if (node.kind === 'Sample') own.push(node.seed);
+    });
+    return [...own.entries()].filter(([, seed]) => running.has(seed));
+  });
+  const byPosition = groupBy(seeds, ([position]) => position).values();
+  return Math.max(0, ...Array.from(byPosition, (same) => new Set(same.map(([, seed]) => seed)).size));
+}
+
 export const inconsistentRows: FindingCheck = {
   name: 'inconsistent-rows',
   doc: 'The readers of the CTE may see different rows.',
@@ -90,6 +107,12 @@ export const inconsistentRows: FindingCheck = {
     const random = callRuns(uses, scene).find(({ call, runs }) => isRandom(call) && runs > 1);
     if (random)
       return `${callName(random.call)} is evaluated ${times(random.runs)}, so its readers may see different rows`;
+    const samples = cte.view ? sampleSeeds(cte, scene) : 0;
+    if (samples > 1)
+      return {
+        message: `its TABLESAMPLE is drawn ${times(samples)}, so its readers see different rows`,
+        remedy: 'Give it a seed with REPEATABLE, or write its rows to a table',
+      };
     const choice = separateChoice(cte, scene);
     if (choice) return choice;
     if (!uses.some((cte) => cte.bodies.some((body) => hasUnorderedLimit(body, scene)))) return undefined;
