@@ -16,6 +16,8 @@ export interface ChangedStatement {
   /** Absent for a new statement. */
   readonly before: Facts | undefined;
   readonly after: Result;
+  /** What the golden file would hold of `after`. */
+  readonly now: Facts;
 }
 
 /** Where no plan changed, the outcome is about findings, and those may be in any statement. */
@@ -29,7 +31,9 @@ function changedIn(
   const earlier = new Map(same && pairChanged(same.gone, same.added).pairs.map(([old, now]) => [now, old]));
   const isShown = same?.added.length ? new Set(same.added) : new Set(snapshots);
   return [...resultOf].flatMap(([snapshot, after]) =>
-    isShown.has(snapshot) || after.findings?.length ? { file, before: earlier.get(snapshot), after } : [],
+    isShown.has(snapshot) || after.findings?.length
+      ? { file, before: earlier.get(snapshot), after, now: snapshot }
+      : [],
   );
 }
 

@@ -51,7 +51,7 @@ describe.each(['cte', 'pipelines', 'models'])('in the suite %s', (suite) => {
       const chart = chartOf(plan, never, always);
       for (const folded of [new Set(), foldedFrom(chart, 0)]) expectTidy(pictureOf(sceneOf(chart, folded)));
 
-      const stored = storedPlan(explain, new Map());
+      const stored = storedPlan(explain);
       const changed = (a, b) => [...changeFlags(a, b, 'added').keys()].map((index) => a.operators[index].text);
       expect([changed(plan, stored), changed(stored, plan)]).toEqual([[], []]);
     }
@@ -83,6 +83,15 @@ test('a materialized CTE has one frame, and its readers keep their filters', () 
   const sql = `WITH a AS MATERIALIZED (SELECT * FROM purchases)
     SELECT total FROM a WHERE state = 'x' UNION ALL SELECT total FROM a WHERE state = 'y'`;
   expect(framesOf(sql)).toEqual([['a', 'shared', 'Exchange Filter FileScan']]);
+});
+
+test('a cached table is filled once, as a branch that its readers share', () => {
+  const sql = `CACHE TABLE c AS SELECT shopper_id, sum(total) t FROM purchases GROUP BY 1;
+    SELECT t FROM c WHERE t > 1 UNION ALL SELECT t FROM c WHERE t < 0`;
+  const { drawing, explain } = explained(sql, shop(), OPTIONS);
+  const { cards } = chartOf(drawing.plan, never, never);
+  expect(cards.map(({ steps }) => steps.at(-1).readers.length).sort()).toEqual([0, 1, 1, 2]);
+  expect(changeFlags(storedPlan(explain), drawing.plan, 'removed').size).toBe(0);
 });
 
 test('a repeated aggregate is marked by the phase that is shown', () => {

@@ -27,7 +27,7 @@ import { diagnostic } from '../diagnostics.js';
 import type { RankedRemark, Remark, StatementData, StatementRow, Tone } from './data.js';
 import { htmlFile, pack, unpack } from './file.js';
 import { remarkOf, statementData } from './statement.js';
-import { storedPlan } from './stored-plan.js';
+import { comparedPlans } from './stored-plan.js';
 
 const TONES: readonly Tone[] = ['grave', 'waste', 'note', 'good'];
 const MOST_CHANGES = 8;
@@ -79,14 +79,9 @@ export class CheckPage {
   private readonly statements: StatementRow[] = [];
   private readonly remarks: RankedRemark[] = [];
 
-  addChanged({ file, before, after }: ChangedStatement): void {
-    const sizes = new Map(after.drawing?.plan.operators.map(({ table = '', bytes }) => [table, bytes]));
-    const isAdaptive = before !== undefined && /^AdaptiveSparkPlan /m.test(before.plan);
-    const packed = pack({
-      ...statementData(after),
-      before: before && storedPlan(before.plan, sizes),
-      after: isAdaptive ? storedPlan(after.explain ?? '', sizes) : undefined,
-    });
+  addChanged(statement: ChangedStatement): void {
+    const { file, after } = statement;
+    const packed = pack({ ...statementData(after), ...comparedPlans(statement) });
     const own = { title: placeText(after), line: after.line ?? 1, cell: after.cell, packed };
     this.kept.set(file, [...(this.kept.get(file) ?? []), own]);
   }

@@ -64,7 +64,10 @@ function notesOn(uses: readonly CteResult[]): DefinitionNotes {
   const cte = uses.find(({ whatIf }) => whatIf) ?? uses[0];
   if (!cte) return { counts: '', references: 0, computed: 0, notes: [] };
   const { references, computed = 0, causes = [], whatIf } = cte;
-  const runs = computed === 0 ? 'optimized away' : `computed ${times(computed)}`;
+  const runs =
+    computed === 0
+      ? 'optimized away'
+      : `computed ${times(computed)}${cte.perStep ? ' at every level of a recursion' : ''}`;
   const doubt = cte.uncertain ? ' (could differ with the real schema)' : '';
   const each = uses.length > 1 ? `, in each of ${uses.length} uses` : '';
   return {

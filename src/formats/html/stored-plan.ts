@@ -1,7 +1,11 @@
 // The plan in a golden file, as far as its text tells: it names no CTEs and no places.
+
+import type { ChangedStatement } from '../../golden/changed-statements.js';
+import type { Facts } from '../../golden/format.js';
 import { type PlanLine, planLines } from '../../golden/work/plan-lines.js';
 import type { DrawnOperator, DrawnPlan } from '../../report/drawing/drawing.js';
-import { groupBy, partition } from '../../support/collections.js';
+import { groupBy, partition, zip } from '../../support/collections.js';
+import type { StatementData } from './data.js';
 
 const TABLE = /^(?:(?:FileScan \w+|BatchScan|Scan hive) |Relation )([^[]+?) ?\[/;
 
@@ -11,8 +15,7 @@ const CALL_LIKE = /^(Hash|ObjectHash|Sort)Aggregate$|^TakeOrderedAndProject$|^Me
 const textOf = ({ operator, text }: PlanLine): string =>
   `${operator}${CALL_LIKE.test(operator) ? '' : ' '}${text}`.trim();
 
-/** `sizes` are those of today's tables, by their full names. */
-export function storedPlan(text: string, sizes: ReadonlyMap<string, number | undefined>): DrawnPlan | undefined {
+export function storedPlan(text: string): DrawnPlan | undefined {
   const all = planLines(text);
   const below = groupBy(all, ({ parent }) => parent);
   const lines: PlanLine[] = [];
@@ -35,7 +38,6 @@ export function storedPlan(text: string, sizes: ReadonlyMap<string, number | und
       text: textOf(line),
       columns: [],
       table,
-      bytes: sizes.get(table ?? ''),
       forBloomFilter: line.forBloomFilter || undefined,
       inputs: indexesOf(inputs),
       subqueries: indexesOf(subqueries),
@@ -43,4 +45,25 @@ export function storedPlan(text: string, sizes: ReadonlyMap<string, number | und
     };
   };
   return lines.length > 0 ? { operators: lines.map(drawn), copies: [], repeats: [] } : undefined;
+}
+
+const tablesIn = (text: string): string[] => storedPlan(text)?.operators.flatMap(({ table }) => table ?? []) ?? [];
+
+/**
+ * The plans to compare a statement's drawing with. A golden file may name a table by dbt's id, and has no sizes, so each
+ * table gets today's name and size. An adaptive plan shows no reuse, and can be compared only with its like.
+ */
+export function comparedPlans({ before, after, now }: ChangedStatement): Pick<StatementData, 'before' | 'after'> {
+  if (!before) return {};
+  const names = new Map(zip(tablesIn(now.plan), tablesIn(after.explain ?? '')));
+  const sizes = new Map(after.drawing?.plan.operators.map(({ table, bytes }) => [table, bytes]));
+  const planOf = (facts: Facts): DrawnPlan | undefined => {
+    const plan = storedPlan(facts.plan);
+    const named = (operator: DrawnOperator): DrawnOperator => {
+      const table = names.get(operator.table ?? '') ?? operator.table;
+      return { ...operator, table, bytes: sizes.get(table) };
+    };
+    return plan && { ...plan, operators: plan.operators.map(named) };
+  };
+  return { before: planOf(before), after: /^AdaptiveSparkPlan /m.test(before.plan) ? planOf(now) : undefined };
 }

@@ -29,7 +29,7 @@ export const withoutIds = (text: string): string => text.replace(/,? \[(plan_)?i
 export const itemsOf = (list = ''): string[] => splitOutside(list.replace(/^[^[(]*[[(]|[\])]$/g, ''), ', ');
 
 export function partsOf(text: string): { name: string; args: string[] } {
-  const [, name = text, rest = ''] = /^!?(Execute \w+|\w+)(.*)$/s.exec(text) ?? [];
+  const [, name = text, rest = ''] = /^!?(Execute \w+|Scan In-memory table|\w+)(.*)$/s.exec(text) ?? [];
   return { name, args: splitOutside(rest.startsWith('(') ? rest.slice(1, -1) : rest.trim(), ', ') };
 }
 
@@ -116,7 +116,8 @@ function described(operator: DrawnOperator, operators: readonly DrawnOperator[],
   if (name === 'Filter') return filter(all);
   if (name === 'Sort')
     return { name, brief: itemsOf(args[0]).join(', '), role: args[1] === 'true' ? 'step' : 'plumbing' };
-  if (/^(Project|ColumnarToRow|RowToColumnar|WriteFiles)$/.test(name)) return { name, brief: all, role: 'plumbing' };
+  if (/^(Project|ColumnarToRow|RowToColumnar|WriteFiles|InMemoryRelation)$/.test(name))
+    return { name, brief: all, role: 'plumbing' };
   const isWork = /Python|Scan|^(Execute|Generate|Aggregate|Range|UnionLoop|MergeRows)/.test(name);
   return { name, brief: all, role: isWork ? 'work' : 'step' };
 }

@@ -1,6 +1,6 @@
 // Which operators of a plan stand out, whatever is chosen.
 import type { DrawnPlan } from '../../../../report/drawing/drawing.js';
-import { groupBy } from '../../../../support/collections.js';
+import { at, groupBy } from '../../../../support/collections.js';
 import type { StatementData } from '../../data.js';
 import { describeAll } from '../graph/describe.js';
 import type { Flag } from '../graph/look.js';
@@ -23,18 +23,36 @@ export function findingFlags({ drawing, remarks }: StatementData, plan: DrawnPla
   return flags;
 }
 
-function alike({ operators }: DrawnPlan): Map<string, number[]> {
-  // A golden file does not always tell which table a reuse stands for.
-  const shown = [...describeAll(operators, false).entries()].filter(
-    ([index, { role, name }]) => role !== 'plumbing' && !name.startsWith('Reused') && !operators[index]?.forBloomFilter,
-  );
-  const groups = groupBy(shown, ([, description]) => JSON.stringify(description));
-  return new Map(Array.from(groups, ([key, members]) => [key, members.map(([index]) => index)]));
+interface Signature {
+  readonly index: number;
+  readonly own: string;
+  /** With that of the exchange or work that its rows go to. */
+  readonly placed: string;
 }
 
-/** The operators of `plan` that have no like one in `other`. Where it only has more of a kind, the later ones. */
+function signaturesOf({ operators }: DrawnPlan): Signature[] {
+  // A golden file does not always tell which table a reuse stands for.
+  const descriptions = describeAll(operators, false);
+  const destinations = new Map<number, string>();
+  const signatures = [...descriptions.entries()].reverse().flatMap(([index, description]) => {
+    const { inputs, forBloomFilter } = at(operators, index);
+    const [own, destination = ''] = [JSON.stringify(description), destinations.get(index)];
+    const passesOn = description.role === 'plumbing' || description.role === 'step';
+    for (const input of inputs) destinations.set(input, passesOn ? destination : own);
+    const isCompared = description.role !== 'plumbing' && !description.name.startsWith('Reused') && !forBloomFilter;
+    return isCompared ? { index, own, placed: own + destination } : [];
+  });
+  return signatures.reverse();
+}
+
+function unmatched(ours: readonly Signature[], theirs: readonly Signature[], key: 'own' | 'placed'): Signature[] {
+  const others = groupBy(theirs, (signature) => signature[key]);
+  return ours.filter((signature) => !others.get(signature[key])?.pop());
+}
+
+/** The operators of `plan` that have no like one in `other`. Those in a like place are paired first. */
 export function changeFlags(plan: DrawnPlan, other: DrawnPlan, kind: 'added' | 'removed'): Map<number, Flag> {
-  const others = alike(other);
-  const extra = [...alike(plan)].flatMap(([key, indexes]) => indexes.slice(others.get(key)?.length ?? 0));
-  return new Map(extra.map((index) => [index, { kind, badge: kind === 'added' ? 'new' : 'gone' }]));
+  const [ours, theirs] = [signaturesOf(plan), signaturesOf(other)];
+  const extra = unmatched(unmatched(ours, theirs, 'placed'), unmatched(theirs, ours, 'placed'), 'own');
+  return new Map(extra.map(({ index }) => [index, { kind, badge: kind === 'added' ? 'new' : 'gone' }]));
 }

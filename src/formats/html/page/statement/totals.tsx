@@ -15,7 +15,7 @@ function totalsOf(plan: DrawnPlan): Map<string, number> {
     ['scan', scansOf(plan).length],
     ['shuffle', count(/^Exchange /)],
     ['broadcast', count(/^BroadcastExchange /)],
-    ['join', count(/^\w+Join |^CartesianProduct/)],
+    ['join', count(/^\w*Join |^CartesianProduct/)],
     ['bloom filter', count(/^Subquery /, true)],
   ]);
 }
