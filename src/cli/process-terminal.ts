@@ -1,5 +1,5 @@
 // The terminal of this process.
-import { isatty } from 'node:tty';
+import { isTerminal, writeAll } from './descriptors.js';
 import type { InputDemand, Terminal } from './terminal.js';
 
 const QUIET_MS = 500;
@@ -7,34 +7,30 @@ const QUIET_MS = 500;
 const IDLE_MS = 500;
 const CLEAR_LINE = '\r\x1b[K';
 
-/** A failed write is also told to its callback. */
-const ignore = (): void => {};
-
-function takesColour(descriptor: number): boolean {
-  return isatty(descriptor) && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
-}
+const takesColour = (): boolean => !process.env.NO_COLOR && process.env.TERM !== 'dumb';
 
 export class ProcessTerminal implements Terminal {
-  readonly colour = { out: takesColour(1), err: takesColour(2) };
-  readonly isInteractive = isatty(1);
+  private readonly isTerminal = { out: isTerminal(1), err: isTerminal(2) };
+  readonly colour = { out: this.isTerminal.out && takesColour(), err: this.isTerminal.err && takesColour() };
+  readonly isInteractive = this.isTerminal.out;
   /** The first failure to write, after which nothing more is written. */
   failure: NodeJS.ErrnoException | undefined;
   private written = Promise.resolve();
   private showsProgress = false;
   private interrupted = false;
 
-  readonly out = (text: string | Uint8Array): void => this.write('stdout', text);
-  readonly err = (text: string): void => this.write('stderr', text);
+  readonly out = (text: string | Uint8Array): void => this.write('out', text);
+  readonly err = (text: string): void => this.write('err', text);
   readonly columns = (): number | undefined => (this.isInteractive && process.stdout.columns) || undefined;
 
   readonly progress = (text: string): void => {
-    if (!isatty(2) || process.uptime() * 1000 < QUIET_MS) return;
-    this.enqueue('stderr', `\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
+    if (!this.isTerminal.err || process.uptime() * 1000 < QUIET_MS) return;
+    this.enqueue('err', `\r${text.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
     this.showsProgress = true;
   };
 
   readonly input = async (demand: InputDemand): Promise<Uint8Array | undefined> => {
-    if (demand !== 'always' && isatty(0)) return undefined;
+    if (demand !== 'always' && isTerminal(0)) return undefined;
     const { stdin } = process;
     const whole = (await import('node:stream/consumers')).buffer(stdin);
     if (demand !== 'ifFlowing') return whole;
@@ -70,26 +66,22 @@ export class ProcessTerminal implements Terminal {
   }
 
   private clearProgress(): void {
-    if (this.showsProgress) this.enqueue('stderr', CLEAR_LINE);
+    if (this.showsProgress) this.enqueue('err', CLEAR_LINE);
     this.showsProgress = false;
   }
 
-  private write(name: 'stdout' | 'stderr', text: string | Uint8Array): void {
+  private write(name: 'out' | 'err', text: string | Uint8Array): void {
     if (text === '') return;
-    if (name === 'stderr' || this.isInteractive) this.clearProgress();
+    if (name === 'err' || this.isInteractive) this.clearProgress();
     this.enqueue(name, text);
   }
 
   /** Each write waits for the one before, so that the two streams never mix within a line, even in one slow pipe. */
-  private enqueue(name: 'stdout' | 'stderr', text: string | Uint8Array): void {
-    const write = (done: () => void): void => {
-      const stream = process[name];
-      if (stream.listenerCount('error', ignore) === 0) stream.on('error', ignore);
-      stream.write(text, (error) => {
-        this.failure ??= error ?? undefined;
-        done();
+  private enqueue(name: 'out' | 'err', text: string | Uint8Array): void {
+    const write = (): Promise<void> =>
+      writeAll(name === 'out' ? 1 : 2, text, this.isTerminal[name]).catch((error) => {
+        this.failure ??= error;
       });
-    };
-    this.written = this.written.then(() => (this.failure ? undefined : new Promise(write)));
+    this.written = this.written.then(() => (this.failure ? undefined : write()));
   }
 }
