@@ -10,9 +10,11 @@ export function palette(colour: boolean): ChalkInstance {
   return new Chalk({ level: colour ? 1 : 0 });
 }
 
-/** Terminals give these two cells, and combining marks none. */
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/gu;
-const blank = (text: string): string => text.replace(/\p{M}/gu, '').replace(WIDE, '  ').replace(/[^\t]/gu, ' ');
+/** Terminals give wide characters two cells, and combining marks none. */
+function blank(text: string): string {
+  const wide = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}]/gu;
+  return text.replace(/\p{M}/gu, '').replace(wide, '  ').replace(/[^\t]/gu, ' ');
+}
 
 function excerpt({ line, column = 1, sourceLine, length = 1 }: ErrorResult, paint: ChalkInstance): string {
   if (sourceLine === undefined) return '';

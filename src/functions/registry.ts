@@ -5,7 +5,7 @@ import { internalError } from '../support/errors.js';
 import { ANSI } from '../support/settings/general.js';
 import type { FunctionBuilder, FunctionContext, WindowRequirement } from './builder.js';
 import { TABLES } from './builtin/tables.js';
-import { assumptionAbout, DATABRICKS } from './databricks/functions.js';
+import { assumptionAbout, databricksTable } from './databricks/functions.js';
 import { aggregateCall, aggregateDefinition, scalarCall, scalarDefinition } from './table/definitions.js';
 import { type GenericSignature, readGeneric } from './table/generic.js';
 import type { AggregateRow, Args, CallScope, FunctionRow, RowScope } from './table/row.js';
@@ -14,32 +14,40 @@ import { bindArguments, lambdaInputs, readParameters } from './table/signature.j
 interface Entry {
   readonly name: string;
   readonly row: FunctionRow;
+  readonly isDatabricks?: boolean;
   definition?: FunctionDef;
   builder?: FunctionBuilder;
   generic?: GenericSignature;
 }
 
-let entries: Map<string, Entry> | undefined;
+const entries = new Map<string, Entry>();
+const unbuilt = [...TABLES, databricksTable];
 
-/** Every spelling of every function. */
-function allEntries(): Map<string, Entry> {
-  if (entries) return entries;
-  entries = new Map();
-  for (const [name, row] of [DATABRICKS, ...TABLES].flatMap((table) => Object.entries(table))) {
-    const entry = { name, row };
+/** False when none is left. Building them all would take a twentieth of a short run. */
+function buildNextTable(): boolean {
+  const [table] = unbuilt;
+  if (!table) return false;
+  for (const [name, row] of Object.entries(table())) {
+    const entry = { name, row, isDatabricks: table === databricksTable };
     for (const spelling of [name, ...(row.aliases ?? []), ...(row.synonyms ?? [])]) entries.set(spelling, entry);
   }
-  return entries;
+  // Only now, since deep SQL may overflow the stack above.
+  unbuilt.shift();
+  return true;
+}
+
+function findEntry(spelling: string): Entry | undefined {
+  return entries.get(spelling) ?? (buildNextTable() ? findEntry(spelling) : undefined);
 }
 
 function entryOf(name: string): Entry {
-  const entry = allEntries().get(name);
+  const entry = findEntry(name);
   if (!entry) throw internalError(`No built-in function is named ${name}.`);
   return entry;
 }
 
 function entryInSql(name: string): Entry | undefined {
-  const entry = allEntries().get(name.toLowerCase());
+  const entry = findEntry(name.toLowerCase());
   return entry?.row.internal ? undefined : entry;
 }
 
@@ -70,7 +78,7 @@ function createBuilder(entry: Entry): FunctionBuilder {
     aggregates: row.kind === 'aggregate',
     resolve(invocation, context) {
       const scope = { ...scopeOf(context), invocation };
-      if (DATABRICKS[name] === row) context.assume(assumptionAbout(name));
+      if (entry.isDatabricks) context.assume(assumptionAbout(name, row));
       return make(bindArguments(row, parameters, scope), scope);
     },
     lambdaParameters:
@@ -97,19 +105,19 @@ export function builtInFunction(name: string): FunctionBuilder | undefined {
 
 /** Whether Spark lacks this built-in, so that users may have declared a function of the same name. */
 export function isDatabricksFunction(name: string): boolean {
-  const entry = entryInSql(name);
-  return entry !== undefined && DATABRICKS[entry.name] === entry.row;
+  return entryInSql(name)?.isDatabricks ?? false;
 }
 
 export function genericSignatureOf(name: string): GenericSignature | undefined {
-  const entry = allEntries().get(name);
+  const entry = findEntry(name);
   if (entry?.row.generic) entry.generic ??= readGeneric(entry.row.generic);
   return entry?.generic;
 }
 
 /** The names that SQL can call. */
 export function builtInNames(): string[] {
-  return [...allEntries()].flatMap(([name, { row }]) => (row.internal || name.includes(':') ? [] : name));
+  while (buildNextTable());
+  return [...entries].flatMap(([name, { row }]) => (row.internal || name.includes(':') ? [] : name));
 }
 
 /** Resolves a plain call to a built-in, with coercion. An aggregate comes back in `Complete` mode. */
@@ -123,6 +131,6 @@ export const callFunction: (name: CallableName, args: readonly Expression[], con
 
 /** What a call whose role is `window` demands of its OVER clause. */
 export function windowRequirement(call: Call): WindowRequirement {
-  const row = allEntries().get(call.fn.name)?.row;
+  const row = findEntry(call.fn.name)?.row;
   return row?.kind === 'scalar' && row.window ? row.window(call) : { ordered: false };
 }

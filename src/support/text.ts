@@ -9,7 +9,8 @@ const escaped = (character: string): string =>
 
 /** Users' text on one line, with anything that a terminal would act on, or reorder by, spelled out. */
 export function oneLine(text: string): string {
-  return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, escaped);
+  // Unicode's classes are slow to build, and nearly all text is plain.
+  return /[^ -~]/.test(text) ? text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, escaped) : text;
 }
 
 /** Like `oneLine`, but keeps line feeds and tabs. */

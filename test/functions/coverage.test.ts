@@ -1,7 +1,7 @@
 // spark-functions.txt is what SHOW FUNCTIONS lists in Spark 4.1.2.
 import { readdirSync, readFileSync } from 'node:fs';
 import { readCases } from '../../scripts/case-file.js';
-import { DATABRICKS } from '../../src/functions/databricks/functions.js';
+import { databricksTable } from '../../src/functions/databricks/functions.js';
 import { builtInNames, isDatabricksFunction } from '../../src/functions/registry.js';
 
 const FOLDER = 'test/cases/functions';
@@ -23,7 +23,7 @@ test('every function that Spark lists is called in a case recorded from Spark', 
 });
 
 test("no Databricks function takes the name of one of Spark's", () => {
-  expect(sparkNames.filter((name) => name in DATABRICKS)).toEqual([]);
+  expect(Object.keys(databricksTable()).filter((name) => sparkNames.includes(name))).toEqual([]);
 });
 
 test('the table adds only the special forms and Databricks functions that Spark does not list', () => {

@@ -1,9 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { TABLES } from '../../src/functions/builtin/tables.js';
+import { databricksTable } from '../../src/functions/databricks/functions.js';
 import { builtInFunction } from '../../src/functions/registry.js';
 import { CALLABLE_NAMES, ROW_NAMES } from '../../src/ir/function-names.js';
 
-const rows = Object.assign({}, ...TABLES);
+const rows = Object.assign({}, ...TABLES.map((table) => table()));
+
+test('no spelling is in two rows, so the order in which tables are built decides nothing', () => {
+  const spellings = [...TABLES, databricksTable]
+    .flatMap((table) => Object.entries(table()))
+    .flatMap(([name, { aliases = [], synonyms = [] }]) => [name, ...aliases, ...synonyms]);
+  expect(spellings.filter((name, index) => spellings.indexOf(name) < index)).toEqual([]);
+});
 
 test('each name that rules match belongs to a row whose calls keep it', () => {
   expect(ROW_NAMES.filter((name) => !['scalar', 'aggregate'].includes(rows[name]?.kind))).toEqual([]);

@@ -154,7 +154,7 @@ function comparableBytes(args: Args): Args {
   throw mismatch('UNSUPPORTED_INPUT_TYPE', 'collect_set', 'cannot compare maps or collated strings');
 }
 
-export const AGGREGATES: FunctionTable = {
+export const aggregatesTable = (): FunctionTable => ({
   count: aggregate('any...', LONG, {
     ...COUNTING,
     prepare(args, { settings }) {
@@ -198,4 +198,4 @@ export const AGGREGATES: FunctionTable = {
   ),
   collect_list: collect({ generic: 'T => array<T>', synonyms: ['array_agg'] }),
   collect_set: collect({ generic: 'T => array<T>', prepare: comparableBytes, duplicateAgnostic: true }),
-};
+});

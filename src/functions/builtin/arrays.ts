@@ -168,7 +168,7 @@ function flattenedType(args: Args): DataType {
   throw wrongType('flatten', 'an array of arrays', at(args, 0));
 }
 
-export const ARRAYS: FunctionTable = {
+export const arraysTable = (): FunctionTable => ({
   array: scalar('any...', (args) => arrayType(args.length > 0 ? COMMON(args) : NULL, args.some(isNullable)), {
     generic: 'T... => array<T>',
     prepare: (args, scope) => (args.length > 0 ? unify('array', args, scope) : args),
@@ -289,4 +289,4 @@ export const ARRAYS: FunctionTable = {
     nullTolerant: true,
     value: zipped,
   }),
-};
+});

@@ -67,7 +67,7 @@ function assertedText(e: Expression, scope: RowScope): string {
   return e.kind === 'Attribute' ? `${text}: ${typeText(e.type)}` : text;
 }
 
-export const CONDITIONAL: FunctionTable = {
+export const conditionalTable = (): FunctionTable => ({
   coalesce: scalar('any, any...', COMMON, {
     generic: 'T, T... => T',
     prepare: (args, scope) => unify('coalesce', args, scope),
@@ -169,4 +169,4 @@ export const CONDITIONAL: FunctionTable = {
         args.length > 1 ? args : [...args, stringLiteral(`'${assertedText(at(args, 0), scope)}' is not true!`)],
     },
   ),
-};
+});

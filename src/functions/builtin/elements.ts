@@ -94,7 +94,7 @@ export function elementOrNull(container: Expression, key: Expression, scope: Row
   return varied(scope.call('element_at', container, key), { options });
 }
 
-export const ELEMENTS: FunctionTable = {
+export const elementsTable = (): FunctionTable => ({
   element_at: scalar('any, any', memberType, {
     prepare: lookupArguments,
     options: (_, { ansi }) => ({ ansi }),
@@ -110,4 +110,4 @@ export const ELEMENTS: FunctionTable = {
       resolveExtract(at(args, 0), at(args, 1), { ...scope, settings: scope.settings.with(ANSI.key, 'false') }),
     ),
   ),
-};
+});

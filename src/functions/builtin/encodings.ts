@@ -118,7 +118,7 @@ const withLegacyFlags = (args: Args, { settings }: RowScope): Args => [
 const UNCHANGED = (a: CallValues): Value => a.value(0);
 const DECRYPT = 'binary, binary, string?, string?, binary?';
 
-export const ENCODINGS: FunctionTable = {
+export const encodingsTable = (): FunctionTable => ({
   hex: scalar('long|binary|string', STRING, {
     value: (a) =>
       (a.type(0).kind === 'long'
@@ -191,4 +191,4 @@ export const ENCODINGS: FunctionTable = {
     (args, scope) => scope.call('TryEval', scope.call('aes_decrypt', ...args)),
     { defaults: ['GCM', 'DEFAULT', ''] },
   ),
-};
+});

@@ -135,7 +135,7 @@ function toChar(args: Args, scope: CallScope): Expression {
   throw new SqlError('INVALID_PARAMETER_VALUE.BINARY_FORMAT', "A binary is written as 'hex', 'base64' or 'utf-8'.");
 }
 
-export const FORMATTING: FunctionTable = {
+export const formattingTable = (): FunctionTable => ({
   format_number: scalar('numeric, int|string', STRING, { exact: true, nullable: true, value: separated }),
   format_string: scalar('string, any...', FIRST, {
     aliases: ['printf'],
@@ -156,4 +156,4 @@ export const FORMATTING: FunctionTable = {
   ),
   to_number: numberParser(true),
   try_to_number: numberParser(false),
-};
+});

@@ -89,7 +89,7 @@ function tupleColumns(args: Args): Field[] {
 
 const POSITION: Field = { name: 'pos', type: INT, nullable: false };
 
-export const GENERATORS: FunctionTable = {
+export const generatorsTable = (): FunctionTable => ({
   explode: generator('any', explodedColumns, { names: ['collection'] }),
   explode_outer: outer('explode', 'collection'),
   posexplode: generator('any', (args, scope) => [POSITION, ...explodedColumns(args, scope)], { names: ['collection'] }),
@@ -102,4 +102,4 @@ export const GENERATORS: FunctionTable = {
     { exact: true, prepare: stackArguments },
   ),
   json_tuple: generator('any, any, any...', tupleColumns),
-};
+});

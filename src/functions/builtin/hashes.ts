@@ -73,7 +73,7 @@ function rowHash(type: DataType, algorithm: Algorithm): ScalarRow {
 const digest = (algorithm: string, a: CallValues): string =>
   process.getBuiltinModule('node:crypto').createHash(algorithm).update(a.bytes(0)).digest('hex');
 
-export const HASHES: FunctionTable = {
+export const hashesTable = (): FunctionTable => ({
   hash: rowHash(INT, murmur3),
   xxhash64: rowHash(LONG, xxhash64),
   crc32: scalar('binary', LONG, { value: (a) => BigInt(process.getBuiltinModule('node:zlib').crc32(a.bytes(0))) }),
@@ -83,4 +83,4 @@ export const HASHES: FunctionTable = {
     nullable: true,
     value: (a) => ([0, 224, 256, 384, 512].includes(a.number(1)) ? digest(`sha${a.number(1) || 256}`, a) : null),
   }),
-};
+});

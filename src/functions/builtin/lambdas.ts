@@ -158,7 +158,7 @@ const mapEntries = (a: CallValues, change: (entry: MapEntry, result: Value) => M
     a,
   );
 
-export const LAMBDAS: FunctionTable = {
+export const lambdasTable = (): FunctionTable => ({
   transform: higherOrder('array, lambda', resultsArray, {
     generic: 'array<T>, (T, int) -> U => array<U>',
     lambda: elementAndIndex,
@@ -251,4 +251,4 @@ export const LAMBDAS: FunctionTable = {
     },
     value: zippedMaps,
   }),
-};
+});

@@ -93,7 +93,7 @@ function entriesType(args: Args): DataType {
   return arrayType(structType(fields), false);
 }
 
-export const MAPS: FunctionTable = {
+export const mapsTable = (): FunctionTable => ({
   map: scalar('any...', createdType, {
     prepare: mapArguments,
     nullable: false,
@@ -147,4 +147,4 @@ export const MAPS: FunctionTable = {
       },
     },
   ),
-};
+});

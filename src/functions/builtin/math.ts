@@ -125,7 +125,7 @@ function factorial(n: number): bigint {
   return n === 0 ? 1n : BigInt(n) * factorial(n - 1);
 }
 
-export const MATH: FunctionTable = {
+export const mathTable = (): FunctionTable => ({
   abs: scalar('numeric|yearMonth|dayTime', FIRST, { generic: 'numeric T => T', keeps: ['mode'], value: magnitude }),
   pmod: scalar('any, any', remainderType, {
     prepare: (args, scope) => numericOperands('pmod', at(args, 0), at(args, 1), scope),
@@ -207,4 +207,4 @@ export const MATH: FunctionTable = {
   shiftleft: shift('shiftleft'),
   shiftright: shift('shiftright'),
   shiftrightunsigned: shift('shiftrightunsigned'),
-};
+});

@@ -58,7 +58,7 @@ function attempt(operator: ArithmeticOperator): FunctionRow {
   });
 }
 
-export const OPERATORS: FunctionTable = {
+export const operatorsTable = (): FunctionTable => ({
   '+': binary('+'),
   '-': binary('-'),
   '*': binary('*'),
@@ -116,4 +116,4 @@ export const OPERATORS: FunctionTable = {
   cast: dispatch('any...', (args) => {
     throw wrongCount('cast', 'the form CAST(value AS type)', args.length);
   }),
-};
+});

@@ -132,7 +132,7 @@ function listSql(call: AggregateCall, printer: Printer): string {
   return call.args.length > 2 ? `${head} ${fill('WITHIN GROUP (ORDER BY $2*)', call, printer)}` : head;
 }
 
-export const ORDERED_AGGREGATES: FunctionTable = {
+export const orderedAggregatesTable = (): FunctionTable => ({
   percentile: aggregate('numeric|yearMonth|dayTime, const double|array<double>, integral?', percentileType, {
     style: 'object',
     defaults: [longLiteral(1n)],
@@ -188,4 +188,4 @@ export const ORDERED_AGGREGATES: FunctionTable = {
     prepare: listArguments,
     sql: listSql,
   }),
-};
+});

@@ -87,7 +87,7 @@ function uniform(args: Args, scope: RowScope, { type, options }: Call): Expressi
   return castTo(resolveBinary('+', low, offset, scope), type, scope);
 }
 
-export const RANDOM: FunctionTable = {
+export const randomTable = (): FunctionTable => ({
   rand: randomDouble('rand', ['random']),
   randn: randomDouble('randn', []),
   uniform: scalar('const numeric, const numeric, const int|long?', uniformType, {
@@ -117,4 +117,4 @@ export const RANDOM: FunctionTable = {
     nullTolerant: true,
     deterministic: false,
   }),
-};
+});

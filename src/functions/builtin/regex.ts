@@ -82,7 +82,7 @@ function splitToMap(a: CallValues): Value {
   );
 }
 
-export const REGEX: FunctionTable = {
+export const regexTable = (): FunctionTable => ({
   rlike: scalar('string, pattern', BOOLEAN, {
     aliases: ['regexp', 'regexp_like'],
     prepare: matchesPattern,
@@ -130,4 +130,4 @@ export const REGEX: FunctionTable = {
     prepare: splitsText,
     value: splitToMap,
   }),
-};
+});

@@ -96,7 +96,7 @@ function byArity(whole: string, scaled: string, spelling?: string): FunctionRow 
   });
 }
 
-export const ROUNDING: FunctionTable = {
+export const roundingTable = (): FunctionTable => ({
   round: generic('numeric T => T', toScale('halfUp')),
   bround: generic('numeric T => T', toScale('halfEven')),
   ceil: byArity('Ceil', 'RoundCeil'),
@@ -106,4 +106,4 @@ export const ROUNDING: FunctionTable = {
   Floor: internal(toWhole('FLOOR', 'floor', Math.floor)),
   RoundCeil: internal(directed('ceil', 'ceiling')),
   RoundFloor: internal(directed('floor', 'floor')),
-};
+});

@@ -126,7 +126,7 @@ function soundex(text: string): string {
   return `${text.charAt(0).toUpperCase()}${runs.slice(1).replaceAll('0', '')}000`.slice(0, 4);
 }
 
-export const SEARCH: FunctionTable = {
+export const searchTable = (): FunctionTable => ({
   ...containment('contains', () => true),
   ...containment('startsWith', ([start]) => start === 0),
   ...containment('endsWith', ([, end], whole) => end === whole.length),
@@ -168,4 +168,4 @@ export const SEARCH: FunctionTable = {
   }),
   levenshtein: scalar('string, string, int?', INT, { plan: optionalLast(2), value: editDistance }),
   soundex: scalar('string', FIRST, { exact: true, value: (a) => soundex(a.text(0)) }),
-};
+});

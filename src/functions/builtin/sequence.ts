@@ -106,11 +106,11 @@ function sequenceRow(takes: string, throwable: boolean): ScalarRow {
   });
 }
 
-export const SEQUENCE: FunctionTable = {
+export const sequenceTable = (): FunctionTable => ({
   sequence: dispatch('any, any, any?', (args, scope) =>
     scope.call(args.length > 2 && !scope.spark.has('movesFailingFilters') ? 'SteppedSequence' : 'Sequence', ...args),
   ),
   Sequence: internal(sequenceRow('any, any, any?', false)),
   // Only a written step can lead away from the end.
   SteppedSequence: internal(sequenceRow('any, any, any', true)),
-};
+});

@@ -82,7 +82,7 @@ const GEOSPATIAL = dispatch('any...', (_, scope) => {
   throw unsupported(`\`${scope.invocation.name}\``);
 });
 
-export const SESSION: FunctionTable = {
+export const sessionTable = (): FunctionTable => ({
   current_catalog: sessionText(() => 'spark_catalog'),
   current_schema: sessionText((scope) => scope.currentDatabase ?? 'default', {
     synonyms: ['current_database'],
@@ -114,4 +114,4 @@ export const SESSION: FunctionTable = {
   st_geomfromwkb: GEOSPATIAL,
   st_setsrid: GEOSPATIAL,
   st_srid: GEOSPATIAL,
-};
+});

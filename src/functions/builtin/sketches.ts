@@ -111,7 +111,7 @@ function kll(suffix: string, items: string, item: string, type: DataType): Funct
 
 const BITMAP_BITS = 32768n;
 
-export const SKETCHES: FunctionTable = {
+export const sketchesTable = (): FunctionTable => ({
   approx_count_distinct: aggregate('any, any?', LONG, {
     ...COUNTING,
     style: 'imperative',
@@ -183,4 +183,4 @@ export const SKETCHES: FunctionTable = {
     total: true,
     value: (a) => (a.long(0) > 0n ? 1n + (a.long(0) - 1n) / BITMAP_BITS : a.long(0) / BITMAP_BITS),
   }),
-};
+});

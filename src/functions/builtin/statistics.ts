@@ -41,7 +41,7 @@ function pairedSquares(index: number): AggregateRow {
   });
 }
 
-export const STATISTICS: FunctionTable = {
+export const statisticsTable = (): FunctionTable => ({
   stddev_samp: statistic('double', MOMENTS, { aliases: ['stddev', 'std'] }),
   stddev_pop: statistic('double', MOMENTS),
   var_samp: statistic('double', MOMENTS, { aliases: ['variance'] }),
@@ -64,4 +64,4 @@ export const STATISTICS: FunctionTable = {
   regr_slope: statistic('double, double', `${COVARIANCE} ${MOMENTS}`),
   regr_intercept: statistic('double, double', `${COVARIANCE} ${MOMENTS}`),
   RegrReplacement: internal(statistic('double', MOMENTS, { shown: 'regrreplacement' })),
-};
+});

@@ -213,7 +213,7 @@ function maskCharacters(args: Args, scope: CallScope): Args {
 const mapping = (change: (text: string, collation?: string) => string, aliases?: readonly string[]): FunctionRow =>
   scalar('string', FIRST, { aliases, prepare: needsCollation, value: (a) => change(a.text(0), a.collation) });
 
-export const STRINGS: FunctionTable = {
+export const stringsTable = (): FunctionTable => ({
   upper: mapping((text) => text.toUpperCase(), ['ucase']),
   lower: mapping((text) => text.toLowerCase(), ['lcase']),
   initcap: mapping(capitalized),
@@ -344,4 +344,4 @@ export const STRINGS: FunctionTable = {
     'ExpressionImplUtils.getSentences',
     { defaults: ['', ''], nullTolerant: true, valueWithNulls: sentences },
   ),
-};
+});

@@ -33,7 +33,7 @@ function structSql(call: Call, printer: Printer): string {
   return fill('$name($*)', { ...call, args }, printer);
 }
 
-export const STRUCTS: FunctionTable = {
+export const structsTable = (): FunctionTable => ({
   named_struct: scalar('any...', namedStructType, {
     sql: structSql,
     nullable: false,
@@ -44,4 +44,4 @@ export const STRUCTS: FunctionTable = {
     const named = args.flatMap((arg, index) => [stringLiteral(ownName(arg) ?? `col${index + 1}`), arg]);
     return varied(scope.call('named_struct', ...named), { spelling: 'struct' });
   }),
-};
+});

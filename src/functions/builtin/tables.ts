@@ -1,74 +1,75 @@
-import { CLOCK } from '../datetime/clock.js';
-import { CONSTRUCTORS } from '../datetime/constructors.js';
-import { CONVERSIONS } from '../datetime/conversions.js';
-import { FIELDS } from '../datetime/fields.js';
-import { SHIFTS } from '../datetime/shifts.js';
-import { TIMES } from '../datetime/times.js';
-import { CSV } from '../documents/csv.js';
-import { JSON_FUNCTIONS } from '../documents/json.js';
-import { URLS } from '../documents/url.js';
-import { VARIANTS } from '../documents/variant.js';
-import { XML } from '../documents/xml.js';
+import { clockTable } from '../datetime/clock.js';
+import { constructorsTable } from '../datetime/constructors.js';
+import { conversionsTable } from '../datetime/conversions.js';
+import { fieldsTable } from '../datetime/fields.js';
+import { shiftsTable } from '../datetime/shifts.js';
+import { timesTable } from '../datetime/times.js';
+import { csvTable } from '../documents/csv.js';
+import { jsonTable } from '../documents/json.js';
+import { urlsTable } from '../documents/url.js';
+import { variantsTable } from '../documents/variant.js';
+import { xmlTable } from '../documents/xml.js';
 import type { FunctionTable } from '../table/row.js';
-import { AGGREGATES } from './aggregates.js';
-import { ARRAYS } from './arrays.js';
-import { CONDITIONAL } from './conditional.js';
-import { ELEMENTS } from './elements.js';
-import { ENCODINGS } from './encodings.js';
-import { FORMATTING } from './formatting.js';
-import { GENERATORS } from './generators.js';
-import { HASHES } from './hashes.js';
-import { LAMBDAS } from './lambdas.js';
-import { MAPS } from './maps.js';
-import { MATH } from './math.js';
-import { OPERATORS } from './operators.js';
-import { ORDERED_AGGREGATES } from './ordered-aggregates.js';
-import { RANDOM } from './random.js';
-import { REGEX } from './regex.js';
-import { ROUNDING } from './rounding.js';
-import { SEARCH } from './search.js';
-import { SEQUENCE } from './sequence.js';
-import { SESSION } from './session.js';
-import { SKETCHES } from './sketches.js';
-import { STATISTICS } from './statistics.js';
-import { STRINGS } from './strings.js';
-import { STRUCTS } from './structs.js';
-import { WINDOWS } from './windows.js';
+import { aggregatesTable } from './aggregates.js';
+import { arraysTable } from './arrays.js';
+import { conditionalTable } from './conditional.js';
+import { elementsTable } from './elements.js';
+import { encodingsTable } from './encodings.js';
+import { formattingTable } from './formatting.js';
+import { generatorsTable } from './generators.js';
+import { hashesTable } from './hashes.js';
+import { lambdasTable } from './lambdas.js';
+import { mapsTable } from './maps.js';
+import { mathTable } from './math.js';
+import { operatorsTable } from './operators.js';
+import { orderedAggregatesTable } from './ordered-aggregates.js';
+import { randomTable } from './random.js';
+import { regexTable } from './regex.js';
+import { roundingTable } from './rounding.js';
+import { searchTable } from './search.js';
+import { sequenceTable } from './sequence.js';
+import { sessionTable } from './session.js';
+import { sketchesTable } from './sketches.js';
+import { statisticsTable } from './statistics.js';
+import { stringsTable } from './strings.js';
+import { structsTable } from './structs.js';
+import { windowsTable } from './windows.js';
 
-export const TABLES: readonly FunctionTable[] = [
-  CSV,
-  JSON_FUNCTIONS,
-  URLS,
-  VARIANTS,
-  XML,
-  AGGREGATES,
-  ARRAYS,
-  CONDITIONAL,
-  ELEMENTS,
-  ENCODINGS,
-  FORMATTING,
-  GENERATORS,
-  HASHES,
-  LAMBDAS,
-  MAPS,
-  MATH,
-  OPERATORS,
-  ORDERED_AGGREGATES,
-  RANDOM,
-  REGEX,
-  ROUNDING,
-  SEARCH,
-  SEQUENCE,
-  SESSION,
-  SKETCHES,
-  STATISTICS,
-  STRINGS,
-  STRUCTS,
-  WINDOWS,
-  CLOCK,
-  CONSTRUCTORS,
-  CONVERSIONS,
-  FIELDS,
-  SHIFTS,
-  TIMES,
+/** A table is built when a name is in none before it, so those that most SQL needs come first. */
+export const TABLES: readonly (() => FunctionTable)[] = [
+  operatorsTable,
+  aggregatesTable,
+  conditionalTable,
+  structsTable,
+  windowsTable,
+  stringsTable,
+  roundingTable,
+  shiftsTable,
+  fieldsTable,
+  conversionsTable,
+  clockTable,
+  mathTable,
+  searchTable,
+  regexTable,
+  elementsTable,
+  generatorsTable,
+  randomTable,
+  arraysTable,
+  csvTable,
+  jsonTable,
+  urlsTable,
+  variantsTable,
+  xmlTable,
+  encodingsTable,
+  formattingTable,
+  hashesTable,
+  lambdasTable,
+  mapsTable,
+  orderedAggregatesTable,
+  sequenceTable,
+  sessionTable,
+  sketchesTable,
+  statisticsTable,
+  constructorsTable,
+  timesTable,
 ];

@@ -62,7 +62,7 @@ function offset(direction: 1 | -1): ScalarRow {
   });
 }
 
-export const WINDOWS: FunctionTable = {
+export const windowsTable = (): FunctionTable => ({
   row_number: numbering('', INT),
   rank: ranking(INT, 'RANK()'),
   dense_rank: ranking(INT, 'DENSE_RANK()'),
@@ -81,4 +81,4 @@ export const WINDOWS: FunctionTable = {
     nullable: true,
     window: () => ({ ordered: true }),
   }),
-};
+});

@@ -32,7 +32,7 @@ function extracted(args: Args, scope: CallScope): DataType {
   return record(Object.fromEntries(labels.map((label) => [`${label}`, STRING])));
 }
 
-export const AI: FunctionTable = {
+export const aiTable = (): FunctionTable => ({
   ai_analyze_sentiment: remote({ content: 'string' }, STRING),
   ai_classify: remote({ content: 'any', labels: 'string|array', options: 'any?' }, (args) =>
     takesLabels(args) ? STRING : VARIANT,
@@ -64,4 +64,4 @@ export const AI: FunctionTable = {
     { conn: 'string', method: 'string', path: 'string', headers: 'any?', params: 'any?', json: 'any?' },
     record({ status_code: INT, text: STRING }),
   ),
-};
+});

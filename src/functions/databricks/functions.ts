@@ -3,9 +3,9 @@
 import { arrayType, BINARY, BOOLEAN, FLOAT, INT, STRING, TIMESTAMP } from '../../types/data-type.js';
 import { generic } from '../table/generic.js';
 import { aggregate, dispatch, FIRST, type FunctionRow, type FunctionTable } from '../table/row.js';
-import { AI } from './ai.js';
+import { aiTable } from './ai.js';
 import { each, opaque, record } from './model.js';
-import { H3, SPATIAL } from './spatial.js';
+import { h3Table, spatialTable } from './spatial.js';
 
 /** Those that only spell one of Spark's differently, each with the name of that. */
 export const SPELLINGS: ReadonlyMap<string, string> = new Map([
@@ -22,7 +22,7 @@ const MEASURE = aggregate('any', FIRST, { buffers: ({ type }) => [{ name: 'value
 
 const ADDRESS = 'string|binary';
 
-export const DATABRICKS: FunctionTable = {
+export const databricksTable = (): FunctionTable => ({
   charindex: spelled('charindex', 'any, any, any?'),
   getdate: spelled('getdate', ''),
   iff: generic('boolean, T, T => T', spelled('iff', 'any, any, any')),
@@ -57,18 +57,17 @@ export const DATABRICKS: FunctionTable = {
   vector_avg: aggregate('array', arrayType(FLOAT), { style: 'object' }),
   vector_sum: aggregate('array', arrayType(FLOAT), { style: 'object' }),
 
-  ...AI,
-  ...H3,
-  ...SPATIAL,
-};
+  ...aiTable(),
+  ...h3Table(),
+  ...spatialTable(),
+});
 
 /** What a statement that calls `name` takes for granted. */
-export function assumptionAbout(name: string): string {
-  const row = DATABRICKS[name];
+export function assumptionAbout(name: string, row: FunctionRow): string {
   const spelling = SPELLINGS.get(name);
   const start = `\`${name.replace('databricks:', '')}\` is a Databricks function, and is planned as`;
   if (spelling) return `${start} \`${spelling}\`.`;
-  if (row?.kind === 'aggregate') return `${start} a model: an aggregate whose state is one column.`;
-  const varies = row?.kind === 'scalar' && row.deterministic === false;
+  if (row.kind === 'aggregate') return `${start} a model: an aggregate whose state is one column.`;
+  const varies = row.kind === 'scalar' && row.deterministic === false;
   return `${start} a model: a ${varies ? 'non-' : ''}deterministic call that is never folded.`;
 }

@@ -7,7 +7,7 @@ const CELL = 'long|string';
 const SHAPE = 'string|binary';
 const cellsLikeFirst = (args: Args): DataType => arrayType(FIRST(args));
 
-export const H3: FunctionTable = {
+export const h3Table = (): FunctionTable => ({
   h3_longlatash3: opaque('double, double, int', LONG),
   h3_longlatash3string: opaque('double, double, int', STRING),
   h3_pointash3: opaque(`${SHAPE}, int`, LONG),
@@ -37,14 +37,14 @@ export const H3: FunctionTable = {
   h3_kringdistances: opaque(`${CELL}, int`, (args) => arrayType(record({ cellid: FIRST(args), distance: INT }))),
   h3_compact: opaque('array', FIRST),
   h3_uncompact: opaque('array, int', FIRST),
-};
+});
 
 /** Spark has a function of this name too, and refuses it. The parser chooses between the two. */
 function twin(name: string, takes: string, gives: ResultType): FunctionTable {
   return { [`databricks:${name}`]: opaque(takes, gives, { shown: name }) };
 }
 
-export const SPATIAL: FunctionTable = {
+export const spatialTable = (): FunctionTable => ({
   ...twin('st_asbinary', 'binary, string?', BINARY),
   ...twin('st_geogfromwkb', 'binary', BINARY),
   ...twin('st_geomfromwkb', 'binary, int?', BINARY),
@@ -89,4 +89,4 @@ export const SPATIAL: FunctionTable = {
 
   st_envelope_agg: aggregate('binary', BINARY, { style: 'object' }),
   st_union_agg: aggregate('binary', BINARY, { style: 'object' }),
-};
+});

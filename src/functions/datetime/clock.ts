@@ -18,7 +18,7 @@ function checkPrecision(args: Args, scope: CallScope): Args {
   return args;
 }
 
-export const CLOCK: FunctionTable = {
+export const clockTable = (): FunctionTable => ({
   current_date: replaced(
     '',
     (_, scope) => clockReading('current_date()', literal(dayOf(localNow(scope)), DATE), scope),
@@ -53,4 +53,4 @@ export const CLOCK: FunctionTable = {
     },
     { defaults: [6], extra: '$zone', prepare: checkPrecision },
   ),
-};
+});

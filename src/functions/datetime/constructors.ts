@@ -137,7 +137,7 @@ const INTERVAL_FIELDS = 'any?, any?, any?, any?, any?, any?';
 const INTERVAL_DEFAULTS = [0, 0, 0, 0, 0, 0, NO_SECONDS];
 const TIMESTAMP_FIELDS = 'any, any, any, any, any, any, any?';
 
-export const CONSTRUCTORS: FunctionTable = {
+export const constructorsTable = (): FunctionTable => ({
   make_date: scalar('int, int, int', DATE, { extra: '$ansi', nullable: 'legacy', value: unlessLegacy(makeDate) }),
 
   make_timestamp: timestampMaker('make_timestamp'),
@@ -216,4 +216,4 @@ export const CONSTRUCTORS: FunctionTable = {
     prepare: integersThenSeconds(3, 18),
     value: (a) => checkedInteger(whole(a, 0) * MICROS_PER_DAY + elapsed(a, 1), DAY_TIME, 'ansi', INTERVAL_OVERFLOW),
   }),
-};
+});

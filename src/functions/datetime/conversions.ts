@@ -139,7 +139,7 @@ function toEpoch(unit: bigint): FunctionRow {
 
 const plainTimestamp = (_: Args, scope: RowScope): DataType => defaultTimestampType(scope);
 
-export const CONVERSIONS: FunctionTable = {
+export const conversionsTable = (): FunctionTable => ({
   date_format: scalar('timestamp, string', STRING, {
     extra: '$zone',
     value: (a) => formatByPolicy(a.long(0), a),
@@ -191,4 +191,4 @@ export const CONVERSIONS: FunctionTable = {
   }),
   timestamp_millis: fromEpoch(1000n),
   timestamp_micros: fromEpoch(1n),
-};
+});

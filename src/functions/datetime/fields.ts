@@ -135,7 +135,7 @@ function extract(args: Args, scope: RowScope): Expression {
   return result;
 }
 
-export const FIELDS: FunctionTable = {
+export const fieldsTable = (): FunctionTable => ({
   year: dateField((days) => civilOf(days).year),
   quarter: dateField(quarterOf),
   month: dateField((days) => civilOf(days).month),
@@ -164,4 +164,4 @@ export const FIELDS: FunctionTable = {
   ),
   extract: replaced('any, any', extract, { aliases: ['datepart'], sql: '$name($0 FROM $1)' }),
   date_part: replaced('any, any', extract),
-};
+});

@@ -118,7 +118,7 @@ function withUnit(target: string): FunctionTable[string] {
 const PRINTS_UNIT = { plan: '$name($unit, $*, $zone)', sql: '$name($unit, $*)' };
 const NULL_FOR_BAD_UNIT = { nullable: true, nullTolerant: true };
 
-export const SHIFTS: FunctionTable = {
+export const shiftsTable = (): FunctionTable => ({
   date_add: dispatch('any, any', (args, scope) => addDays(DATE_ADD, at(args, 0), at(args, 1), scope), {
     aliases: ['dateadd'],
   }),
@@ -166,4 +166,4 @@ export const SHIFTS: FunctionTable = {
       value: (a) => toLocal(fromLocal(a.long(2), a.text(0)), a.text(1)),
     }),
   ),
-};
+});

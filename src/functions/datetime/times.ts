@@ -58,7 +58,7 @@ function timeParser(args: Args, scope: RowScope): Expression {
   return typeof pattern === 'string' ? varied(call, { options: { pattern } }) : call;
 }
 
-export const TIMES: FunctionTable = {
+export const timesTable = (): FunctionTable => ({
   time: dispatch('any', (args, scope) => ({ ...explicitCast(at(args, 0), TIME, false, scope), explicit: undefined })),
   make_time: staticInvoke('any, any, any', TIME, 'DateTimeUtils.makeTime', {
     prepare: (args, scope) => integersThenSeconds(2, 16)(enabled(args, scope), scope),
@@ -99,4 +99,4 @@ export const TIMES: FunctionTable = {
       valueWithNulls: (a) => nullOnError(() => a.value(0)),
     }),
   ),
-};
+});

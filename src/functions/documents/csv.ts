@@ -33,7 +33,7 @@ function readerText(call: Call, printer: Printer): string {
   return conversionText([`${whole}`], '$zone, Some($required)', required, printer);
 }
 
-export const CSV: FunctionTable = {
+export const csvTable = (): FunctionTable => ({
   from_csv: scalar('string, any, any?', structSchema, {
     exact: true,
     prepare: documentOnly,
@@ -52,4 +52,4 @@ export const CSV: FunctionTable = {
     value: writtenLine,
   }),
   schema_of_csv: schemaOf(lineType, CSV_OPTIONS),
-};
+});

@@ -60,7 +60,7 @@ function writerOptions(args: Args, scope: CallScope): CallOptions {
   return { ...options, state: `Map(${options.arrows ?? ''}),${typeObjectText(FIRST(args))}` };
 }
 
-export const JSON_FUNCTIONS: FunctionTable = {
+export const jsonTable = (): FunctionTable => ({
   from_json: scalar('string, any, any?', parsedType, {
     exact: true,
     prepare: documentOnly,
@@ -102,4 +102,4 @@ export const JSON_FUNCTIONS: FunctionTable = {
     },
   }),
   schema_of_json: schemaOf(documentType, JSON_OPTIONS),
-};
+});

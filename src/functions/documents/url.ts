@@ -53,7 +53,7 @@ function decoder(strict: boolean, traits?: ScalarTraits): ScalarRow {
   });
 }
 
-export const URLS: FunctionTable = {
+export const urlsTable = (): FunctionTable => ({
   parse_url: urlParser(true, { extra: '$strict' }),
   try_parse_url: urlParser(false),
   url_encode: staticInvoke('string', STRING, 'UrlCodec.encode', {
@@ -61,4 +61,4 @@ export const URLS: FunctionTable = {
   }),
   url_decode: decoder(true, { extra: 'true' }),
   try_url_decode: decoder(false),
-};
+});

@@ -62,7 +62,7 @@ function getter(strict: boolean): ScalarRow {
   );
 }
 
-export const VARIANTS: FunctionTable = {
+export const variantsTable = (): FunctionTable => ({
   parse_json: parser(true),
   try_parse_json: parser(false),
   variant_get: getter(true),
@@ -101,4 +101,4 @@ export const VARIANTS: FunctionTable = {
       return scope.call('get_json_object', ...args);
     }),
   ),
-};
+});

@@ -27,7 +27,7 @@ function xpath(evaluator: string, type: DataType, aliases?: readonly string[]): 
   });
 }
 
-export const XML: FunctionTable = {
+export const xmlTable = (): FunctionTable => ({
   from_xml: scalar('string, any, any?', structSchema, {
     exact: true,
     prepare: documentOnly,
@@ -52,4 +52,4 @@ export const XML: FunctionTable = {
   xpath_float: xpath('Float', FLOAT),
   xpath_double: xpath('Double', DOUBLE, ['xpath_number']),
   xpath_string: xpath('String', STRING),
-};
+});
