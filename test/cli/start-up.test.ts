@@ -12,7 +12,7 @@ test("a short run loads no script but the core, and none of Node's heavy modules
     fs.readFileSync = (path, ...rest) => (read.push(String(path)), readFileSync(path, ...rest));
     process.on('exit', () => fs.writeSync(2, JSON.stringify({ read, modules: process.moduleLoadList })));`;
   const flags = ['--require', join(folderWith({ 'probe.cjs': probe }), 'probe.cjs')];
-  const { read, modules } = JSON.parse(run([EXAMPLE], { flags }).stderr);
+  const { read, modules } = JSON.parse(run(['--no-config', EXAMPLE], { flags }).stderr);
   const scripts = read.flatMap((path) => /dist.(?:command.)?([\w-]+\.c?js)$/.exec(path)?.[1] ?? []);
   expect(scripts.sort()).toEqual(['core.js', 'main.js', 'rolldown-runtime.js']);
   expect(
