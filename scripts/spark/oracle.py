@@ -49,8 +49,8 @@ def register_python_function(session, name, returns, traits):
 
 
 class Oracle:
-    def __init__(self, warehouse):
-        conf = SparkConf().setAll([*SETTINGS.items(), ("spark.sql.warehouse.dir", warehouse)])
+    def __init__(self, warehouse, settings=None):
+        conf = SparkConf().setAll([*{**SETTINGS, **(settings or {})}.items(), ("spark.sql.warehouse.dir", warehouse)])
         SparkContext._ensure_initialized(conf=conf)
         self.jvm = SparkContext._jvm
         self.state = install_hooks(self.jvm)

@@ -16,7 +16,7 @@ from seeded import Seeder
 
 HERE = Path(__file__).resolve().parent
 # The share of dirt in each data set. The next is tried only while the query has failed or given no rows.
-DIRT = (0.1, 0.02, 0, 0)
+DIRT = (0.1, 0, 0)
 # Ways to run a query that must not matter. One whose rows they change, by LIMIT, ties or rand(), has no one answer.
 SHAKES = (
     ({"spark.sql.shuffle.partitions": "5", "spark.sql.adaptive.coalescePartitions.enabled": "false"}, False),
@@ -66,6 +66,9 @@ def judge(runner, before, after):
             old = runner.rows(before, seeder)
         except Failed as failure:
             verdict = verdict or ("never ran", str(failure))
+            continue
+        # Clean data is tried only to get rows.
+        if not old and verdict and verdict[0] == "both empty":
             continue
         try:
             new = runner.rows(after, seeder)

@@ -1,5 +1,6 @@
 """Runs a SQL file on real Spark over seeded tables, and gives all the rows that it returns or writes."""
 
+import json
 import logging
 import os
 import re
@@ -10,6 +11,7 @@ from urllib.parse import unquote, urlparse
 
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
+from pyspark.sql.types import StructType
 
 from oracle import UNKNOWN_SIZE, Oracle
 from seeded import write_table
@@ -17,9 +19,17 @@ from statements import COMMENTS, python_function, statements
 
 SETTINGS = {
     "spark.sql.adaptive.enabled": "true",
+    # The rest only spares work that tiny tables do not need.
     "spark.sql.shuffle.partitions": "2",
-    "spark.sql.sources.parallelPartitionDiscovery.threshold": "10000",
     "spark.sql.leafNodeDefaultParallelism": "1",
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "10000",
+    "spark.sql.codegen.cache.maxEntries": "2000",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.maxPlanStringLength": "100",
+    "spark.broadcast.compress": "false",
+    "spark.shuffle.compress": "false",
+    "spark.shuffle.checksum.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
 }
 MOST_SECONDS = 60
 MOST_ROWS = 200_000
@@ -51,26 +61,38 @@ class Failed(Exception):
 class Runner(Oracle):
     def __init__(self, warehouse):
         # Each query runs for a moment only, so the JVM's best compiler costs more than it gains.
-        options = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dspark.ui.showConsoleProgress=false"
+        options = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
         os.environ.update(JAVA_TOOL_OPTIONS=options, SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
         logging.disable()
-        super().__init__(warehouse)
+        super().__init__(warehouse, SETTINGS)
+        self.layouts = {}
 
     def run(self, session, sql):
         super().run(session, as_json_tables(sql))
 
-    def fill(self, session, table, seeder, backwards):
+    def use_schema(self, schema):
+        if schema != self.schema:
+            self.layouts = {}
+        super().use_schema(schema)
+
+    def layout(self, table):
+        """A table's columns, stated size, partition columns and folder."""
         stored = self.catalog.getTable(*table)
         size = stored.properties().get("spark.sql.statistics.totalSize")
-        struct = session.table(".".join(table)).schema
-        rows = seeder.rows(table[1], struct, int(size.get() if size.isDefined() else UNKNOWN_SIZE))
         partitions = [name for name in stored.partitionColumnNames().mkString(",").split(",") if name]
         folder = Path(unquote(urlparse(stored.location().toString()).path))
         # A table may name a location of its own, which is not ours to replace.
         if not folder.is_relative_to(self.warehouse):
             raise Failed("TABLE_OUTSIDE_WAREHOUSE")
+        struct = StructType.fromJson(json.loads(stored.schema().json()))
+        return struct, int(size.get() if size.isDefined() else UNKNOWN_SIZE), partitions, folder
+
+    def fill(self, table, seeder, backwards):
+        if table not in self.layouts or table not in self.schema_tables:
+            self.layouts[table] = self.layout(table)
+        struct, size, partitions, folder = self.layouts[table]
+        rows = seeder.rows(table[1], struct, size)
         write_table(folder, rows[::-1] if backwards else rows, partitions)
-        session.catalog.refreshTable(".".join(table))
 
     def collect(self, frame):
         rows = frame.collect()
@@ -82,7 +104,7 @@ class Runner(Oracle):
         words = set(re.findall(r"\w+", text.lower()))
         for table in self.schema_tables:
             if table[1] in words:
-                self.fill(session, table, seeder, backwards)
+                self.fill(table, seeder, backwards)
         results, known = [], self.schema_tables
         for sql in statements(text):
             code = sql[COMMENTS.match(sql).end() :]
@@ -95,7 +117,7 @@ class Runner(Oracle):
             results += self.collect(frame)
             if re.match(r"CREATE\s+TABLE\b(?!.*\bSELECT\b)", code, re.I | re.S):
                 for table in self.tables() - known:
-                    self.fill(session, table, seeder, backwards)
+                    self.fill(table, seeder, backwards)
             else:
                 for name in WRITTEN.findall(code):
                     results += self.collect(session.table(name))
@@ -108,9 +130,7 @@ class Runner(Oracle):
         """Sorted within each statement. Raises Failed with the condition."""
         self.state.inline.clear()
         session = self.root.newSession()
-        package = self.jvm.org.apache.spark.sql
-        (package if self.root.version < "4" else package.classic).SparkSession.setActiveSession(session._jsparkSession)
-        for key, value in {**SETTINGS, **(settings or {})}.items():
+        for key, value in (settings or {}).items():
             session.conf.set(key, value)
         timer = threading.Timer(MOST_SECONDS, self.root.sparkContext.cancelAllJobs)
         timer.start()
@@ -121,5 +141,6 @@ class Runner(Oracle):
             raise Failed(condition.group(1) if condition else str(error).strip().splitlines()[0][:200]) from None
         finally:
             timer.cancel()
-            session.catalog.clearCache()
-            self.drop_tables(self.schema_tables)
+            if re.search(r"\b(?:CREATE|CACHE)\b", text, re.I):
+                session.catalog.clearCache()
+                self.drop_tables(self.schema_tables)

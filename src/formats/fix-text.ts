@@ -38,7 +38,9 @@ function effectOf({ action, cte, whatIf }: Edit, { before, after }: Change): str
       const { filter, gains = [], costs = [] } = whatIf ?? {};
       const rows = filter ? `, for the rows where ${filter}` : '';
       const gain = gains.length > 0 ? [`it gains ${listed(gains)}`] : [];
-      return [`${computed} in place of ${times(was?.result.computed ?? 0)}${rows}`, ...gain, ...costs].join('; ');
+      const then = was?.result.computed ?? 0;
+      const less = then === is?.result.computed ? '' : ` in place of ${times(then)}`;
+      return [computed + less + rows, ...gain, ...costs].join('; ');
     }
     case 'to-form':
       return `${lack}, so it is shared in the form that works there`;
