@@ -18,6 +18,10 @@ export interface Injection extends Range {
   readonly body: Range;
 }
 
+/** The alias of the ephemeral model that a CTE of this name holds. */
+export const ephemeralNamed = (cte: string): string | undefined =>
+  cte.startsWith(PREFIX) ? cte.slice(PREFIX.length) : undefined;
+
 export function injectionsIn(sql: string): Injection[] {
   if (!sql.includes(PREFIX)) return [];
   const found: Injection[] = [];
@@ -31,7 +35,7 @@ export function injectionsIn(sql: string): Injection[] {
     } else if (depth === 0 && token.code !== 'AS') {
       const word = token.text.replaceAll('`', '');
       if (!word.startsWith(PREFIX) && !['WITH', 'RECURSIVE', ','].includes(token.code)) break;
-      [name, start] = [word.startsWith(PREFIX) ? word.slice(PREFIX.length) : '', token.start];
+      [name, start] = [ephemeralNamed(word) ?? '', token.start];
     }
   }
   return found;
