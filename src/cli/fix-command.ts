@@ -1,4 +1,4 @@
-import { diffPath, draftOf } from '../fix/files.js';
+import { diffPath, draftOf, inputsToFix } from '../fix/files.js';
 import { fixFile } from '../fix/fix-file.js';
 import { replaceFile } from '../fix/write.js';
 import { diagnostic, palette } from '../formats/diagnostics.js';
@@ -26,8 +26,9 @@ export async function fixCommand(options: Options, terminal: Terminal): Promise<
   fail(workspace.schemaFailures);
   if (counts.failed > 0) return 2;
 
-  const { inputs } = workspace.found;
+  const inputs = await inputsToFix(workspace.found, spec);
   const seen = new Set<string>();
+  const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(key));
   let modelEdits: ModelEdits | undefined;
   let state = await terminal.pause();
   terminal.catchInterrupt();
@@ -37,8 +38,7 @@ export async function fixCommand(options: Options, terminal: Terminal): Promise<
       const draft = await draftOf(input, modelEdits);
       const path = diffPath(draft.file.name);
       // Links may lead to one file by several names.
-      if (seen.has(path)) continue;
-      seen.add(path);
+      if (!isNew(path)) continue;
       const fixed = await fixFile(workspace, draft);
       modelEdits = fixed.edited.edits ?? modelEdits;
       const [before, after] = [draft.file.bytes, fixed.edited.file.bytes];
@@ -49,9 +49,11 @@ export async function fixCommand(options: Options, terminal: Terminal): Promise<
         else terminal.out(terminal.isInteractive ? shownDiff(diff, palette(terminal.colour.out)) : diff);
         counts.files++;
       }
-      terminal.err(fixNotes(fixed, palette(terminal.colour.err)));
+      // An ephemeral model is met again in each of its readers.
+      const refusals = fixed.refusals.filter((refusal) => isNew(JSON.stringify(refusal)));
+      terminal.err(fixNotes({ ...fixed, refusals }, palette(terminal.colour.err)));
       counts.edits += fixed.changes.flatMap(({ edits }) => edits).length;
-      counts.declined += fixed.refusals.length;
+      counts.declined += refusals.length;
     } catch (error) {
       fail([unreadable(input, error)]);
     }

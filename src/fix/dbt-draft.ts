@@ -4,8 +4,9 @@ import { resolve, sep } from 'node:path';
 import type { Model } from '../project/dbt/models.js';
 import type { Input } from '../project/inputs.js';
 import { formatOf } from '../sources/dbt/creation.js';
+import { type DbtNode, reached } from '../sources/dbt/manifest.js';
 import { ModelCode, type ModelEdits } from '../sources/dbt/model-code.js';
-import { isExpanded } from '../sources/dbt/project.js';
+import { isEphemeral, isExpanded } from '../sources/dbt/project.js';
 import { readBytes } from '../sources/text-file.js';
 import type { Source } from '../support/source.js';
 import type { Draft } from './draft.js';
@@ -26,6 +27,23 @@ function withBlanksSpelled(splices: readonly Splice[], { text }: Source): Splice
   return splices.map((splice) => put(splice, ...splice.parts.map(spelled)));
 }
 
+/** For those of the nodes that are compiled. `beside` is any model of their project. */
+function inputsFor(nodes: readonly DbtNode[], beside: Model): Input[] {
+  const { project, read } = beside;
+  return nodes
+    .filter((node) => project.isCompiled(node))
+    .map((node) => ({ name: project.compiledPath(node), model: { ...beside, node }, read: () => read(node) }));
+}
+
+/** The ephemeral models whose SQL is part of this one's, and whose files lie in these folders. */
+export function ephemeralsIn(model: Model, folders: readonly string[]): Input[] {
+  const { project, node } = model;
+  const isWithin = (one: DbtNode): boolean =>
+    folders.some((folder) => resolve(project.sourcePath(one)).startsWith(resolve(folder) + sep));
+  const above = reached(node, (one) => project.manifest.parentsOf(one), isEphemeral);
+  return inputsFor(above.filter(isEphemeral).filter(isWithin).reverse(), model);
+}
+
 class ModelDraft implements Draft {
   private readonly code: ModelCode;
 
@@ -39,14 +57,8 @@ class ModelDraft implements Draft {
   }
 
   get readers(): Input[] {
-    const { project, node, read } = this.model;
-    return (isExpanded(node) ? project.readersOf(node) : [])
-      .filter((reader) => project.isCompiled(reader))
-      .map((reader) => ({
-        name: project.compiledPath(reader),
-        model: { ...this.model, node: reader },
-        read: () => read(reader),
-      }));
+    const { project, node } = this.model;
+    return inputsFor(isExpanded(node) ? project.readersOf(node) : [], this.model);
   }
 
   get formObstacle(): string | undefined {
@@ -84,7 +96,7 @@ class ModelDraft implements Draft {
     const { code, file } = this;
     const first = Math.min(...splices.map(({ start }) => start));
     const { source } = code.nearest(first, first + 1);
-    if (source !== code.template) return `it is written in ${source.name}. Name that file to have it edited`;
+    if (source !== code.template) return `it is part of an ephemeral model, which is edited only for its own sake`;
     // One that starts in another branch of Jinja than the others would be left alone when that is not rendered.
     const reach = splices.map(({ end }) => code.exact(first, end));
     const lineBreak = /\r\n?|\n/.exec(file.text)?.[0] ?? '\n';

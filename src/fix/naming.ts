@@ -6,23 +6,24 @@ import type { Token } from '../parser/lexer.js';
 import { placeAt } from '../report/place.js';
 import type { ViewResult } from '../report/result.js';
 import { encloses, twinsIn, type WrittenQuery } from '../report/twins.js';
+import { ephemeralNamed } from '../sources/dbt/ephemerals.js';
 import { at } from '../support/collections.js';
 import { quoteIfNeeded } from '../support/names.js';
 import { focusOf, inHost, type Span, spanKey, spanText } from '../support/source.js';
-import type { Query } from '../syntax/query.js';
+import type { Query, TableFunction, TableName } from '../syntax/query.js';
 import { visitQuery } from '../syntax/walk.js';
 import { holdsFilledText } from './obstacles.js';
 import { type Refusal, refusalBy, type Subject } from './proposals.js';
 import { type Part, put, type Splice } from './splice.js';
-import type { PlannedStatement } from './statements.js';
+import type { OwnCte, PlannedStatement } from './statements.js';
 import { casedLike, keyOf, keysOf, tokensIn } from './tokens.js';
 
 export interface Naming extends Subject {
   /** The name of the CTE that the copies then read. */
   readonly cte: string;
   readonly copies: number;
-  /** What the report says of the view, if it is one. */
-  readonly view?: ViewResult | undefined;
+  /** They are mentions of a view, and not its query. */
+  readonly isRead?: boolean;
   readonly splices: readonly Splice[];
 }
 
@@ -92,50 +93,82 @@ const textKey = (span: Span): string => tokensIn(span).map(keyOf).join(' ');
 const isWrittenAlike = (a: Span, b: Span): boolean =>
   textKey(a) === textKey(b) && `${keysOf(spanText(inHost(a)))}` === `${keysOf(spanText(inHost(b)))}`;
 
-/** The statement's own mentions of a view or table function. */
-function mentionsOf(view: ViewResult, { plan, query }: PlannedStatement): { node: Query; hasAlias: boolean }[] {
-  const uses = new Map<string, number>();
-  forEachWithSubqueries(plan, (node) => {
-    const use = viewUseOf(node);
-    if (use?.name === view.name) uses.set(spanKey(focusOf(use.reference)), use.id);
-  });
-  const [mentions, aliased]: [{ node: Query; id: number }[], Set<Query>] = [[], new Set()];
+interface Mention {
+  readonly node: TableName | TableFunction;
+  readonly hasAlias: boolean;
+}
+
+/** In the order of the text. */
+function mentionsIn(query: Query, isWanted: (node: Mention['node']) => boolean): Mention[] {
+  const [mentions, aliased]: [Mention[], Set<Query>] = [[], new Set()];
   visitQuery(query, {
     query(node) {
       if (node.kind === 'AliasedQuery') aliased.add(node.child);
-      const id = uses.get(spanKey(focusOf(node.span)));
-      if (id !== undefined && (node.kind === 'TableName' || node.kind === 'TableFunction')) mentions.push({ node, id });
+      if ((node.kind === 'TableName' || node.kind === 'TableFunction') && isWanted(node))
+        mentions.push({ node, hasAlias: aliased.has(node) });
     },
   });
-  return mentions
-    .filter(({ id }) => id === mentions[0]?.id)
-    .sort((a, b) => a.node.span.start - b.node.span.start)
-    .map(({ node }) => ({ node, hasAlias: aliased.has(node) }));
+  return mentions.sort((a, b) => a.node.span.start - b.node.span.start);
 }
 
 const MAY_DIFFER = 'its copies are written differently, and only a guess or the value of a variable makes them equal';
 
-function viewNaming(view: ViewResult, statement: PlannedStatement): Naming | Refusal | undefined {
-  const { whatIf } = view;
-  if (!whatIf) return undefined;
-  const mentions = mentionsOf(view, statement);
-  const first = mentions[0]?.node;
-  const subject = { name: view.name, place: placeAt(first?.span ?? statement.span) };
-  if (!whatIf.recommended) return refusalBy(whatIf, subject);
-  if (!first || !('name' in first) || mentions.length < 2)
+/** Has the mentions of a view read one CTE, which reads the view. `alias` is for those that have none. */
+function readingOnce(
+  subject: Subject,
+  stem: string,
+  alias: string | undefined,
+  mentions: readonly Mention[],
+  statement: PlannedStatement,
+): Naming | Refusal {
+  const first = mentions[0]?.node.span;
+  if (!first || mentions.length < 2)
     return { ...subject, reason: 'it is read inside other views, where a CTE of this statement cannot take its place' };
   const isFilled = mentions.some(({ node }) => holdsFilledText(node.span));
-  if (isFilled && !mentions.every(({ node }) => isWrittenAlike(first.span, node.span)))
+  if (isFilled && !mentions.every(({ node }) => isWrittenAlike(first, node.span)))
     return { ...subject, reason: MAY_DIFFER };
   const layout = new Layout(statement);
-  const own = typeof first.name === 'string' ? first.name : at(first.name, -1);
-  const cte = layout.freshName(own);
-  const alias = own.includes('$') ? '' : ` ${layout.cased('AS')} ${quoteIfNeeded(own)}`;
+  const cte = layout.freshName(stem);
+  const aliased = alias === undefined ? cte : `${cte} ${layout.cased('AS')} ${quoteIfNeeded(alias)}`;
   const splices = [
-    layout.define(cte, 'SELECT * FROM ', first.span),
-    ...mentions.map(({ node, hasAlias }) => put(node.span, hasAlias ? cte : cte + alias)),
+    layout.define(cte, 'SELECT * FROM ', first),
+    ...mentions.map(({ node, hasAlias }) => put(node.span, hasAlias ? cte : aliased)),
   ];
-  return { ...subject, cte, copies: mentions.length, view, splices };
+  return { ...subject, cte, copies: mentions.length, isRead: true, splices };
+}
+
+function viewNaming({ name, whatIf }: ViewResult, statement: PlannedStatement): Naming | Refusal | undefined {
+  if (!whatIf) return undefined;
+  const uses = new Map<string, number>();
+  forEachWithSubqueries(statement.plan, (node) => {
+    const use = viewUseOf(node);
+    if (use?.name === name) uses.set(spanKey(focusOf(use.reference)), use.id);
+  });
+  const idOf = (node: Query): number | undefined => uses.get(spanKey(focusOf(node.span)));
+  const all = mentionsIn(statement.query, (node) => idOf(node) !== undefined);
+  const first = all[0]?.node;
+  const subject = { name, place: placeAt(first?.span ?? statement.span) };
+  if (!whatIf.recommended) return refusalBy(whatIf, subject);
+  // The calls of a function with other arguments are another view.
+  const mentions = all.filter(({ node }) => first && idOf(node) === idOf(first));
+  const own = first?.name.at(-1) ?? name;
+  return readingOnce(subject, own, own.includes('$') ? undefined : own, mentions, statement);
+}
+
+/** dbt writes the CTE of an ephemeral model, so it is read through one of the model's own, like a view. */
+function ephemeralNaming({ clause, result }: OwnCte, statement: PlannedStatement): Naming | Refusal | undefined {
+  const name = ephemeralNamed(clause.name);
+  if (name === undefined || !result.whatIf?.recommended) return undefined;
+  const mentions = mentionsIn(statement.query, (node) => `${node.name}` === clause.name);
+  const place = placeAt(mentions[0]?.node.span ?? statement.span);
+  // The WITH is then dbt's too, and the source file has no place for a CTE.
+  if (statement.query.kind === 'WithQuery' && statement.query.ctes.every((cte) => ephemeralNamed(cte.name)))
+    return {
+      name,
+      place,
+      reason: `it can be shared once the model reads it through a CTE of its own: WITH ${name} AS (SELECT * FROM {{ ref('${name}') }})`,
+    };
+  return readingOnce({ name, place }, name, undefined, mentions, statement);
 }
 
 /** One of several equal queries. */
@@ -211,6 +244,7 @@ export function namingsFor(statement: PlannedStatement): (Naming | Refusal)[] {
   );
   return [
     ...views.flatMap((view) => viewNaming(view, statement) ?? []),
+    ...statement.ctes.flatMap((cte) => ephemeralNaming(cte, statement) ?? []),
     ...twins.map((places) => twinNaming(places, statement)),
   ];
 }

@@ -37,7 +37,9 @@ function missOf({ action, cte }: Edit, before: PlannedStatement, after: PlannedS
   if (is.decision !== 'materialized') return `Spark ${after.spark.version} would inline it all the same`;
   const [then, now] = [was.computed ?? 0, is.computed ?? 0];
   const mends = findings(after, 'inconsistent-rows') < findings(before, 'inconsistent-rows');
-  return now < then || (now === then && (action !== 'share' || mends)) ? undefined : `it would still be computed ${times(now)}`;
+  return now < then || (now === then && (action !== 'share' || mends))
+    ? undefined
+    : `it would still be computed ${times(now)}`;
 }
 
 /** Each gives the reason against an edit, if it finds one. */

@@ -3,6 +3,7 @@ import { hasCteOptions } from '../report/findings/needs-newer-spark.js';
 import { isIgnored } from '../report/ignored.js';
 import { type Place, placeAt } from '../report/place.js';
 import type { CacheScript, WhatIf } from '../report/result.js';
+import { ephemeralNamed } from '../sources/dbt/ephemerals.js';
 import { CteText } from './cte-text.js';
 import { obstacleTo, obstacleToForm } from './obstacles.js';
 import { put, type Splice, spliced } from './splice.js';
@@ -84,6 +85,7 @@ function sharing(cte: OwnCte, index: number, statement: PlannedStatement): Edit 
     const refusal = refusalBy(whatIf, subject);
     return refusal && { ...refusal, instead: whatIf.script && cached(cte, whatIf.script, statement) };
   }
+  if (ephemeralNamed(name) !== undefined) return undefined;
   const { filter } = whatIf;
   const text = CteText.of(cte.clause);
   const obstacle = obstacleTo(name, filter, statement);

@@ -60,7 +60,7 @@ function changeLines(change: Change, paint: ChalkInstance): string[] {
   const scans = then === now ? '' : `; the statement has ${counted(now, 'scan')} in place of ${then}`;
   const { edits, naming } = change;
   const named = naming
-    ? `its ${naming.copies} ${naming.view ? 'uses' : 'copies'} now read the CTE ${naming.cte}, `
+    ? `its ${naming.copies} ${naming.isRead ? 'uses' : 'copies'} now read the CTE ${naming.cte}, `
     : '';
   return edits.map((edit, index) => {
     const text = named + effectOf(edit, change) + (index === edits.length - 1 ? scans : '');

@@ -15,7 +15,7 @@ function project(models) {
   for (const [name, [template, materialized = 'table', config]] of Object.entries(models)) {
     const isInjected = models.best?.[1] === 'ephemeral' && name !== 'best';
     const compiled = isInjected
-      ? `with __dbt__cte__best as (\n${models.best[0]}\n) ${rendered(template).replace('shop.best', '__dbt__cte__best')}`
+      ? `WITH __dbt__cte__best as (\n${models.best[0]}\n) ${rendered(template).replace(/^WITH/, ',').replaceAll('shop.best', '__dbt__cte__best')}`
       : rendered(template);
     files[`models/${name}.sql`] = template;
     files[`target/compiled/shop/models/${name}.sql`] = compiled;
@@ -58,6 +58,18 @@ test('a view that is read twice keeps its ref', () => {
   });
 });
 
+test('an ephemeral model that is read twice is shared in a reader that has a WITH', () => {
+  const sql = readers("{{ ref('best') }}");
+  const { write, read } = project({
+    best: [BODY, 'ephemeral'],
+    reader: [`WITH one AS (SELECT 1)\n${sql}`],
+    bare: [sql],
+  });
+  expect(write().stderr).toMatch(/bare.sql:1: declined: best: .* CTE of its own.*reader.sql:2: fix: best: its 2 uses/s);
+  const cte = `best_once AS (${OPENING}SELECT * FROM {{ ref('best') }}${CLOSING})`;
+  expect(read('models/reader.sql')).toBe(`WITH one AS (SELECT 1),\n${cte}\n${readers('best_once')}`);
+});
+
 test('an incremental model is proved by its write', () => {
   const model = (format) => [
     query(),
@@ -68,10 +80,10 @@ test('an incremental model is proved by its write', () => {
   expect(afterFix({ best: model('iceberg') }).text).toBe(query());
 });
 
-test('an ephemeral model is edited when it is named, and proved by the models that read it', () => {
+test('an ephemeral model is proved by the models that read it', () => {
   const withReader = (sql) => {
     const { fix, read } = project({ best: [query(), 'ephemeral'], reader: [sql] });
-    return { notes: fix('--write', ...SCHEMA, 'models/best.sql').stderr, text: read('models/best.sql') };
+    return { notes: fix('--write', ...SCHEMA, '.').stderr, text: read('models/best.sql') };
   };
   expect(withReader("SELECT * FROM {{ ref('best') }}").text).toBe(query(SHARED));
   expect(
