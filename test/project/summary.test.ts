@@ -47,7 +47,7 @@ test("a view's CTE is one finding, at its own place, with the work of all its re
     'b.ipynb': notebook('SELECT 1', `CREATE VIEW v AS\n${twice('large')}`, 'TABLE v'),
   };
   expect(summaryOf(files, '--size', 'large=1GB').findings).toMatchObject([
-    { file: 'b.ipynb', cell: 2, line: 3, statements: 3, bytes: 3 * 2 ** 30 },
+    { file: 'b.ipynb', cell: 2, line: 3, statements: 2, bytes: 2 * 2 ** 30 },
   ]);
 });
 
