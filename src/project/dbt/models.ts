@@ -10,6 +10,8 @@ import type { ModelEdits } from '../../sources/dbt/model-code.js';
 import type { DbtProject } from '../../sources/dbt/project.js';
 import { SNAPSHOT_CTES, SNAPSHOT_QUERY } from '../../sources/dbt/snapshot.js';
 import { runOf } from '../../sources/dbt/statements.js';
+import { textAt } from '../../sources/dbt/values.js';
+import { ANSI } from '../../support/settings/general.js';
 import type { Source } from '../../support/source.js';
 import { listed, shellWord } from '../../support/text.js';
 import type { Step } from '../../syntax/script.js';
@@ -111,6 +113,9 @@ export class Models {
   /** A function whose CREATE fails is guessed where it is called. */
   private groundFor(project: DbtProject): Ground {
     const session = this.ground.session.guessingFork();
+    // dbt-spark turns ANSI mode off in every session that it opens.
+    const isDbtSpark = textAt(project.manifest.metadata, 'adapter_type') === 'spark';
+    if (isDbtSpark && !session.conf.settings.has(ANSI)) session.conf.set(ANSI.key, false);
     session.load(functionsOf(project.manifest).map((span) => ({ kind: 'sql', span })));
     return { ...this.ground, session };
   }
