@@ -1,5 +1,6 @@
 // What several models do together, before and after some of them are materialized otherwise.
 import type { DbtNode } from '../../sources/dbt/manifest.js';
+import { sum } from '../../support/collections.js';
 import { changesBetween } from '../changes.js';
 import { type Counts, type Facts, type Golden, ruleOf } from '../format.js';
 import type { PlacedChange } from '../outcome.js';
@@ -23,14 +24,14 @@ const isStored = (materialized: string | undefined): boolean => materialized !==
 const without = (counts: Counts, keys: readonly string[]): Counts =>
   new Map([...counts].filter(([key]) => !keys.includes(key)));
 const keyedJoins = (statements: readonly Facts[]): number =>
-  statements.reduce((sum, { operators }) => KEYED_JOINS.reduce((n, join) => n + (operators.get(join) ?? 0), sum), 0);
+  sum(statements.flatMap(({ operators }) => KEYED_JOINS.map((join) => operators.get(join) ?? 0)));
 
 /** A table that is not built yet is taken to be as large as what it is made from. */
 function sizesIn(parts: readonly Part[]): Counts {
   const sizes = new Map(parts.flatMap(({ after = [] }) => after.flatMap((statement) => [...statement.sizes])));
   for (const { node, after } of parts) {
     const inputs = after?.flatMap(({ scans }) => [...scans.keys()]);
-    const bytes = inputs?.reduce((sum, table) => sum + (sizes.get(table) ?? Infinity), 0) ?? Infinity;
+    const bytes = inputs ? sum(inputs.map((table) => sizes.get(table) ?? Infinity)) : Infinity;
     if (!sizes.has(node.id) && bytes < Infinity) sizes.set(node.id, bytes);
   }
   return sizes;
@@ -61,10 +62,15 @@ export function pooledChanges(parts: readonly Part[], hasReaders: boolean): Omit
   const rules = parts.find(({ before }) => before)?.before?.rules ?? [];
   // An incremental write brings joins and shuffles of its own, on rows that are meant to be few.
   const isNowIncremental = shifted.some(({ node }) => node.materialized === 'incremental');
+  // One scan for a table serves every reader, so it cannot have the filters of each.
+  const scansOf = (table: string, statements: readonly Facts[]): number =>
+    sum(statements.map(({ scans }) => scans.get(table) ?? 0));
+  const isPaidFor = (table: string, message: string): boolean =>
+    isNowStored && scansOf(table, news) < scansOf(table, olds) && !message.includes('partition');
   return changesBetween(olds.map(pooled), news.map(pooled), sizes, rules)
     .filter(({ table = '' }) => !own.includes(table))
     .map(({ message, regression, table }) => {
-      const isWorse = regression && (table !== undefined || !isNowIncremental);
+      const isWorse = regression && (table === undefined ? !isNowIncremental : !isPaidFor(table, message));
       const bytes = isWorse && table !== undefined ? sizes.get(table) : undefined;
       return {
         message: hasReaders ? `with its readers, ${message}` : message,

@@ -1,6 +1,6 @@
 // What dbt's artifacts say about a compiled file, whether or not the last `dbt compile` wrote it.
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { SqlError } from '../../support/errors.js';
 import type { Json } from '../../support/json.js';
 import { readSource } from '../text-file.js';
@@ -58,6 +58,9 @@ function codeOf(node: DbtNode, manifest: Manifest): (string | undefined)[] {
   return Array.from(found.values(), (one) => one && (rawSqlOf(one) ?? textAt(one, 'macro_sql')));
 }
 
+const snapshotSteps = ({ file, name }: DbtNode): string[] =>
+  basename(file) === `${name}.sql` ? [file] : [file, `${name}.sql`];
+
 class Artifacts {
   readonly root: string | undefined;
   readonly manifest: Manifest | undefined;
@@ -86,7 +89,7 @@ class Artifacts {
       target: this.target,
       project,
       node,
-      home: this.name && join(root ?? dirname(this.target), this.fromRoot(path)),
+      home: this.name && join(root ?? dirname(this.target), this.fromRoot(path, node)),
       exists: template !== undefined || isListed || (this.nodes.size > 0 ? false : undefined),
       lists: (other) => manifest?.nodes.has(other) ?? false,
       isFresh: node?.isFresh ?? false,
@@ -107,8 +110,11 @@ class Artifacts {
     return path.startsWith(`${this.name}/`);
   }
 
-  private fromRoot(path: string): string {
-    return this.isOwn(path) ? path.slice(path.indexOf('/')) : join(PACKAGES, path);
+  private fromRoot(path: string, node: DbtNode | undefined): string {
+    const [owner = '', ...compiled] = path.split('/');
+    // Releases of dbt compile a snapshot to different paths.
+    const steps = node?.type === 'snapshot' ? snapshotSteps(node) : compiled;
+    return join(...(this.isOwn(path) ? [] : [PACKAGES, owner]), ...steps);
   }
 
   private templateOf(path: string): string | undefined {
