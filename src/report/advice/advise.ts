@@ -10,19 +10,22 @@ import type { Measurement } from '../measurement.js';
 import type { WhatIf } from '../result.js';
 import { isHarm } from './comparison.js';
 import { hasGuard } from './form.js';
-import { effortOf, idsOf, repeatedEffortOf, type Trial, type Version } from './trial.js';
+import { effortOf, expandedSize, idsOf, repeatedEffortOf, shuffleEffortOf, type Trial, type Version } from './trial.js';
 import { inlining, sharing, unplanned } from './what-if.js';
 
 /** Each what-if plans the whole statement again, so a large statement gets few. */
 const MOST_WHAT_IFS = 12;
-const FEWEST_WHAT_IFS = 3;
-const OPERATORS_TO_REPLAN = 6000;
+const FEWEST_WHAT_IFS = 4;
+const OPERATORS_TO_REPLAN = 10_000;
+/** From this many operators on, a what-if that looks hopeless is not planned just to give its counts. */
+const LARGE_PLAN = 500;
 /** Every copy of a kept CTE gets the filters of all references, so its plan grows with the square of their number. */
 const MOST_REFERENCES = 200;
 /** A CTE that repeats less than this share of what the earlier changes end is not worth another edit. */
 const LEAST_SHARE = 0.05;
 /** Nor is one that repeats less than this share of the statement's work, if all sizes are known. */
 const TRIFLE = 0.005;
+const NEARLY = 0.8;
 
 export interface Advice {
   readonly whatIfs: ReadonlyMap<CteDeclaration, WhatIf>;
@@ -52,11 +55,64 @@ function flagged({ findings, measurement }: Version, { ctes }: Trial): Map<CteDe
   return found;
 }
 
-/** At most this share of `whole` goes if the CTE is computed once. */
-function repeatedShare(cte: CteDeclaration, { measurement }: Version, whole: readonly number[], trial: Trial): number {
-  const repeated = repeatedEffortOf(measurement, idsOf(cte, trial));
-  return Math.max(...zip(repeated, whole).map(([part, all]) => part / (all || 1)));
+interface Candidate {
+  readonly cte: CteDeclaration;
+  /** Whether its finding is harmful; undefined once earlier changes have ended the finding. */
+  readonly harms: boolean | undefined;
+  /** At most this share of the statement's work goes if it is computed once. */
+  readonly share: number;
 }
+
+/** Best first. `whole` is the work of the statement as written. */
+function ranked(open: Iterable<CteDeclaration>, now: Version, whole: readonly number[], trial: Trial): Candidate[] {
+  const still = flagged(now, trial);
+  const candidates = Array.from(open, (cte) => {
+    const repeated = zip(repeatedEffortOf(now.measurement, idsOf(cte, trial)), whole);
+    return { cte, harms: still.get(cte), share: Math.max(...repeated.map(([part, all]) => part / (all || 1))) };
+  });
+  const reads = ({ cte }: Candidate, inner: CteDeclaration): boolean =>
+    now.measurement.countsOf(inner.id).sites.some(({ runs }) =>
+      runs.some(({ operator }) => {
+        const ids = originOf(operator).map((entry) => entry.cte);
+        return ids.indexOf(cte.id) > ids.indexOf(inner.id);
+      }),
+    );
+  // Sharing a reader also ends much of what the CTEs below it repeat, so it goes first if it saves nearly as much.
+  const rank = (own: Candidate): number =>
+    candidates
+      .filter(({ share, cte }) => share > own.share && own.share >= NEARLY * share && reads(own, cte))
+      .reduce((most, { share }) => Math.max(most, share), own.share);
+  const ranks = new Map(candidates.map((each) => [each, rank(each)]));
+  return candidates
+    .reverse()
+    .sort((a, b) => Number(!!b.harms) - Number(!!a.harms) || (ranks.get(b) ?? 0) - (ranks.get(a) ?? 0));
+}
+
+const hasSizes = ({ runs }: Measurement): boolean =>
+  runs.every(({ operator }) => !tableOf(operator) || tableOf(operator)?.sizeInBytes !== undefined);
+
+/** The answer for a candidate whose what-if could not change the advice. `ended` is the share that `given` saves. */
+function foregone(
+  { cte, harms, share }: Candidate,
+  { measurement }: Version,
+  given: readonly string[],
+  ended: number,
+  trial: Trial,
+): WhatIf | undefined {
+  const needless = (message: string): WhatIf => unplanned('MATERIALIZED', message, 'Not needed.');
+  if (harms) return undefined;
+  if (harms === undefined) return needless(`nothing is left to gain ${once(given)}`);
+  if (share < LEAST_SHARE * ended) return needless(`little is left to gain ${once(given)}`);
+  if (share < TRIFLE && hasSizes(measurement)) return needless("it could save only a trifle of the statement's work");
+  if (expandedSize(measurement) < LARGE_PLAN) return undefined;
+  const ids = idsOf(cte, trial);
+  const sums = zip(repeatedEffortOf(measurement, ids), shuffleEffortOf(measurement, ids));
+  if (sums.every(([repeated, shuffle]) => repeated > shuffle)) return undefined;
+  const message = 'shuffling its rows would cost more than the work that it repeats';
+  return unplanned('MATERIALIZED', given.length > 0 ? `${once(given)}, ${message}` : message);
+}
+
+const once = (given: readonly string[]): string => `once ${listed(given, 3)} ${given.length > 1 ? 'are' : 'is'} shared`;
 
 export function advise(written: Version, trial: Trial): Advice {
   const { context, ctes } = trial;
@@ -70,7 +126,7 @@ export function advise(written: Version, trial: Trial): Advice {
   );
   if (wanted.size + kept.length === 0) return { whatIfs, fixed: undefined };
 
-  const affordable = Math.floor(OPERATORS_TO_REPLAN / written.measurement.runs.length);
+  const affordable = Math.floor(OPERATORS_TO_REPLAN / expandedSize(written.measurement));
   const most = Math.max(FEWEST_WHAT_IFS, Math.min(MOST_WHAT_IFS, affordable));
   let [tried, untried] = [0, 0];
   const mayTry = (cte: CteDeclaration): boolean => {
@@ -84,40 +140,31 @@ export function advise(written: Version, trial: Trial): Advice {
   };
 
   const whole = effortOf(written.measurement);
-  const isSized = written.measurement.runs.every(({ operator }) => {
-    const table = tableOf(operator);
-    return !table || table.sizeInBytes !== undefined;
-  });
   const given: string[] = [];
-  const open = new Set(distinctBy(wanted.keys(), (cte) => (cte.view ? cte : placeOf(cte))));
   let [now, ended] = [written, 0];
-  let queue = ranked();
-  function ranked(): { cte: CteDeclaration; harms: boolean | undefined; share: number }[] {
-    const still = flagged(now, trial);
-    // Of two with equal work, the later reads the earlier, so sharing it ends both.
-    return Array.from(open, (cte) => ({ cte, harms: still.get(cte), share: repeatedShare(cte, now, whole, trial) }))
-      .reverse()
-      .sort((a, b) => Number(!!b.harms) - Number(!!a.harms) || b.share - a.share);
-  }
+  let queue = ranked(
+    distinctBy(wanted.keys(), (cte) => (cte.view ? cte : placeOf(cte))),
+    now,
+    whole,
+    trial,
+  );
   for (let next = queue.shift(); next; next = queue.shift()) {
-    const { cte, harms, share } = next;
-    open.delete(cte);
-    const once = `once ${listed(given, 3)} ${given.length > 1 ? 'are' : 'is'} shared`;
-    if (harms === undefined)
-      whatIfs.set(cte, unplanned('MATERIALIZED', `nothing is left to gain ${once}`, 'Not needed.'));
-    else if (!harms && share < LEAST_SHARE * ended) {
-      whatIfs.set(cte, unplanned('MATERIALIZED', `little is left to gain ${once}`, 'Not needed.'));
-    } else if (!harms && share < TRIFLE && isSized) {
-      whatIfs.set(cte, unplanned('MATERIALIZED', "it could save only a trifle of the statement's work", 'Not needed.'));
-    } else if (mayTry(cte)) {
-      const { whatIf, changed } = sharing(cte, now, trial);
-      const isOnTop = given.length > 0 && whatIf.scans;
-      whatIfs.set(cte, isOnTop ? { ...whatIf, given: [...given], message: `${once}, ${whatIf.message}` } : whatIf);
-      if (!changed) continue;
-      given.push(cte.name);
-      [now, ended] = [changed, ended + share];
-      queue = ranked();
-    }
+    const { cte, share } = next;
+    const settled = foregone(next, now, given, ended, trial);
+    if (settled) whatIfs.set(cte, settled);
+    if (settled || !mayTry(cte)) continue;
+    const { whatIf, changed } = sharing(cte, now, trial);
+    const isOnTop = given.length > 0 && whatIf.scans;
+    whatIfs.set(cte, isOnTop ? { ...whatIf, given: [...given], message: `${once(given)}, ${whatIf.message}` } : whatIf);
+    if (!changed) continue;
+    given.push(cte.name);
+    [now, ended] = [changed, ended + share];
+    queue = ranked(
+      ctes.filter((other) => queue.some((each) => each.cte === other)),
+      now,
+      whole,
+      trial,
+    );
   }
 
   // Taking sharing away is judged on the statement as it stands.

@@ -24,6 +24,9 @@ const ROW_OVERHEAD = 8;
 /** What handling one byte costs, where scanning it costs 1. */
 const WEIGHTS = { write: 2, read: 1, sort: 2, hash: 1, probe: 0.5, window: 2, loop: 20, python: 20 } as const;
 
+/** Rows are sorted before they are dealt out in turn, so that a task that runs again deals them alike. */
+export const SHARING_WEIGHT = WEIGHTS.write + WEIGHTS.read + WEIGHTS.hash;
+
 /** For each column, the share of its values that filters have left. */
 type Shares = ReadonlyMap<number, number>;
 
@@ -131,8 +134,7 @@ function estimateOf(operator: AnyPlan, inputs: readonly Estimate[], equal: numbe
 function weightOf(operator: AnyPlan): number {
   switch (operator.kind) {
     case 'ShuffleExchangeExec':
-      // Rows are sorted before they are dealt out in turn, so that a task that runs again deals them alike.
-      return WEIGHTS.write + WEIGHTS.read + (operator.partitioning.kind === 'roundRobin' ? WEIGHTS.hash : 0);
+      return operator.partitioning.kind === 'roundRobin' ? SHARING_WEIGHT : WEIGHTS.write + WEIGHTS.read;
     case 'BroadcastExchangeExec':
       return WEIGHTS.write;
     case 'ReusedExchangeExec':

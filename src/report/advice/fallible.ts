@@ -1,10 +1,19 @@
-// Which expressions can fail on some value. A function that is not listed here is taken to be able to.
+// Which expressions can fail on some value. A function that is not listed here is taken to be able to, so a misspelt
+// name errs on the safe side.
 
 import { isConstant } from '../../functions/core/unknown.js';
-import type { AggregateCall, Arithmetic, Call, Cast, Expression } from '../../ir/expression.js';
+import {
+  type AggregateCall,
+  type Arithmetic,
+  type Call,
+  type Cast,
+  type Expression,
+  isCall,
+} from '../../ir/expression.js';
+import { isFunction } from '../../ir/function-names.js';
 import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
-import { type DataType, isDatetime, isFloating, isIntegral, isNumeric, MAX_PRECISION } from '../../types/data-type.js';
+import { type DataType, isDatetime, isFloating, isNumeric, MAX_PRECISION } from '../../types/data-type.js';
 import { canUpCast } from '../../types/up-cast.js';
 
 /** `value`: on a bad one, such as a zero or text that is no number. `overflow`: only near the end of a type's range. */
@@ -74,10 +83,9 @@ function callFailure({ fn: { name }, args, options }: Call, isAnsi: boolean): Fa
 
 /** A sum of narrower numbers has room for ten billion rows, or nearly. */
 function aggregateFailure({ fn, args: [value], options }: AggregateCall, isAnsi: boolean): Failure | undefined {
-  if (fn.name !== 'sum' || !value || !(options?.ansi ?? isAnsi)) return undefined;
+  if (!isFunction(fn, 'sum') || !value || !(options?.ansi ?? isAnsi)) return undefined;
   const type = typeOf(value);
-  const isWide = value.kind !== 'Call' && type.kind === 'long';
-  return isIntegral(type) && isWide ? 'overflow' : undefined;
+  return value.kind !== 'Call' && type.kind === 'long' ? 'overflow' : undefined;
 }
 
 /** How this node itself can fail. Under a guessed schema, any number may be an integer. */
@@ -99,4 +107,4 @@ export function failureOf(e: Expression, isAnsi: boolean, isGuessed: boolean): F
 }
 
 /** Whether errors in its operands become NULL. */
-export const catchesErrors = (e: Expression): boolean => e.kind === 'Call' && e.fn.name === 'TryEval';
+export const catchesErrors = (e: Expression): boolean => isCall(e, 'TryEval');

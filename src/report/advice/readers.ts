@@ -3,6 +3,7 @@
 import { conjuncts } from '../../ir/build.js';
 import type { Attribute, Expression, NamedExpression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
+import { isFunction } from '../../ir/function-names.js';
 import { maxRows } from '../../ir/max-rows.js';
 import { planHas } from '../../ir/patterns.js';
 import type { CTERelationRef, Join, LogicalPlan } from '../../ir/plan.js';
@@ -39,7 +40,6 @@ export interface Reading extends Use {
 }
 
 const UNTESTED: Tests = { limits: NO_LIMITS, tested: new Set() };
-const ORDER_SENSITIVE = /^(first|last|first_value|last_value|any_value|collect_list|listagg)$/;
 
 type Pairs = readonly (readonly [from: NamedExpression, to: Attribute])[];
 
@@ -131,7 +131,7 @@ function orderBelow(plan: LogicalPlan, above: string | undefined): string | unde
       const calls = expressionsOf(plan).flatMap((e) =>
         expressionTree.collect(e, (node) => node.kind === 'AggregateCall'),
       );
-      const call = calls.find(({ fn }) => ORDER_SENSITIVE.test(fn.name));
+      const call = calls.find(({ fn }) => isFunction(fn, 'first', 'last', 'any_value', 'collect_list', 'listagg'));
       const ranks = plan.kind === 'Window' && plan.order.every(({ child }) => mentionsOf([child]).length === 0);
       return call ? `${call.spelling ?? call.fn.name}()` : ranks && calls.length === 0 ? 'a window' : undefined;
     }

@@ -11,7 +11,7 @@ import type { Run } from '../executed.js';
 import { type Found, placeOf } from '../findings.js';
 import type { Measurement, Planned } from '../measurement.js';
 import { membershipOf } from '../membership.js';
-import { effortsOf, SELECTIVITIES } from './effort.js';
+import { effortsOf, outputSizer, SELECTIVITIES, SHARING_WEIGHT } from './effort.js';
 
 export interface Trial {
   readonly statement: Statement;
@@ -70,4 +70,17 @@ export function repeatedEffortOf(measurement: Measurement, ctes: ReadonlySet<num
   const most = Math.max(2, ...copies.values());
   const weights = measurement.runs.map((run) => (isFor(run, ctes, measurement) ? 1 - 1 / (below.get(run) ?? most) : 0));
   return weighted(measurement, weights);
+}
+
+/** The operators of the plan, with those that reuse replaced. Planning it takes time by these. */
+export const expandedSize = (measurement: Measurement): number => membersIn(measurement).size;
+
+/** About the least that the shuffle costs which shares these CTEs: that of the largest copy's rows. */
+export function shuffleEffortOf(measurement: Measurement, ctes: ReadonlySet<number>): number[] {
+  const tops = measurement.runs.filter(
+    (run) => isFor(run, ctes, measurement) && !(run.parent && isFor(run.parent, ctes, measurement)),
+  );
+  return SELECTIVITIES.map(outputSizer).map(
+    (sizeOf) => SHARING_WEIGHT * Math.max(0, ...tops.map(({ operator }) => sizeOf(operator))),
+  );
 }
