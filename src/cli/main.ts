@@ -3,7 +3,6 @@ import { WORKER_FLAG } from '../project/threads/spawn.js';
 import { tuneForShortRun } from '../project/threads/tuning.js';
 import { ProcessTerminal } from './process-terminal.js';
 import { runProgram } from './program.js';
-import type { Terminal } from './terminal.js';
 
 /** Sets the exit code, and settles once all the output is written. In a worker, it serves the main thread. */
 export async function main(argv: readonly string[]): Promise<void> {
@@ -27,19 +26,4 @@ export async function runAndExit(argv: readonly string[]): Promise<void> {
   process.exit();
 }
 
-/** Runs what a short run needs, with no output, so that V8 has compiled it when a code cache is taken. */
-export async function rehearse(path: string): Promise<void> {
-  const errors: string[] = [];
-  const terminal: Terminal = {
-    colour: { out: false, err: false },
-    isInteractive: false,
-    columns: () => undefined,
-    input: async () => undefined,
-    out() {},
-    err: (text) => errors.push(text),
-    progress() {},
-    catchInterrupt() {},
-    pause: async () => 'open',
-  };
-  if ((await runProgram(['--no-config', path], terminal)) !== 0) throw new Error(errors.join(''));
-}
+export { rehearse } from './rehearsal.js';
