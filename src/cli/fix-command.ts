@@ -27,6 +27,9 @@ export async function fixCommand(options: Options, terminal: Terminal): Promise<
   if (counts.failed > 0) return 2;
 
   const inputs = await inputsToFix(workspace.found, spec);
+  const { folders, skipped } = workspace.found;
+  for (const { file, reason } of skipped) terminal.err(`${oneLine(`${file}: skipped: ${reason}`)}.\n`);
+  if (inputs.length === 0) throw usageError(`No SQL could be read in ${folders.join(', ')}, that of the schema aside.`);
   const seen = new Set<string>();
   const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(key));
   let modelEdits: ModelEdits | undefined;

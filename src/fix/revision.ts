@@ -4,15 +4,23 @@ import { placeAt, placeText } from '../report/place.js';
 import type { Result } from '../report/result.js';
 import { at } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
-import { spanText } from '../support/source.js';
+import { type Span, spanText } from '../support/source.js';
 import type { Draft } from './draft.js';
 import type { Proof } from './proof.js';
 import { type Splice, spliced } from './splice.js';
 import { type PlannedStatement, readVersion, type Target, type Version } from './statements.js';
+import { tokensIn } from './tokens.js';
 
 /** Later statements may read what this one defines. */
 const hasReaders = ({ statement }: PlannedStatement): boolean =>
   statement.kind === 'CreateView' || statement.kind === 'CacheTable';
+
+/** All such bytes read as U+FFFD. So two copies may only seem equal, and a value that is written again would be another. */
+function restsOnLostBytes(splice: Splice, { source }: Span): boolean {
+  const written = splice.parts.filter((part) => typeof part === 'string');
+  const replaced = tokensIn({ ...splice, source }).map(({ text }) => text);
+  return [...written, ...replaced].some((text) => text.includes('\ufffd'));
+}
 
 function failureText(index: number, { spans, failures }: Version): string {
   const place = placeText(placeAt(at(spans, index)));
@@ -66,6 +74,9 @@ export class Revision {
   async with(index: number, splices: readonly Splice[], proof: Proof): Promise<Revision | string> {
     const before = this.statement(index);
     const { span } = before;
+    if (before.query.span.source !== span.source) return 'it is written in a string that the statement runs';
+    if (splices.some((splice) => restsOnLostBytes(splice, span)))
+      return 'it has a name or value that is not UTF-8, so what that is cannot be told';
     const texts = this.version.spans.map(spanText).with(index, spliced(span.source.text, splices, span));
     const drafts = this.draft.with(splices, span.source);
     if (typeof drafts === 'string') return drafts;

@@ -25,7 +25,9 @@ export function replaceFile(path: string, before: Uint8Array, after: Uint8Array)
     const real = realpathSync(path);
     // Renaming would also replace a file that is read-only.
     accessSync(real, constants.W_OK);
-    const { mode, uid, gid } = statSync(real);
+    const stat = statSync(real);
+    if (!stat.isFile()) throw new Error('it is not a plain file');
+    const { mode, uid, gid } = stat;
     draft = draftBeside(real);
     const descriptor = openSync(draft, 'wx', 0o600);
     try {

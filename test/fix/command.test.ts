@@ -46,6 +46,17 @@ test.each([
     expect([name, bytes(name).toString('latin1')]).toEqual([name, expected.toString('latin1')]);
 });
 
+test('copies that differ in bytes that are not UTF-8 are not taken for one', () => {
+  const body = (state) => BODY.replace('GROUP', `WHERE state = '${state}' GROUP`);
+  const sql = `SELECT amount FROM (${body('é')}) JOIN shoppers USING (shopper_id) WHERE amount > (SELECT avg(amount) FROM (${body('è')}))`;
+  const { stdout, stderr } = folder({ 'q.sql': Buffer.from(sql, 'latin1') }).fix(...SCHEMA, 'q.sql');
+  expect([stdout, stderr]).toEqual(['', expect.stringContaining('not UTF-8')]);
+});
+
+test('a folder with no SQL is an error', () => {
+  expect(folder({ 'notes.txt': '' }).fix('.')).toMatchObject({ status: 2, stderr: expect.stringContaining('No SQL') });
+});
+
 test('writes through a link, once, and keeps the mode', () => {
   const { root, fix, read } = folder({ 'real/q.sql': query(), 'sql/other.sql': 'SELECT 1' });
   chmodSync(join(root, 'real/q.sql'), 0o750);

@@ -98,6 +98,10 @@ describe('what is not known', () => {
     expect(await declined(`WITH spend AS \${body} ${readers()}`, { options })).toContain('declined');
   });
 
+  test('nor is one in the string of EXECUTE IMMEDIATE', async () => {
+    expect(await declined(`EXECUTE IMMEDIATE '${query()}'`)).toContain('in a string');
+  });
+
   test('a guessed target of a MERGE may be Iceberg', async () => {
     const sql = `MERGE INTO best t USING (${query()}) s ON t.full_name = s.full_name WHEN MATCHED THEN DELETE`;
     expect(await declined(sql, { options: [...SCHEMA, '--infer'] })).toContain('Iceberg');
