@@ -30,12 +30,13 @@ describe.each(['cte', 'pipelines', 'reports'])('each what-if in %s keeps its pro
     .flatMap((file) => {
       const sql = read(`${folder}/${file}`);
       const { ctes = [] } = base.fork().explain(sql).at(-1);
-      return ctes.flatMap((cte, index) => (cte.whatIf?.scans ? [[file, cte.name, { sql, cte, index }]] : []));
+      return ctes.flatMap((cte, index) => (cte.whatIf?.scans ? [[file, cte.name, { sql, ctes, cte, index }]] : []));
     });
 
-  test.each(promises)('%s: %s', (_file, _name, { sql, cte, index }) => {
+  test.each(promises)('%s: %s', (_file, _name, { sql, ctes, cte, index }) => {
     const { option, computed, reads, scans, shuffles } = cte.whatIf;
-    const changed = edited(sql, cte, option);
+    const given = ctes.filter(({ name }) => cte.whatIf.given?.includes(name));
+    const changed = [...given, cte].reduce((text, each) => edited(text, each, option), sql);
     expect(changed).not.toBe(sql);
     const result = explained(changed, base.fork(), { whatIf: false });
     expect(result.ctes[index]).toMatchObject({ name: cte.name, computed, reads });
