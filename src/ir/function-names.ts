@@ -43,6 +43,7 @@ export const ROW_NAMES = [
   'current_timestamp',
   'current_user',
   'date_format',
+  'date_trunc',
   'datediff',
   'dayname',
   'dayofmonth',

@@ -2,6 +2,7 @@
 // is judged by the types and names of its keys.
 import type { Attribute, Expression } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
+import { isFunction } from '../ir/function-names.js';
 import { isLeftExistence } from '../ir/plan.js';
 import { mentionsOf } from '../ir/properties.js';
 import { rangeLength } from '../ir/range-length.js';
@@ -28,7 +29,9 @@ function isIdentifier({ name, type }: Attribute): boolean {
   return IDENTIFIER.test(words.at(-1) ?? '') || isFloating(type) || type.kind.startsWith('timestamp');
 }
 
-const ROUNDS_TIME = /^(date_trunc|trunc|year|quarter|month|weekofyear|dayofweek|dayofmonth|hour|date_format)$/i;
+const roundsTime = (e: Expression): boolean =>
+  e.kind === 'Call' &&
+  isFunction(e.fn, 'date_trunc', 'date_format', 'year', 'quarter', 'month', 'weekofyear', 'dayofweek', 'dayofmonth');
 
 /** The columns that decide how many values `keys` have, traced through aliases. */
 function columnsBehind(keys: readonly Expression[], feeders: readonly AnyPlan[]): Attribute[] {
@@ -36,7 +39,7 @@ function columnsBehind(keys: readonly Expression[], feeders: readonly AnyPlan[])
   const definitions = new Map(aliases.map(({ id, child }) => [id, child]));
   const seen = new Set<number>();
   const trace = (e: Expression): Attribute[] => {
-    if (['boolean', 'date'].includes(typeOf(e).kind) || (e.kind === 'Call' && ROUNDS_TIME.test(e.fn.name))) return [];
+    if (['boolean', 'date'].includes(typeOf(e).kind) || roundsTime(e)) return [];
     if (e.kind === 'CaseWhen')
       return [...e.branches.map(({ value }) => value), e.otherwise ?? []].flat().flatMap(trace);
     if (e.kind === 'If') return [e.whenTrue, e.whenFalse].flatMap(trace);

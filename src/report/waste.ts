@@ -37,5 +37,8 @@ export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefine
   const [largest] = heavy
     .map(({ runs }) => sizeOfTables(runs.slice(1).flatMap(({ operator }) => inputsOf(operator))))
     .sort(largestFirst);
+  // Sharing one join over shared shuffles trades a merge for a shuffle, which is worth weighing only with sizes.
+  const isLoneJoin = heavy.length === 1 && heavy[0]?.work === 'join';
+  if (isLoneJoin && largest?.bytes === undefined && largest?.leastBytes === undefined) return undefined;
   return largest && { sites: new Set(heavy), size: { ...largest, operators } };
 }

@@ -196,6 +196,12 @@ describe('repeated-call', () => {
     );
   });
 
+  test('from 4.2, a filter computes equal calls once', () => {
+    const sql =
+      "SELECT 1 FROM clicks WHERE get_json_object(action, '$.a') > '0' AND get_json_object(action, '$.a') < '5'";
+    expect(['4.1', '4.2'].map((version) => of('repeated-call', sql, on(version)).length)).toEqual([1, 0]);
+  });
+
   test('a UDF stands at its call, and its remedy ends the finding', () => {
     const [finding] = calls("WITH s AS (SELECT\n f(action) AS x FROM clicks) SELECT x FROM s WHERE x > 'a'");
     expect(finding).toMatchObject({ line: 2, bytes: 500 * GiB });

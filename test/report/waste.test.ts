@@ -1,5 +1,6 @@
 import { Chalk } from 'chalk';
 import { reportSections } from '../../src/formats/report-text.js';
+import { Session } from '../../src/session/index.js';
 import { explained } from '../support/shop.js';
 
 const GiB = 2 ** 30;
@@ -50,6 +51,13 @@ test('a top-N that reads a large table again is a finding, though its window get
   const sql = `WITH x AS (SELECT rank() OVER (PARTITION BY state ORDER BY total) n FROM purchases)
     SELECT * FROM x WHERE n <= 3 UNION ALL SELECT * FROM x WHERE n > 3`;
   expect(explained(sql).findings).toMatchObject([{ rule: 'recomputed', bytes: 40 * GiB }]);
+});
+
+test('one join over shared shuffles is a finding only where it is known to be large', () => {
+  const sql = `WITH j AS (SELECT shopper_id, total, tier FROM purchases JOIN shoppers USING (shopper_id))
+    TABLE j UNION ALL TABLE j`;
+  const guessed = Session.builder().infer().build();
+  expect([rulesOf(sql), explained(sql, guessed).findings]).toEqual([['recomputed'], []]);
 });
 
 test('findings are listed by their size', () => {

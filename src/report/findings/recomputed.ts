@@ -22,7 +22,7 @@ function isReadersDoing({ runs }: Site, cte: number): boolean {
 function whereText(sites: readonly Site[], { ctes }: Scene): string {
   if (sites.some(({ own }) => own)) return '';
   const ids = new Set(sites.map(({ runs }) => originOf(at(runs, 0).operator)[0]?.cte));
-  const names = new Set(ctes.filter(({ id }) => ids.has(id)).map(({ name }) => name));
+  const names = new Set(ctes.filter(({ id }) => ids.has(id)).map(({ name }) => name.replace(/^__dbt__cte__/, '')));
   return names.size > 0 ? `, in ${listed([...names], 3)}` : '';
 }
 

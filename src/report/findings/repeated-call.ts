@@ -37,12 +37,13 @@ interface Evaluation {
   readonly run: Run;
 }
 
-/** Spark computes equal subexpressions of one operator once, except in a filter that is part of a codegen stage. */
-function evaluationsIn(run: Run): Evaluation[] {
+/** Spark computes equal subexpressions of one operator once, except, in older releases, in a filter with codegen. */
+function evaluationsIn(run: Run, { spark }: Scene): Evaluation[] {
   const { operator } = run;
   if (!isPhysical(operator) || childrenOf(operator).length === 0 || run.forBloomFilter) return [];
   const calls = expressionsIn(operator).flatMap(callsIn);
-  const repeats = operator.kind === 'FilterExec' && operator.stage !== undefined;
+  const repeats =
+    operator.kind === 'FilterExec' && operator.stage !== undefined && !spark.has('sharesSubexpressionsInFilters');
   return (repeats ? calls : distinctBy(calls, expressionKey)).map((call) => ({ call, run }));
 }
 
@@ -94,7 +95,12 @@ export const repeatedCall: FindingCheck = {
   name: 'repeated-call',
   doc: 'A UDF or a costly parse, such as `from_json`, runs more than once for a row.',
   find: (scene) =>
-    [...groupBy(scene.measurement.runs.flatMap(evaluationsIn), identityOf).values()].flatMap((alike) => {
+    [
+      ...groupBy(
+        scene.measurement.runs.flatMap((run) => evaluationsIn(run, scene)),
+        identityOf,
+      ).values(),
+    ].flatMap((alike) => {
       // Runs come children first.
       const first = alike.find(({ run }) => servesFilter(run));
       return first ? remarkOn(first, alike, scene) : [];

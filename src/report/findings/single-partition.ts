@@ -1,4 +1,4 @@
-import type { WindowExpression } from '../../ir/expression.js';
+import { isCall, type WindowExpression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { isFoldable } from '../../ir/properties.js';
 import type { ShuffleExchangeExec, WindowExec } from '../../physical/operator.js';
@@ -18,7 +18,7 @@ function remedyFor({ call, order, frame, span }: WindowExpression): string {
     const aggregate = (span && /^(.*\))\s*OVER\s*\(\s*\)$/i.exec(quoted(span) ?? '')?.[1]) ?? 'the aggregate';
     return `Compute ${aggregate} over the same rows in a query of its own, and CROSS JOIN that one row`;
   }
-  return call.kind === 'Call' && call.fn.name === 'row_number'
+  return isCall(call, 'row_number')
     ? 'If the numbers need only be unique, and may differ from run to run, write monotonically_increasing_id(). If they may restart for each key, add PARTITION BY'
     : 'Add PARTITION BY if each key has its own sequence, or aggregate or filter the rows first';
 }

@@ -38,6 +38,8 @@ export const SPARK_4_2 = {
       'arrowTakesBatches',
       // A filter stays above a projection that computes a LIKE or RLIKE for it.
       'keepsCostlyFiltersUp',
+      // A filter in a codegen stage computes equal subexpressions once, as other operators do.
+      'sharesSubexpressionsInFilters',
       // Two CTEs of one WITH cannot have names that differ only in case.
       'foldsCaseOfCteNames',
       // `parse_json` passes on whether it checks for broken Unicode.
