@@ -1,5 +1,12 @@
 import { definitionOf } from '../../src/functions/registry.js';
-import { FAIL_BY_PATTERN, FAIL_IF_ANSI, NEVER_FAIL, OVERFLOW, PARSERS } from '../../src/report/advice/fallible.js';
+import {
+  FAIL_BY_PATTERN,
+  FAIL_IF_ANSI,
+  MODEST,
+  NEVER_FAIL,
+  OVERFLOW,
+  PARSERS,
+} from '../../src/report/advice/fallible.js';
 import { explained } from '../support/shop.js';
 
 const advice = (sql) => explained(sql).ctes.find(({ name }) => name === 's').whatIf;
@@ -32,6 +39,7 @@ describe('an expression that can fail', () => {
     ],
     ['a filter of the wrong reader', reading(CAST, 'WHERE outlet_id = 7', 'WHERE outlet_id = 8'), /outlet_id = 7/],
     ['a filter, from overflow', reading('outlet_id * 1000000', 'WHERE outlet_id < 99'), /could overflow/],
+    ['a test for NULL in another column', reading('outlet_id * 1000000', 'WHERE shopper_id IS NOT NULL'), /isnotnull/],
     ['a filter, in a function', reading("to_date(state, 'yyyyMMdd')", DIGITS), /could fail/],
     ['a filter, as a pattern', reading("'a' RLIKE state", DIGITS), /could fail/],
   ])('is not shared if %s guards it', (_, sql, expected) => {
@@ -50,6 +58,7 @@ describe('an expression that can fail', () => {
     ['only NULLs were kept from it', reading(CAST, 'WHERE state IS NOT NULL')],
     ['it is a try_cast', reading('try_cast(state AS INT)', DIGITS)],
     ['it divides by a constant', reading('sum(total) / 2', DIGITS)],
+    ['its operands are too small to overflow', reading('CAST(outlet_id AS BIGINT) * 1000 + count(*)', DIGITS)],
     ['it widens', reading('CAST(outlet_id AS BIGINT)', DIGITS)],
     ['its pattern is constant', reading("regexp_extract(state, '[0-9]+', 0)", DIGITS)],
     ['no reader needs it', reading(CAST, DIGITS).replace('SELECT x,', 'SELECT n,')],
@@ -79,7 +88,9 @@ describe('an expression that can fail', () => {
   });
 
   test('every listed function exists', () => {
-    for (const name of [NEVER_FAIL, FAIL_BY_PATTERN, FAIL_IF_ANSI, OVERFLOW, PARSERS].flatMap((names) => [...names]))
+    for (const name of [MODEST, NEVER_FAIL, FAIL_BY_PATTERN, FAIL_IF_ANSI, OVERFLOW, PARSERS].flatMap((names) => [
+      ...names,
+    ]))
       if (!/^(date_add|date_sub|shift.*)$/.test(name)) expect(definitionOf(name).name).toBe(name);
   });
 });

@@ -8,6 +8,7 @@ import { expressionKey } from '../../ir/canonical.js';
 import { type Attribute, type Expression, isCall, type NamedExpression } from '../../ir/expression.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { isInnerLike } from '../../ir/plan.js';
+import { conditionFilters } from '../../ir/predicates.js';
 import { mentionsOf } from '../../ir/properties.js';
 import { toAttribute } from '../../ir/schema.js';
 import { replaceAttributes } from '../../ir/substitute.js';
@@ -150,7 +151,7 @@ export class Evaluations {
     const within = (e: Expression, value: Expression): readonly Evaluation[] => {
       if (e.kind === 'Attribute') return columns.get(e.id)?.deferred ?? NONE;
       if (e.kind === 'Literal' || catchesErrors(e)) return NONE;
-      const failure = this.failureOf(e);
+      const failure = this.failureOf(value);
       const found: Evaluation[] = failure ? [{ expression: value, failure, guards: UNGUARDED }] : [];
       const values = expressionTree.children(value);
       expressionTree.children(e).forEach((operand, index) => {
@@ -237,10 +238,15 @@ export class Evaluations {
     const right = side(join.right, 'rightKeys' in join ? join.rightKeys : []);
     const columns = new Map([...left.columns, ...right.columns]);
     const site = this.siteOf(join);
-    const matched = adding(joined(left.guards, right.guards), [opaque('a join', `${site ?? 'outside'}`)]);
+    const { joinType } = join;
+    // No row with a NULL key comes through from a side whose unmatched rows are dropped.
+    const keyed = [
+      ...(conditionFilters(joinType, 'left') ? left.keys : []),
+      ...(conditionFilters(joinType, 'right') ? right.keys : []),
+    ];
+    const matched = adding(joined(left.guards, right.guards), [opaque('a join', `${site ?? 'outside'}`), ...keyed]);
     const paired = adding(matched, [...left.keys, ...right.keys]);
     const { guards } = this.filtered(join.condition, { columns, guards: paired }, limit);
-    const { joinType } = join;
     if (isInnerLike(joinType) || joinType === 'LeftSemi') return { columns, guards };
     if (site !== undefined || joinType === 'LeftAnti' || joinType === 'FullOuter') return { columns, guards: matched };
     return { columns, guards: joinType === 'RightOuter' ? right.guards : left.guards };

@@ -10,10 +10,19 @@ import {
   type Expression,
   isCall,
 } from '../../ir/expression.js';
+import type { FunctionDef } from '../../ir/function-def.js';
 import { isFunction } from '../../ir/function-names.js';
 import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
-import { type DataType, isDatetime, isFloating, isNumeric, MAX_PRECISION } from '../../types/data-type.js';
+import {
+  type DataType,
+  defaultSize,
+  isDatetime,
+  isFloating,
+  isIntegral,
+  isNumeric,
+  MAX_PRECISION,
+} from '../../types/data-type.js';
 import { canUpCast } from '../../types/up-cast.js';
 
 /** `value`: on a bad one, such as a zero or text that is no number. `overflow`: only near the end of a type's range. */
@@ -66,10 +75,35 @@ function castFailure({ child, type, mode }: Cast): Failure | undefined {
 const canOverflow = (type: DataType): boolean =>
   !isFloating(type) && (type.kind !== 'decimal' || type.precision === MAX_PRECISION);
 
-function arithmeticFailure({ operator, right, type, mode }: Arithmetic, isGuessed: boolean): Failure | undefined {
+/** These count rows, days or characters, and stay far below the limit of an INT. */
+export const MODEST = words(
+  'year quarter month dayofmonth dayofyear weekday dayofweek weekofyear datediff length size row_number rank dense_rank',
+);
+const MODEST_BITS = 28;
+const COUNT_BITS = 48;
+
+const isModest = ({ name }: FunctionDef): boolean => MODEST.has(name);
+const bitsIn = (type: DataType): number => 8 * defaultSize(type) - 1;
+
+/** The most bits that an integer's magnitude can take, which for a sum or product may exceed those of its type. */
+function magnitude(e: Expression): number {
+  const bounded = (operand: Expression): number => Math.min(magnitude(operand), bitsIn(typeOf(operand)));
+  if (e.kind === 'Literal') return Math.log2(Math.abs(Number(e.value)) + 1);
+  if (e.kind === 'Cast' && isIntegral(typeOf(e.child))) return bounded(e.child);
+  if (e.kind === 'WindowExpression') return bounded(e.call);
+  if (e.kind === 'AggregateCall' && isFunction(e.fn, 'count')) return COUNT_BITS;
+  if (e.kind === 'Call' && isModest(e.fn)) return MODEST_BITS;
+  if (e.kind !== 'Arithmetic' || !/^[-+*]$/.test(e.operator)) return bitsIn(typeOf(e));
+  const [left, right] = [bounded(e.left), bounded(e.right)];
+  return e.operator === '*' ? left + right : Math.max(left, right) + 1;
+}
+
+function arithmeticFailure(e: Arithmetic, isGuessed: boolean): Failure | undefined {
+  const { operator, right, type, mode } = e;
   if (mode !== 'ansi') return undefined;
   if (operator === '/' || operator === '%' || operator === 'div') return isConstant(right) ? undefined : 'value';
-  return isGuessed || canOverflow(type) ? 'overflow' : undefined;
+  const overflows = isIntegral(type) ? magnitude(e) >= bitsIn(type) : isGuessed || canOverflow(type);
+  return overflows ? 'overflow' : undefined;
 }
 
 function callFailure({ fn: { name }, args, options }: Call, isAnsi: boolean): Failure | undefined {

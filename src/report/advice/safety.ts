@@ -45,16 +45,15 @@ export function sharedCopies({ runs }: Measurement, cte: number): PhysicalPlan[]
 }
 
 /**
- * A test for NULL keeps nothing from an expression that gives NULL for those rows. Nor is one on another column, which
- * Spark infers from any join, taken to keep out the extreme values that overflow.
+ * A test for NULL keeps nothing from an expression that gives NULL for those rows. A sum of BIGINTs has such room that
+ * only a filter on its own values is taken to keep it from overflowing.
  */
-function needed({ expression, failure, guards }: Evaluation): Guard[] {
+function needed({ expression, guards }: Evaluation): Guard[] {
   const moot = new Set(nullTestsOf(expression));
-  const isSum = expression.kind === 'AggregateCall';
   const bears = ({ condition }: Guard): boolean =>
-    condition?.kind !== 'IsNotNull' &&
-    (!isSum || (!!condition && referencesOf(condition).intersects(referencesOf(expression))));
-  return listOf(guards).filter((guard) => !moot.has(guard.key) && (failure === 'value' || bears(guard)));
+    expression.kind !== 'AggregateCall' ||
+    (!!condition && condition.kind !== 'IsNotNull' && referencesOf(condition).intersects(referencesOf(expression)));
+  return listOf(guards).filter((guard) => !moot.has(guard.key) && bears(guard));
 }
 
 function evaluationsIn(roots: readonly PhysicalPlan[], cte: number, { context, isGuessed }: Trial): Evaluation[] {
