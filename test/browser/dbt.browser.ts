@@ -27,3 +27,13 @@ test('a costlier dbt view shows in its reader, beside the Jinja of each model', 
   );
   await shows(page, '.line:has(mark)', [expect.stringContaining('avg(kilos)'), expect.stringContaining('source(')]);
 });
+
+test('the advice to build a model as a table leads to its readers, where it is lit', async () => {
+  const page = await open(run(['--format', 'html', '.'], { cwd: folderWith(harbourFiles()) }).stdout);
+  const row = page.locator('.row', { hasText: /materialized/ }).first();
+  const file = (await row.locator('.place').textContent()).replace(/:\d+$/, '');
+  await row.click();
+  await shows(page, '.source:has(.line.lit) h3', [file]);
+  expect(await page.locator('h1').textContent()).not.toContain(file);
+  await page.locator('.box.lit').first().waitFor();
+});

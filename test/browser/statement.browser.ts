@@ -1,4 +1,5 @@
-import { counts, eventually, lights, pageOf, press, shows } from './pages.js';
+import { run } from '../support/program.js';
+import { counts, eventually, lights, open, pageOf, press, shows } from './pages.js';
 import { CROSSED, LONG, REUSED, TWICE } from './queries.js';
 
 const transform = (page) =>
@@ -157,4 +158,10 @@ test("it follows the system's light or dark, until told otherwise", async () => 
   await eventually(paper, 'rgb(22, 27, 34)');
   await press(page, 'Light / dark');
   await eventually(paper, 'rgb(255, 255, 255)');
+});
+
+test('what the plan rests on has a tab of its own', async () => {
+  const page = await open(run(['--no-config', '--format', 'html', '-e', 'SELECT a FROM guessed']).stdout);
+  await press(page, 'Assumptions');
+  await shows(page, '.assumptions li', expect.arrayContaining([expect.stringContaining('guessed')]));
 });

@@ -16,12 +16,18 @@ export interface Remark {
   readonly size?: string | undefined;
 }
 
+/** A statement, and what to choose in it: one of its remarks or definitions. */
+export interface Route {
+  readonly statement: number;
+  readonly chosen?: { readonly kind: 'remark' | 'definition'; readonly index: number } | undefined;
+}
+
 export interface RankedRemark extends Remark {
   readonly place: string;
   readonly bytes?: number | undefined;
   readonly advice?: string | undefined;
-  /** The statements that have it, each with its index there. */
-  readonly found: readonly { readonly statement: number; readonly remark?: number | undefined }[];
+  /** The statements that have it. */
+  readonly found: readonly Route[];
 }
 
 export interface StatementRemark extends Remark {

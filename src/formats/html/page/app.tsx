@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useErrorBoundary, useState } from 'preact/hooks';
-import type { PageData, StatementData } from '../data.js';
+import type { PageData, Route, StatementData } from '../data.js';
 import { Overview } from './overview/overview.js';
 import { useRoute } from './route.js';
 import { Statement } from './statement/statement.js';
@@ -10,14 +10,14 @@ function unpack(packed: string): Promise<StatementData> {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'))).json();
 }
 
-function Unpacked({ packed, remark }: { packed: string; remark: number }): JSX.Element | null {
+function Unpacked({ packed, chosen }: { packed: string; chosen: Route['chosen'] }): JSX.Element | null {
   const [data, setData] = useState<StatementData>();
   const [error] = useErrorBoundary();
   useEffect(() => {
     unpack(packed).then(setData);
   }, [packed]);
   if (error) return <pre class="failure">This statement cannot be drawn: {`${error}`}</pre>;
-  return data ? <Statement data={data} remark={remark} /> : null;
+  return data ? <Statement data={data} chosen={chosen} /> : null;
 }
 
 /** The page follows the system until this is used. */
@@ -34,7 +34,7 @@ export function App({ page }: { page: PageData }): JSX.Element {
     statements.length === 1 &&
     !!statements[0]?.packed &&
     !notes.some(({ title, lines }) => title === 'Skipped' && lines.length > 0);
-  const route = useRoute() ?? (isLone ? { statement: 0 } : undefined);
+  const route: Route | undefined = useRoute() ?? (isLone ? { statement: 0 } : undefined);
   const row = route && statements[route.statement];
   const heading = row?.packed ? row.title : title;
   useEffect(() => {
@@ -51,7 +51,7 @@ export function App({ page }: { page: PageData }): JSX.Element {
           Light / dark
         </button>
       </header>
-      {row?.packed && <Unpacked key={JSON.stringify(route)} packed={row.packed} remark={route?.remark ?? 0} />}
+      {row?.packed && <Unpacked key={JSON.stringify(route)} packed={row.packed} chosen={route?.chosen} />}
       {!isLone && <Overview page={page} isHidden={!!row?.packed} />}
     </>
   );

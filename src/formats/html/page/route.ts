@@ -1,12 +1,9 @@
 // The address says which statement is shown, so that Back works and a link can lead to a finding.
 import { useEffect, useState } from 'preact/hooks';
+import type { Route } from '../data.js';
 
-export interface Route {
-  readonly statement: number;
-  readonly remark?: number | undefined;
-}
-
-export const linkTo = ({ statement, remark }: Route): string => `#${statement + 1}${remark ? `.${remark + 1}` : ''}`;
+export const linkTo = ({ statement, chosen }: Route): string =>
+  `#${statement + 1}${chosen ? `-${chosen.kind}-${chosen.index + 1}` : ''}`;
 
 /** Undefined for the overview. */
 export function useRoute(): Route | undefined {
@@ -17,6 +14,8 @@ export function useRoute(): Route | undefined {
     update();
     return () => removeEventListener('hashchange', update);
   }, []);
-  const [, statement, remark = 1] = /^#(\d+)(?:\.(\d+))?$/.exec(hash) ?? [];
-  return statement === undefined ? undefined : { statement: Number(statement) - 1, remark: Number(remark) - 1 };
+  const [, statement, kind, number] = /^#(\d+)(?:-(\w+)-(\d+))?$/.exec(hash) ?? [];
+  if (statement === undefined) return undefined;
+  const isChosen = kind === 'remark' || kind === 'definition';
+  return { statement: Number(statement) - 1, chosen: isChosen ? { kind, index: Number(number) - 1 } : undefined };
 }

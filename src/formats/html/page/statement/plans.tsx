@@ -9,11 +9,25 @@ import type { Choice } from './choice.js';
 import { Details } from './details.js';
 import { PlanView } from './plan-view.js';
 
-type View = 'Plan' | 'With the fix' | 'Before and after' | 'Before' | 'After' | 'Diff' | 'Text';
+type View = 'Plan' | 'With the fix' | 'Before and after' | 'Before' | 'After' | 'Diff' | 'Text' | 'Assumptions';
 
-function viewsOf({ before, diff, drawing }: StatementData): View[] {
-  const plans: View[] = before ? ['Before and after', 'Before', 'After'] : ['Plan'];
-  return [...plans, ...(drawing?.fixed ? ['With the fix' as const] : []), ...(diff ? ['Diff' as const] : []), 'Text'];
+function viewsOf({ before, diff, drawing, assumptions }: StatementData): View[] {
+  const views: View[] = before ? ['Before and after', 'Before', 'After'] : ['Plan'];
+  if (drawing?.fixed) views.push('With the fix');
+  if (diff) views.push('Diff');
+  views.push('Text');
+  if (assumptions.length > 0) views.push('Assumptions');
+  return views;
+}
+
+function Sentences({ texts, kind }: { texts: readonly string[]; kind: string }): JSX.Element {
+  return (
+    <ul class={kind}>
+      {texts.map((text) => (
+        <li key={text}>{sentence(text)}</li>
+      ))}
+    </ul>
+  );
 }
 
 const DIFF_KINDS: Readonly<Record<string, string>> = { '+': 'added', '-': 'removed', '@': 'hunk' };
@@ -52,6 +66,7 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
   const { before, after = drawing.plan } = data;
   const common = { data, showsAll, choice, onChoose };
   const isText = view === 'Text' || view === 'Diff';
+  const isGraph = !isText && view !== 'Assumptions';
   const show = (next: View): void => {
     setView(next);
     if (choice?.kind === 'operator') onChoose(undefined);
@@ -60,23 +75,18 @@ export function Plans({ data, drawing, choice, onChoose }: Props): JSX.Element {
     <div class="plans">
       <div class="toolbar">
         <Tabs names={views} current={view} onChoose={show} />
-        {!isText && (
+        {isGraph && (
           <label title="Also show projections, null checks, local sorts, bloom filters and the first phases of aggregates">
             <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Every operator
           </label>
         )}
-        {!isText && <Legend isCheck={/before|after/i.test(view)} />}
+        {isGraph && <Legend isCheck={/before|after/i.test(view)} />}
       </div>
-      {view === 'With the fix' && (
-        <ul class="fixes">
-          {data.fixes.map((fix) => (
-            <li key={fix}>{sentence(fix)}</li>
-          ))}
-        </ul>
-      )}
+      {view === 'With the fix' && <Sentences texts={data.fixes} kind="fixes" />}
       <div class="stage" key={view}>
         <div class="pile">
           {isText && <PlainText text={view === 'Diff' ? data.diff : data.explain} isDiff={view === 'Diff'} />}
+          {view === 'Assumptions' && <Sentences texts={data.assumptions} kind="assumptions" />}
           {before && view.startsWith('Before') && <PlanView title="Before" plan={before} {...common} />}
           {/after/i.test(view) && <PlanView title="After" plan={after} baseline={before} {...common} />}
           {view === 'Plan' && <PlanView title="As written" plan={drawing.plan} {...common} />}

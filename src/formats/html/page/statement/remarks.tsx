@@ -1,7 +1,6 @@
 // The findings, CTEs and views of a statement. Choosing one opens it, and lights it in the SQL and the plan.
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { counted } from '../../../../support/text.js';
 import type { Note, StatementData } from '../../data.js';
 import { classes, shortName } from '../graph/look.js';
 import { RemarkHead, sentence } from '../remark.js';
@@ -25,7 +24,7 @@ function Notes({ notes }: { notes: readonly Note[] }): JSX.Element {
 }
 
 export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
-  const { remarks, definitions, drawing, facts, assumptions } = data;
+  const { remarks, definitions, drawing, facts } = data;
   const chooser = (own: Choice, name: string, children: ComponentChildren): JSX.Element => (
     <button type="button" class={name} aria-pressed={isSame(choice, own)} onClick={() => onChoose(own)}>
       {children}
@@ -90,16 +89,6 @@ export function Remarks({ data, choice, onChoose }: Props): JSX.Element {
           {fact}
         </p>
       ))}
-      {assumptions.length > 0 && (
-        <details>
-          <summary>{counted(assumptions.length, 'assumption')}</summary>
-          <ul>
-            {assumptions.map((text) => (
-              <li key={text}>{text}</li>
-            ))}
-          </ul>
-        </details>
-      )}
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { Drawing } from '../../../../report/drawing/drawing.js';
-import type { StatementData } from '../../data.js';
+import type { Route, StatementData } from '../../data.js';
 import { SqlPane } from '../sql/sql-pane.js';
 import { type Choice, choiceAt, isSame, sqlLight } from './choice.js';
 import { Plans } from './plans.js';
@@ -9,12 +9,12 @@ import { Remarks } from './remarks.js';
 
 interface Props {
   readonly data: StatementData;
-  /** The finding to open on. */
-  readonly remark: number;
+  /** What to open on, if not the worst finding. */
+  readonly chosen: Route['chosen'];
 }
 
-function Planned({ data, drawing, remark }: Props & { drawing: Drawing }): JSX.Element {
-  const [choice, setChoice] = useState<Choice | undefined>(data.remarks[remark] && { kind: 'remark', index: remark });
+function Planned({ data, drawing, chosen }: Props & { drawing: Drawing }): JSX.Element {
+  const [choice, setChoice] = useState<Choice | undefined>(chosen ?? (data.remarks[0] && { kind: 'remark', index: 0 }));
   const choose = (next: Choice | undefined): void => setChoice(next && isSame(choice, next) ? undefined : next);
   const light = useMemo(() => sqlLight(choice, data, drawing), [choice, data, drawing]);
   useEffect(() => {
@@ -40,8 +40,8 @@ function Planned({ data, drawing, remark }: Props & { drawing: Drawing }): JSX.E
   );
 }
 
-export function Statement({ data, remark }: Props): JSX.Element {
-  if (data.drawing) return <Planned data={data} drawing={data.drawing} remark={remark} />;
+export function Statement({ data, chosen }: Props): JSX.Element {
+  if (data.drawing) return <Planned data={data} drawing={data.drawing} chosen={chosen} />;
   return (
     <main class="sheet">
       {data.failures.map((text) => (
@@ -49,9 +49,11 @@ export function Statement({ data, remark }: Props): JSX.Element {
           {text}
         </pre>
       ))}
-      {(data.remarks.length > 0 || data.assumptions.length > 0) && (
-        <Remarks data={data} choice={undefined} onChoose={() => {}} />
-      )}
+      {data.assumptions.map((text) => (
+        <p key={text} class="quiet">
+          {text}
+        </p>
+      ))}
       {data.diff && <pre class="failure">{data.diff}</pre>}
     </main>
   );
