@@ -5,7 +5,7 @@ import { counted } from '../../../../support/text.js';
 import type { Card, Chart } from './cards.js';
 import { doesWork } from './describe.js';
 import { feeders, type Step } from './flow.js';
-import { heightOf, type Rect } from './layout.js';
+import { heightOf, pixels, type Rect } from './geometry.js';
 import { classes, isAllLit, type Look } from './look.js';
 
 function StepRow({ step, chart, look }: { step: Step; chart: Chart; look: Look }): JSX.Element {
@@ -77,10 +77,3 @@ export function CardBox({ card, rect, chart, look, isFolded, onFold }: Props): J
     </div>
   );
 }
-
-export const pixels = ({ left, top, width, height }: Rect): Record<string, string> => ({
-  left: `${left}px`,
-  top: `${top}px`,
-  width: `${width}px`,
-  height: `${height}px`,
-});

@@ -1,5 +1,6 @@
 import type { Chart } from './cards.js';
-import { pictureOf, type Size } from './layout.js';
+import type { Size } from './geometry.js';
+import { pictureOf } from './layout.js';
 import { sceneOf } from './scene.js';
 
 /** Below this, text is too small to read. */
@@ -12,7 +13,7 @@ const FEW_STEPS = 3;
 const WORTH_FOLDING = 1.1;
 
 export const scaleToFit = (picture: Size, room: Size): number =>
-  Math.min(1.15, room.width / picture.width, room.height / picture.height);
+  Math.min(1, room.width / picture.width, room.height / picture.height);
 
 /** The frames that lie inside `depth` others or more. */
 export function foldedFrom({ cards }: Chart, depth: number): Set<string> {

@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
 import { at } from '../../../../support/collections.js';
-import { pixels } from './card-box.js';
 import type { Chart } from './cards.js';
 import { caption, differenceText, scansText, workText } from './frame-text.js';
 import type { Frame } from './frames.js';
-import type { Rect } from './layout.js';
+import { pixels, type Rect } from './geometry.js';
 import { classes, isAllLit, type Look, shortName } from './look.js';
 
 /** Roughly, in a frame's title. */

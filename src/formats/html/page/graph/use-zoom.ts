@@ -3,7 +3,7 @@ import { zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { scaleToFit } from './folds.js';
-import type { Rect, Size } from './layout.js';
+import type { Rect, Size } from './geometry.js';
 
 const MARGIN = 40;
 
