@@ -226,3 +226,9 @@ export function isFunction(fn: { readonly name: string }, ...names: readonly Fun
   const known: readonly string[] = names;
   return known.includes(fn.name);
 }
+
+/** As `isFunction`, for a long list. */
+export function isFunctionAmong(names: readonly FunctionName[]): (fn: { readonly name: string }) => boolean {
+  const known: ReadonlySet<string> = new Set(names);
+  return ({ name }) => known.has(name);
+}

@@ -7,13 +7,13 @@
 import { nullLiteral } from '../../ir/build.js';
 import type { CaseWhen, Expression, If } from '../../ir/expression.js';
 import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
-import { type FunctionName, INTERVAL_FIELD_FUNCTIONS } from '../../ir/function-names.js';
+import { INTERVAL_FIELD_FUNCTIONS, isFunctionAmong } from '../../ir/function-names.js';
 import { isFoldable } from '../../ir/properties.js';
 import { caseValues, typeOf } from '../../ir/schema.js';
 import { expressionRule } from '../rule.js';
 
 /** The functions of one or two arguments that Spark applies to each branch. */
-const PUSHED_FUNCTIONS: ReadonlySet<string> = new Set<FunctionName>([
+const isPushedFunction = isFunctionAmong([
   'abs',
   'acos',
   'acosh',
@@ -104,7 +104,7 @@ function isPushed(e: Expression): boolean {
     case 'Arithmetic':
       return true;
     case 'Call':
-      return PUSHED_FUNCTIONS.has(e.fn.name);
+      return isPushedFunction(e.fn);
     default:
       return false;
   }
