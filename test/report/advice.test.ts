@@ -100,6 +100,16 @@ describe('the form for a Spark before 4.4', () => {
     expect([result.findings, result.ctes[0].whatIf]).toEqual([[], undefined]);
   });
 
+  test.each(['INSERT INTO shopper_spend', 'CREATE TABLE best USING parquet AS'])(
+    'is ignored on 3.5 under %s',
+    (head) => {
+      const rules = rulesOf(
+        explained(`${head} WITH s AS (SELECT * FROM (${TOTALS}) WHERE ${GUARD}) ${READERS}`, on('3.5')),
+      );
+      expect([rules.includes('option-ignored'), rules.includes('inconsistent-rows')]).toEqual([true, false]);
+    },
+  );
+
   test('does not make a reader random', () => {
     const result = explained(`WITH g AS (SELECT * FROM (${TOTALS}) WHERE ${GUARD}), s AS (SELECT * FROM g) ${READERS}`);
     expect([named(result, 's').reason, result.findings]).toEqual(['on-purpose', []]);

@@ -1,3 +1,4 @@
+import { GUARD, hasGuard } from '../advice/form.js';
 import type { FindingCheck } from './check.js';
 
 const SUBSTITUTED = {
@@ -11,9 +12,10 @@ const SUBSTITUTED = {
 export const optionIgnored: FindingCheck = {
   name: 'option-ignored',
   doc: 'The CTE has `[NOT] MATERIALIZED` where the option has no effect.',
-  check({ id, option, substituted }, { measurement }) {
-    if (option && substituted)
-      return `${option} has no effect: Spark inlines every CTE ${SUBSTITUTED[substituted.why]}`;
+  check(cte, { measurement }) {
+    const { id, option, substituted } = cte;
+    if (substituted && (option || (!cte.view && hasGuard(cte))))
+      return `${option ?? `WHERE ${GUARD}`} has no effect: Spark inlines every CTE ${SUBSTITUTED[substituted.why]}`;
     if (option !== 'NOT MATERIALIZED' || measurement.decisions.get(id)?.reason !== 'rule-excluded') return undefined;
     return `${option} has no effect: Spark inlines no CTE while InlineCTE is excluded`;
   },
