@@ -2,7 +2,7 @@
 // those that were recommended, if it is then still computed again.
 
 import type { CteDeclaration } from '../../cte/decision.js';
-import { distinctBy, zip } from '../../support/collections.js';
+import { at, distinctBy, zip } from '../../support/collections.js';
 import { listed } from '../../support/text.js';
 import { originOf, tableOf } from '../executed.js';
 import { placeOf } from '../findings.js';
@@ -11,7 +11,7 @@ import type { WhatIf } from '../result.js';
 import { isHarm } from './comparison.js';
 import { hasGuard } from './form.js';
 import { effortOf, expandedSize, idsOf, repeatedEffortOf, shuffleEffortOf, type Trial, type Version } from './trial.js';
-import { inlining, sharing, unplanned } from './what-if.js';
+import { inlining, MARGIN, sharing, unplanned } from './what-if.js';
 
 /** Each what-if plans the whole statement again, so a large statement gets few. */
 const MOST_WHAT_IFS = 12;
@@ -107,8 +107,9 @@ function foregone(
   if (expandedSize(measurement) < LARGE_PLAN) return undefined;
   const ids = idsOf(cte, trial);
   const sums = zip(repeatedEffortOf(measurement, ids), shuffleEffortOf(measurement, ids));
-  if (sums.every(([repeated, shuffle]) => repeated > shuffle)) return undefined;
-  const message = 'shuffling its rows would cost more than the work that it repeats';
+  const own = effortOf(measurement, ids);
+  if (sums.every(([repeated, shuffle], index) => repeated - shuffle >= MARGIN * at(own, index))) return undefined;
+  const message = 'shuffling its rows would cost about as much as the work that it repeats, or more';
   return unplanned('MATERIALIZED', given.length > 0 ? `${once(given)}, ${message}` : message);
 }
 

@@ -19,7 +19,7 @@ import { failureInView, newFailure, sharedCopies, shuffleRisks } from './safety.
 import { effortOf, idsOf, type Trial, type Version } from './trial.js';
 
 /** The estimates are rough, so a change must save this much of the work that is done for the CTE. */
-const MARGIN = 0.1;
+export const MARGIN = 0.1;
 
 export interface Outcome {
   readonly whatIf: WhatIf;
