@@ -21,6 +21,8 @@ import { type Build, buildOf, type Workload, workloadOf } from './workload.js';
 const LEAST_BYTES = 100 * 2 ** 20;
 /** The table must save this share of the work of its readers. */
 const LEAST_SHARE = 0.05;
+/** A model that reads again less than this share of what its readers read is not tried. */
+const LEAST_READ_SHARE = 0.02;
 /** What writing a byte to a table costs, where scanning it costs 1. */
 const WRITE = 3;
 /** The trials take at most two plans for each model of the run, or this many. */
@@ -165,7 +167,8 @@ function candidatesIn({ found }: Workspace, { byFile }: Uses): Candidate[] {
       [...project.manifest.nodes.values()].filter(isExpanded).flatMap((node) => {
         const file = project.sourcePath(node);
         const use = byFile.get(file);
-        const isWorthTrying = use && avoidable(use) >= LEAST_BYTES && project.isCompiled(node);
+        const least = Math.max(LEAST_BYTES, LEAST_READ_SHARE * (use?.readersBytes ?? 0));
+        const isWorthTrying = use && avoidable(use) >= least && project.isCompiled(node);
         return isWorthTrying ? { model: { ...model, node }, file, use } : [];
       }),
     )

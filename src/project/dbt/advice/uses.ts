@@ -9,9 +9,11 @@ export interface Use {
   computed: number;
   /** The size of the tables that it reads, summed over its runs. */
   bytes: number;
+  /** The same for all that its readers read. */
+  readersBytes: number;
 }
 
-function bytesRead({ tables: scans = {} }: CteResult, { tables = [] }: Result): number {
+function bytesRead(scans: CteResult['tables'] = {}, { tables = [] }: Result): number {
   return tables.reduce((sum, { name, bytes = UNKNOWN_BYTES }) => sum + (scans[name] ?? 0) * Number(bytes), 0);
 }
 
@@ -24,10 +26,11 @@ export class Uses {
     if (result.model === undefined || result.definesView) return;
     for (const part of [...(result.views ?? []), ...(result.ctes ?? []).filter(({ name }) => isInjected(name))]) {
       if (part.file === undefined || !part.computed) continue;
-      const use = this.byFile.get(part.file) ?? { readers: new Set(), computed: 0, bytes: 0 };
+      const use = this.byFile.get(part.file) ?? { readers: new Set(), computed: 0, bytes: 0, readersBytes: 0 };
+      if (!use.readers.has(result.model)) use.readersBytes += bytesRead(result.scans, result);
       use.readers.add(result.model);
       use.computed += part.computed;
-      use.bytes += bytesRead(part, result);
+      use.bytes += bytesRead(part.tables, result);
       this.byFile.set(part.file, use);
     }
   }
