@@ -46,7 +46,9 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
   let state = await terminal.pause();
   if (project.size > 1) terminal.catchInterrupt();
   const needs = document?.needs ?? explainOptions(options, terminal);
-  run: for await (const file of project.explain(needs, terminal.progress)) {
+  const showsSummary = only === 'summary' || document !== undefined || (format !== 'json' && project.size > 1);
+  const workload = showsSummary && needs.whatIf !== false && project.hasModels;
+  run: for await (const file of project.explain({ ...needs, workload }, terminal.progress)) {
     tally.addFile(file);
     for await (const result of file.results) {
       printer.add(result);
@@ -62,9 +64,7 @@ export async function explainCommand(options: Options, terminal: Terminal): Prom
     state = await terminal.pause();
     if (state !== 'open') break;
   }
-  const showsSummary = only === 'summary' || document !== undefined || (format !== 'json' && project.size > 1);
-  const advises = state === 'open' && showsSummary && needs.whatIf !== false;
-  for await (const finding of advises ? project.tableAdvice(tally.uses) : []) {
+  for await (const finding of workload && state === 'open' ? project.tableAdvice(tally.workloads) : []) {
     if (finding) tally.addOfModel(finding);
     state = await terminal.pause();
     if (state !== 'open') break;

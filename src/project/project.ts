@@ -1,9 +1,8 @@
-import type { Result } from '../report/result.js';
+import type { Result, Workload } from '../report/result.js';
 import type { ExplainOptions } from '../session/environment.js';
 import { STACK_OVERFLOW } from '../session/failure.js';
 import { at } from '../support/collections.js';
 import { oneLine } from '../support/text.js';
-import type { Uses } from './dbt/advice/uses.js';
 import { type ProjectFile, projectFile, type Skipped } from './project-file.js';
 import type { ProjectSpec } from './spec.js';
 import type { RankedFinding } from './summary.js';
@@ -43,6 +42,10 @@ export class Project {
     return this.workspace.found.inputs.length;
   }
 
+  get hasModels(): boolean {
+    return this.workspace.found.inputs.some(({ model }) => model);
+  }
+
   /** The folders that were named. */
   get folders(): readonly string[] {
     return this.workspace.found.folders;
@@ -68,9 +71,9 @@ export class Project {
     }
   }
 
-  /** Tries as a table each view and ephemeral model of dbt that `uses` shows to be computed again. */
-  async *tableAdvice(uses: Uses): AsyncGenerator<RankedFinding | undefined> {
-    if (uses.byFile.size > 0) yield* (await import('./dbt/advice/tables.js')).tableAdvice(this.workspace, uses);
+  /** Tries as a table each view and ephemeral model of dbt that the models' `workloads` show to be computed again. */
+  async *tableAdvice(workloads: ReadonlyMap<string, readonly Workload[]>): AsyncGenerator<RankedFinding | undefined> {
+    yield* (await import('./dbt/advice/tables.js')).tableAdvice(this.workspace, workloads);
   }
 
   /** The catalog that was loaded, then one guess for all that the files use and it lacks, as DDL. */

@@ -1,10 +1,9 @@
 // What a run comes to: its counts, its failures by cause, and its findings, worst first.
 import { type Place, placeOf, subjectOf } from '../report/place.js';
 import { totalSize, worstFirst } from '../report/ranking.js';
-import type { Finding, Result } from '../report/result.js';
+import type { Finding, Result, Workload } from '../report/result.js';
 import { isInjected } from '../sources/dbt/ephemerals.js';
 import { compareText } from '../support/collections.js';
-import { Uses } from './dbt/advice/uses.js';
 import { type FailureGroup, FailureGroups } from './failure-groups.js';
 import type { ProjectFile, Skipped } from './project.js';
 
@@ -49,7 +48,8 @@ function together(first: RankedFinding, next: RankedFinding): RankedFinding {
 
 /** Takes results as they come, and keeps only what the summary needs of them. */
 export class Tally {
-  readonly uses = new Uses();
+  /** Those of each dbt model's statements. */
+  readonly workloads = new Map<string, Workload[]>();
   private readonly counts = { files: 0, statements: 0, planned: 0, failed: 0, unsized: 0 };
   private readonly entries = new Map<string, RankedFinding>();
   /** Creating a view runs nothing, so its findings count only where no reader has them. */
@@ -67,7 +67,8 @@ export class Tally {
   }
 
   add(result: Result): void {
-    this.uses.add(result);
+    const { model, workload, definesView } = result;
+    if (model && workload && !definesView) this.workloads.set(model, [...(this.workloads.get(model) ?? []), workload]);
     this.counts.statements++;
     this.counts[result.error ? 'failed' : 'planned']++;
     if (result.error) this.failures.add(result.error, result);
@@ -78,7 +79,7 @@ export class Tally {
       const key = JSON.stringify([placeOf(finding, result), finding.rule, subjectOf(finding) ?? finding.message]);
       if (!own.has(key)) own.set(key, entryOf(finding, result));
     }
-    const entries = result.definesView ? this.ofViews : this.entries;
+    const entries = definesView ? this.ofViews : this.entries;
     for (const [key, entry] of own) {
       const earlier = entries.get(key);
       entries.set(key, earlier ? together(earlier, entry) : entry);

@@ -12,6 +12,7 @@ import type { Statement } from '../syntax/statement.js';
 import { advise } from './advice/advise.js';
 import { isRandomOnPurpose } from './advice/form.js';
 import type { Trial } from './advice/trial.js';
+import { workloadOf } from './advice/workload.js';
 import { causesOf } from './causes.js';
 import { belongsTo } from './copies.js';
 import type { Counts } from './counts.js';
@@ -42,6 +43,7 @@ export interface ReportInput extends Planned {
   /** The lines of the plan in simple mode, the only one with a margin. */
   readonly lines: readonly TreeLine<AnyPlan>[] | undefined;
   readonly withTree: boolean;
+  readonly withWorkload: boolean;
   /** The statement, when a drawing of it is wanted. */
   readonly drawn?: Span | undefined;
   /** Absent when no what-if is wanted. */
@@ -180,6 +182,7 @@ export function buildReport(input: ReportInput): Report {
     ...(caches.length > 0 && { caches }),
     ...(mergeTarget && { mergeTarget }),
     findings: publish(findings, source),
+    ...(input.withWorkload && { workload: workloadOf(measurement, [...input.ctes, ...views]) }),
     ...(input.drawn && {
       drawing: draw({
         statement: input.drawn,

@@ -231,6 +231,14 @@ export interface TraceStep {
   readonly plan: string;
 }
 
+/** The estimated work of a dbt model's statement. Each list of efforts has one for each selectivity that is tried. */
+export interface Workload {
+  readonly efforts: readonly number[];
+  readonly scans: readonly { readonly table: string; readonly bytes?: number }[];
+  /** The views and ephemeral models that it computes, by their source files. */
+  readonly parts: readonly { readonly file: string; readonly computed: number; readonly efforts: readonly number[] }[];
+}
+
 export interface Report {
   readonly plan?: PlanNode;
   /** For each line of a simple-mode `explain`, the innermost CTE that it belongs to, or null. */
@@ -249,6 +257,8 @@ export interface Report {
   readonly findings?: readonly Finding[];
   /** Only on request, and never in JSON. */
   readonly drawing?: Drawing;
+  /** Likewise. */
+  readonly workload?: Workload;
 }
 
 export interface Result extends Report {

@@ -32,6 +32,8 @@ export interface ExplainOptions {
   readonly tree?: boolean;
   /** Adds `drawing` to the report. It serves the HTML page, and its shape may change in any release. */
   readonly drawing?: boolean;
+  /** Adds `workload` to the report. It serves the summary of a dbt project, and its shape may change in any release. */
+  readonly workload?: boolean;
   /** Adds the plan after each rule that changed it. */
   readonly trace?: boolean;
   /** Spells out control characters in the plan's text, so that each operator takes one line. `stable` implies it. */

@@ -117,6 +117,7 @@ export function explainQuery(
       lines,
       replan: whatIfs,
       withTree: options.tree !== false,
+      withWorkload: options.workload === true,
       drawn: options.drawing ? span : undefined,
     };
     const report: Report = options.report === false ? {} : buildReport(input);

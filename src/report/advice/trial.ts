@@ -3,7 +3,7 @@
 import type { CteDeclaration } from '../../cte/decision.js';
 import type { Printer } from '../../ir/function-def.js';
 import type { LogicalPlan } from '../../ir/plan.js';
-import { at } from '../../support/collections.js';
+import { at, sum } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import type { Statement } from '../../syntax/statement.js';
 import { memoize } from '../../tree/memo.js';
@@ -37,7 +37,6 @@ export const idsOf = (cte: CteDeclaration, { ctes }: Trial): Set<number> =>
 
 const effortsIn = memoize(({ runs }: Measurement) => SELECTIVITIES.map((equal) => effortsOf(runs, equal)));
 const membersIn = memoize(({ staticPlan }: Measurement) => membershipOf(staticPlan));
-const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** For each of `SELECTIVITIES`, the sum of each run's work times its weight. */
 function weighted(measurement: Measurement, weights: readonly number[]): number[] {

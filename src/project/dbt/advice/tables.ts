@@ -1,59 +1,53 @@
 // Which views and ephemeral models are worth building as tables. Each is tried by planning it as one and planning its
 // readers again, the most promising first, and on top of those that were recommended.
-import type { Table } from '../../../ir/table.js';
-import { tableName } from '../../../report/executed.js';
-import { sizeOfTables } from '../../../report/sizes.js';
+import { combined, totalEfforts, workloadOf } from '../../../report/advice/workload.js';
+import { totalSize } from '../../../report/ranking.js';
+import type { Workload } from '../../../report/result.js';
 import { type MeasuredQuery, measuring } from '../../../session/measure-query.js';
 import type { DbtNode } from '../../../sources/dbt/manifest.js';
 import type { ModelEdits } from '../../../sources/dbt/model-code.js';
 import { isExpanded } from '../../../sources/dbt/project.js';
-import { compareText, groupBy, sum } from '../../../support/collections.js';
+import { compareText, groupBy, sum, zip } from '../../../support/collections.js';
 import { SqlError } from '../../../support/errors.js';
 import { spanText } from '../../../support/source.js';
 import { counted, listed, times } from '../../../support/text.js';
 import type { RankedFinding } from '../../summary.js';
 import type { Workspace } from '../../workspace.js';
 import type { Model } from '../models.js';
-import type { Use, Uses } from './uses.js';
-import { type Build, buildOf, type Workload, workloadOf } from './workload.js';
+import { type Build, buildOf } from './build.js';
 
 /** Below this, what a table saves is less than the time that it takes to create one. */
 const LEAST_BYTES = 100 * 2 ** 20;
 /** The table must save this share of the work of its readers. */
 const LEAST_SHARE = 0.05;
-/** A model that reads again less than this share of what its readers read is not tried. */
-const LEAST_READ_SHARE = 0.02;
 /** What writing a byte to a table costs, where scanning it costs 1. */
 const WRITE = 3;
-/** The trials take at most two plans for each model of the run, or this many. */
+/** The trials plan at most as many readers again as the run has models, or this many. */
 const PLANS_ALLOWED = 200;
 const MOST_NAMES = 3;
 
-interface Candidate {
-  readonly model: Model;
-  readonly file: string;
-  readonly use: Use;
+/** A model that computes the one that is tried. */
+interface Reader {
+  readonly node: DbtNode;
+  readonly workload: Workload;
+  readonly computed: number;
+  /** The work that it spends on that. */
+  readonly efforts: readonly number[];
 }
 
-type Workloads = ReadonlyMap<DbtNode, Workload>;
-
-const scansIn = (workloads: Workloads): Table[] => [...workloads.values()].flatMap(({ scans }) => scans);
-
-/** The scans that the readers no longer make, less those of the build. Undefined if a table is scanned more often. */
-function sparedScans(before: Workloads, after: Workloads, build: Build): Table[] | undefined {
-  const left = groupBy(scansIn(before), tableName);
-  const ofOtherTables = scansIn(after).filter((table) => left.has(tableName(table)));
-  const isCovered = [...ofOtherTables, ...build.scans].every((table) => left.get(tableName(table))?.pop());
-  return isCovered ? [...left.values()].flat() : undefined;
+/** The scans that the readers no longer make, less those of the build. None if a table is scanned more often. */
+function sparedScans(before: Workload, after: Workload, build: Build): Workload['scans'] {
+  const left = groupBy(before.scans, ({ table }) => table);
+  const ofOtherTables = after.scans.filter(({ table }) => left.has(table));
+  return [...ofOtherTables, ...build.scans].every(({ table }) => left.get(table)?.pop())
+    ? [...left.values()].flat()
+    : [];
 }
 
-function pays(before: Workloads, after: Workloads, build: Build): boolean {
-  return build.efforts.every((effort, index) => {
-    const [old = 0, now = 0] = [before, after].map((all) =>
-      sum(Array.from(all.values(), ({ efforts }) => efforts[index] ?? 0)),
-    );
-    return now + effort + WRITE * build.bytes <= old * (1 - LEAST_SHARE);
-  });
+/** `saved` is the work that the readers no longer do. */
+function pays(saved: readonly number[], before: Workload, build?: Build): boolean {
+  const price = (index: number): number => (build ? (build.efforts[index] ?? 0) + WRITE * build.bytes : 0);
+  return zip(saved, before.efforts).every(([less, all], index) => less - price(index) >= LEAST_SHARE * all);
 }
 
 function remedyFor({ project, node }: Model): string {
@@ -64,55 +58,74 @@ function remedyFor({ project, node }: Model): string {
 class Trials {
   /** All that is recommended so far. */
   private edits: ModelEdits = new Map();
-  /** Under those edits. Undefined for a model that fails. */
-  private readonly workloads = new Map<DbtNode, Workload | undefined>();
 
+  /** `workloads` are by model, and are kept true to the edits. */
   constructor(
     private readonly workspace: Workspace,
+    private readonly workloads: Map<string, Workload>,
     private plansLeft: number,
   ) {}
 
-  async tryTable({ model, file, use }: Candidate): Promise<RankedFinding | undefined> {
-    const { project, node } = model;
-    const readers = project.readersOf(node).filter(({ id }) => use.readers.has(id) || this.edits.has(id));
-    const build = this.plansLeft >= 2 * readers.length ? await this.build(model) : undefined;
-    const before = build && (await this.present(model, readers, file));
-    const runs = [...(before ?? [])].map(([reader, { computes }]) => ({ reader, count: computes.get(file) ?? 0 }));
-    const computing = runs.filter(({ count }) => count > 0).sort((a, b) => b.count - a.count);
-    const computed = sum(computing.map(({ count }) => count));
-    if (!build || !before || computed < 2) return undefined;
+  /** Those that compute it most often come first. */
+  readersOf({ project, node }: Model): Reader[] {
+    const file = project.sourcePath(node);
+    const readers = project.readersOf(node).flatMap((reader) => {
+      const workload = this.workloads.get(reader.id);
+      const parts = workload?.parts.filter((part) => part.file === file) ?? [];
+      const computed = sum(parts.map((part) => part.computed));
+      return workload && computed > 0 ? { node: reader, workload, computed, efforts: totalEfforts(parts) } : [];
+    });
+    return readers.sort((a, b) => b.computed - a.computed || compareText(a.node.name, b.node.name));
+  }
+
+  async tryTable(model: Model): Promise<RankedFinding | undefined> {
+    const [{ project, node }, readers] = [model, this.readersOf(model)];
+    const [before, spent] = [combined(readers.map(({ workload }) => workload)), totalEfforts(readers)];
+    // The readers save no more than they spend on it, which settles most trials before they are planned again.
+    const isOpen = sum(readers.map(({ computed }) => computed)) > 1 && readers.length <= this.plansLeft;
+    const build = isOpen && pays(spent, before) ? await this.build(model) : undefined;
+    if (!build || !pays(spent, before, build)) return undefined;
 
     const edits = this.withTable(node, BigInt(Math.ceil(build.bytes)));
-    const after = new Map<DbtNode, Workload>();
-    for (const reader of before.keys()) {
-      const workload = await this.workload({ ...model, node: reader }, edits);
-      if (!workload) return undefined;
-      after.set(reader, workload);
+    const replanned = new Map<string, Workload>();
+    for (const reader of readers) {
+      this.plansLeft--;
+      const queries = await this.measure({ ...model, node: reader.node }, edits);
+      if (!queries) return undefined;
+      replanned.set(
+        reader.node.id,
+        combined(queries.map(({ measurement, declared }) => workloadOf(measurement, declared))),
+      );
     }
-    const spared = sparedScans(before, after, build) ?? [];
-    const size = sizeOfTables(spared);
-    if (spared.length === 0 || (size.bytes ?? Infinity) < LEAST_BYTES || !pays(before, after, build)) return undefined;
+    const after = combined([...replanned.values()]);
+    const spared = sparedScans(before, after, build);
+    const saved = zip(before.efforts, after.efforts).map(([old, now]) => old - now);
+    if (sum(spared.map(({ bytes = Infinity }) => bytes)) < LEAST_BYTES || !pays(saved, before, build)) return undefined;
 
-    const names = computing.map(({ reader }) => reader.name);
-    const given = computing.filter(({ reader }) => this.edits.has(reader.id)).map(({ reader }) => reader.name);
-    const once =
-      given.length > 0 ? `once ${listed(given, MOST_NAMES)} ${given.length > 1 ? 'are tables' : 'is a table'}, ` : '';
-    const who = `${counted(names.length, 'model')} ${names.length > 1 ? 'compute' : 'computes'}`;
+    const message = this.messageOn(readers);
     this.edits = edits;
-    for (const [one, workload] of after.set(node, build)) this.workloads.set(one, workload);
+    for (const [id, workload] of replanned.set(node.id, build)) this.workloads.set(id, workload);
     return {
-      file,
+      file: project.sourcePath(node),
       line: build.line,
       rule: 'recomputed',
       model: node.id,
       view: node.name,
-      ...size,
-      extraScans: spared.length,
-      statements: names.length,
+      ...totalSize(spared.map(({ table, ...size }) => ({ ...size, operators: 1, extraScans: 1 }))),
+      statements: readers.length,
       advice: `build this ${node.materialized === 'view' ? 'view' : 'ephemeral model'} as a table`,
-      message: `${once}${who} it ${times(computed)}: ${listed(names, MOST_NAMES)}`,
+      message,
       remedy: remedyFor(model),
     };
+  }
+
+  private messageOn(readers: readonly Reader[]): string {
+    const names = readers.map(({ node }) => node.name);
+    const given = readers.filter(({ node }) => this.edits.has(node.id)).map(({ node }) => node.name);
+    const once = `once ${listed(given, MOST_NAMES)} ${given.length > 1 ? 'are tables' : 'is a table'}, `;
+    const who = `${counted(names.length, 'model')} ${names.length > 1 ? 'compute' : 'computes'}`;
+    const computed = times(sum(readers.map((reader) => reader.computed)));
+    return `${given.length > 0 ? once : ''}${who} it ${computed}: ${listed(names, MOST_NAMES)}`;
   }
 
   private withTable({ id }: DbtNode, sizeInBytes?: bigint): ModelEdits {
@@ -126,24 +139,7 @@ class Trials {
     return own && buildOf(own);
   }
 
-  /** Of the readers that still hold the SQL of `file`. Undefined if one of them fails. */
-  private async present(model: Model, readers: readonly DbtNode[], file: string): Promise<Workloads | undefined> {
-    const found = new Map<DbtNode, Workload>();
-    for (const node of readers) {
-      if (!this.workloads.has(node)) this.workloads.set(node, await this.workload({ ...model, node }, this.edits));
-      const workload = this.workloads.get(node);
-      if (!workload) return undefined;
-      if (workload.computes.has(file)) found.set(node, workload);
-    }
-    return found;
-  }
-
-  private async workload(model: Model, edits: ModelEdits): Promise<Workload | undefined> {
-    this.plansLeft--;
-    const queries = await this.measure(model, edits);
-    return queries && workloadOf(queries);
-  }
-
+  /** Undefined if the model fails. */
   private async measure(model: Model, edits: ModelEdits): Promise<MeasuredQuery[] | undefined> {
     const { project, node } = model;
     const input = { name: project.compiledPath(node), model, read: () => model.read(node) };
@@ -159,24 +155,26 @@ class Trials {
   }
 }
 
-function candidatesIn({ found }: Workspace, { byFile }: Uses): Candidate[] {
-  const projects = new Map(found.inputs.flatMap(({ model }) => (model ? [[model.project, model] as const] : [])));
-  const avoidable = ({ bytes, computed }: Use): number => bytes - bytes / computed;
-  return [...projects]
-    .flatMap(([project, model]) =>
-      [...project.manifest.nodes.values()].filter(isExpanded).flatMap((node) => {
-        const file = project.sourcePath(node);
-        const use = byFile.get(file);
-        const least = Math.max(LEAST_BYTES, LEAST_READ_SHARE * (use?.readersBytes ?? 0));
-        const isWorthTrying = use && avoidable(use) >= least && project.isCompiled(node);
-        return isWorthTrying ? { model: { ...model, node }, file, use } : [];
-      }),
-    )
-    .sort((a, b) => avoidable(b.use) - avoidable(a.use) || compareText(a.file, b.file));
+/** The work of all its runs but one. */
+function avoidable(readers: readonly Reader[]): number {
+  return sum(totalEfforts(readers)) * (1 - 1 / Math.max(1, sum(readers.map(({ computed }) => computed))));
 }
 
 /** Yields after each trial, so that the run can be interrupted: a finding, or undefined where a table would not pay. */
-export async function* tableAdvice(workspace: Workspace, uses: Uses): AsyncGenerator<RankedFinding | undefined> {
-  const trials = new Trials(workspace, Math.max(PLANS_ALLOWED, 2 * workspace.found.inputs.length));
-  for (const candidate of candidatesIn(workspace, uses)) yield await trials.tryTable(candidate);
+export async function* tableAdvice(
+  workspace: Workspace,
+  statements: ReadonlyMap<string, readonly Workload[]>,
+): AsyncGenerator<RankedFinding | undefined> {
+  const { inputs } = workspace.found;
+  const workloads = new Map(Array.from(statements, ([id, all]) => [id, combined(all)]));
+  const trials = new Trials(workspace, workloads, Math.max(PLANS_ALLOWED, inputs.length));
+  const projects = new Map(inputs.flatMap(({ model }) => (model ? [[model.project, model] as const] : [])));
+  const candidates = [...projects]
+    .flatMap(([project, model]) =>
+      [...project.manifest.nodes.values()].filter(isExpanded).map((node) => ({ ...model, node })),
+    )
+    .map((model) => ({ model, promise: avoidable(trials.readersOf(model)) }))
+    .filter(({ promise }) => promise > 0)
+    .sort((a, b) => b.promise - a.promise || compareText(a.model.node.id, b.model.node.id));
+  for (const { model } of candidates) yield await trials.tryTable(model);
 }
