@@ -4,8 +4,8 @@ const { Script } = require('node:vm');
 
 /** Holds all that a short run needs, and so it is the one with a code cache. The others are loaded on use. */
 const CORE = 'command/core.js';
-/** These take milliseconds to load, few runs use them, and a snapshot cannot hold them. */
-const LATE = new Set(['node:child_process', 'node:os', 'node:tty', 'node:worker_threads']);
+/** These take milliseconds to load, many runs or threads do without them, and a snapshot cannot hold them all. */
+const LATE = new Set(['node:child_process', 'node:os', 'node:tty', 'node:v8', 'node:worker_threads']);
 
 const late = (id) =>
   new Proxy(

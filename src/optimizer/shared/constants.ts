@@ -8,7 +8,8 @@ import type { Context } from '../../support/context.js';
 import { SqlError } from '../../support/errors.js';
 import { asNumber, type Value } from '../../types/value.js';
 
-const NOT_KNOWN = new EvaluationLimit('it is not known');
+/** Made on first use, since Node 22 cannot put an error in a snapshot. */
+let notKnown: EvaluationLimit | undefined;
 
 /** The value of `e`, or the reason why it cannot be computed here. Fails where Spark would. */
 export function computedValue(
@@ -16,7 +17,10 @@ export function computedValue(
   context: Context,
   row?: ReadonlyMap<number, Value>,
 ): Value | EvaluationLimit {
-  if (holdsUnknown(e)) return NOT_KNOWN;
+  if (holdsUnknown(e)) {
+    notKnown ??= new EvaluationLimit('it is not known');
+    return notKnown;
+  }
   try {
     return evaluate(e, context, row);
   } catch (error) {
@@ -29,7 +33,7 @@ export function computedValue(
 export function constantValue(e: Expression, context: Context): Value | undefined {
   const value = computedValue(e, context);
   if (!(value instanceof EvaluationLimit)) return value;
-  if (value !== NOT_KNOWN) context.assume(`${value.message} Spark computes it, so its plan may differ there.`);
+  if (value !== notKnown) context.assume(`${value.message} Spark computes it, so its plan may differ there.`);
   return undefined;
 }
 
