@@ -1,11 +1,21 @@
 // Makes the HTML page of a project of 1,000 models, and times Chromium opening it. See docs/formats.md.
+// Given a file, it keeps the page there, and uses it again the next time.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { launchChromium } from '../chromium.js';
-import { inProject, ours, printTable } from './measure.js';
+import { command, inProject, ms, printTable } from './measure.js';
 
 const MODELS = 1000;
 const RUNS = 5;
@@ -18,7 +28,9 @@ function pageIn(folder) {
     const name = names[index % names.length];
     copyFileSync(join(SUITE, name), join(folder, 'models', `${index}-${name}`));
   }
-  const [node, ...args] = ours('--schema', join(SUITE, 'schema.sql'), '--format', 'html', 'models');
+  // The suite's dates suit the clock that it was recorded with.
+  const options = ['--schema', join(SUITE, 'schema.sql'), '--now', '2100-01-01', '--format', 'html'];
+  const [node, ...args] = command([...options, 'models']);
   return execFileSync(node, args, { cwd: folder, maxBuffer: 2 ** 30 });
 }
 
@@ -40,20 +52,16 @@ async function timesOf(browser, url) {
 
 const folder = mkdtempSync(join(tmpdir(), 'bench-'));
 try {
-  const [html, file] = [pageIn(folder), join(folder, 'page.html')];
-  writeFileSync(file, html);
+  const file = process.argv[2] ?? join(folder, 'page.html');
+  if (!existsSync(file)) writeFileSync(file, pageIn(folder));
   const browser = await launchChromium();
   const runs = [];
   for (let run = 0; run < RUNS; run++) runs.push(await timesOf(browser, pathToFileURL(file).href));
   await browser.close();
-  const median = (step) =>
-    `${runs
-      .map((times) => times[step])
-      .sort((a, b) => a - b)
-      [RUNS >> 1].toFixed(0)} ms`;
+  const median = (step) => ms(runs.map((times) => times[step]).sort((a, b) => a - b)[RUNS >> 1]);
   printTable([
-    ['Models', 'File', 'To open', 'To draw the worst statement'],
-    [`${MODELS}`, `${(html.length / 1e6).toFixed(1)} MB`, median(0), median(1)],
+    ['File', 'To open', 'To draw the worst statement'],
+    [`${(statSync(file).size / 1e6).toFixed(1)} MB`, median(0), median(1)],
   ]);
 } finally {
   rmSync(folder, { recursive: true });
