@@ -34,20 +34,27 @@ function pageIn(folder) {
   return execFileSync(node, args, { cwd: folder, maxBuffer: 2 ** 30 });
 }
 
-/** Each time ends once the browser has painted what was waited for. */
+/** The wall time of each step until it is painted, and the processor time that all of the browser spends on it. */
 async function timesOf(browser, url) {
   const page = await browser.newPage();
+  const session = await browser.newBrowserCDPSession();
+  const processes = async () => (await session.send('SystemInfo.getProcessInfo')).processInfo;
   const timed = async (action, selector) => {
+    const before = new Map((await processes()).map(({ id, cpuTime }) => [id, cpuTime]));
     const start = performance.now();
     await action();
     await page.waitForFunction((wanted) => document.querySelector(wanted), selector);
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
-    return performance.now() - start;
+    const wall = performance.now() - start;
+    return [
+      wall,
+      (await processes()).reduce((sum, { id, cpuTime }) => sum + 1000 * (cpuTime - (before.get(id) ?? 0)), 0),
+    ];
   };
   const opening = await timed(() => page.goto(url), '.row');
   const drawing = await timed(() => page.evaluate(() => document.querySelector('.row').click()), '.box');
   await page.close();
-  return [opening, drawing];
+  return [...opening, ...drawing];
 }
 
 const folder = mkdtempSync(join(tmpdir(), 'bench-'));
@@ -59,9 +66,11 @@ try {
   for (let run = 0; run < RUNS; run++) runs.push(await timesOf(browser, pathToFileURL(file).href));
   await browser.close();
   const median = (step) => ms(runs.map((times) => times[step]).sort((a, b) => a - b)[RUNS >> 1]);
+  console.log(`The file has ${(statSync(file).size / 1e6).toFixed(1)} MB.`);
   printTable([
-    ['File', 'To open', 'To draw the worst statement'],
-    [`${(statSync(file).size / 1e6).toFixed(1)} MB`, median(0), median(1)],
+    ['Step', 'Wall time', 'Processor time'],
+    ['Open the page', median(0), median(1)],
+    ['Draw the worst statement', median(2), median(3)],
   ]);
 } finally {
   rmSync(folder, { recursive: true });
