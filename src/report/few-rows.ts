@@ -23,10 +23,14 @@ const IDENTIFIER = /^(\w*id|key|sk|pk|number|num|no|nr|email|name|title|url|hash
 const KIND =
   /^(year|quarter|month|week|day|date|hour|period|country|region|state|status|type|category|group|tier|channel|platform|currency|paid|valid)$/;
 
+const wordsOf = (name: string): string[] => name.split(/_|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
+const namesKind = (name: string): boolean => wordsOf(name).some((word) => KIND.test(word));
+
+export const namesIdentifier = (name: string): boolean =>
+  !namesKind(name) && IDENTIFIER.test(wordsOf(name).at(-1) ?? '');
+
 function isIdentifier({ name, type }: Attribute): boolean {
-  const words = name.split(/_|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
-  if (words.some((word) => KIND.test(word))) return false;
-  return IDENTIFIER.test(words.at(-1) ?? '') || isFloating(type) || type.kind.startsWith('timestamp');
+  return namesIdentifier(name) || (!namesKind(name) && (isFloating(type) || type.kind.startsWith('timestamp')));
 }
 
 const roundsTime = (e: Expression): boolean =>

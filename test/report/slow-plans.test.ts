@@ -10,6 +10,16 @@ describe('nested-loop-join', () => {
   const loops = (sql, session) => of('nested-loop-join', sql, session);
   const EITHER = 'p.shopper_id = s.shopper_id OR p.shopper_id = s.invited_by';
 
+  test.each([
+    ['p.purchase_id = 7', 0],
+    ["p.state = '{outlet_id}'", 0],
+    ["p.state = 'paid'", 1],
+    ["p.run_id = '{run_id}' AND s.run_id = '{run_id}'", 1],
+  ])('with no sizes, a lookup of one identifier is taken to be small: %s', (filter, count) => {
+    const sql = `SELECT p.total FROM purchases p JOIN shoppers s ON ${EITHER} WHERE ${filter}`;
+    expect(loops(sql, guessing())).toHaveLength(count);
+  });
+
   test('stands at its own join, also inside a view, with the size of both sides', () => {
     const sql = `CREATE TEMP VIEW v AS SELECT p.total FROM purchases p
       JOIN outlets o USING (outlet_id)

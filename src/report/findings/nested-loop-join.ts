@@ -15,6 +15,7 @@ import { hasFewRows } from '../few-rows.js';
 import { inputOf, inputsOf, sizeOfTables, smallBytes, wholeScans } from '../sizes.js';
 import type { FindingCheck } from './check.js';
 import { causeOf, isNotIn, linksOf, operandsOf } from './join-causes.js';
+import { isLookup } from './lookups.js';
 import type { Scene } from './scene.js';
 import { tablesText } from './wording.js';
 
@@ -118,6 +119,7 @@ export const nestedLoopJoin: FindingCheck = {
       const tables = inputsOf(operator);
       if (written && isIncomplete(written)) return [];
       if (tables.some(({ inferred }) => inferred) && restsOnGuess(join, written)) return [];
+      if (tables.every(({ sizeInBytes }) => sizeInBytes === undefined) && isLookup(join)) return [];
       if (seemsMeant(operator, join, written, scene)) return [];
       const { message, remedy } = causeOf(join);
       return {
