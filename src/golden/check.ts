@@ -9,6 +9,7 @@ import { DEFAULT_PROFILE } from '../support/releases/profile.js';
 import { assumptionsOfRun } from './assumptions.js';
 import { type ChangedStatement, changedStatements } from './changed-statements.js';
 import { withMaterializations } from './dbt/materializations.js';
+import { withStoredSizes } from './dbt/stored-sizes.js';
 import { GoldenSet } from './golden-set.js';
 import { Judge, type Verdict } from './judge.js';
 import { leftoverOutcome, leftoversOf, withRenames } from './leftovers.js';
@@ -132,8 +133,9 @@ export async function check(
   const schemaFailures = project.schemaFailures.flatMap(({ file, error }) => (error ? [failed(file, [error])] : []));
   if (schemaFailures.length > 0) return { ...run, outcomes: schemaFailures };
 
-  const files = await planFiles(project, set.dbt, {}, progress);
   const judge = new Judge(set, update, spec.infer || spec.schema.length === 0, around, spark);
+  const planned = await planFiles(project, set.dbt, {}, progress);
+  const files = await withStoredSizes(planned, spec, set.dbt, judge, progress);
   const judged = await excusingUpgrade(verdictsOn(files, options.failOn, judge), spec, set, judge, progress);
   const hasNew = [...judged.values()].some(({ outcome }) => outcome.status === 'missing');
   // A selection says nothing of the models that it leaves out.

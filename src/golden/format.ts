@@ -34,6 +34,8 @@ export interface Header extends Build {
   readonly owner?: Owner | undefined;
   /** dbt's unique id, which outlives a move of the model's file. */
   readonly model?: string | undefined;
+  /** The sizes with which it was made, of the tables that dbt builds. */
+  readonly sizes?: Counts | undefined;
   /** From the root, the paths among which it found other files' definitions, where no config file lists them. */
   readonly project: readonly string[];
   readonly spark: string;
@@ -95,9 +97,20 @@ export function bodyText(statements: readonly Facts[]): string {
 const valueText = (value: string): string =>
   value === oneLine(value).trim() && !value.startsWith('"') ? value : oneLine(JSON.stringify(value));
 
-export function headerText({ format, owner, project, model, materialized, isFullBuild, spark, rules }: Header): string {
+export function headerText({
+  format,
+  owner,
+  project,
+  model,
+  materialized,
+  isFullBuild,
+  sizes,
+  spark,
+  rules,
+}: Header): string {
   const dbt = { model, compiled: owner?.compiled, materialized, build: isFullBuild ? 'full' : undefined };
-  const fields = { source: owner?.source, root: owner?.root, project, ...dbt, spark, rules: rules.join(' ') };
+  const size = Array.from(sizes ?? [], ([id, bytes]) => `${id} ${BigInt(bytes)}`).sort(compareText);
+  const fields = { source: owner?.source, root: owner?.root, project, ...dbt, size, spark, rules: rules.join(' ') };
   const lines = Object.entries(fields).flatMap(([key, values]) =>
     [values || []].flat().map((value) => `# ${key}: ${valueText(value)}\n`),
   );
@@ -163,6 +176,12 @@ export function readGolden(text: string): Golden | undefined {
     project: entries.flatMap(([key, value]) => (key === 'project' && value) || []),
     model: fields.get('model'),
     materialized: fields.get('materialized'),
+    sizes: new Map(
+      entries.flatMap(([key, value = '']) => {
+        const [, id, bytes] = (key === 'size' && /^(.+) (\d{1,30})$/.exec(value)) || [];
+        return id ? [[id, Number(bytes)]] : [];
+      }),
+    ),
     isFullBuild: fields.get('build') === 'full',
     spark: fields.get('spark') ?? FIRST_SPARK,
     rules: fields.get('rules')?.split(' ') ?? [],

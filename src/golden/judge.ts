@@ -8,6 +8,7 @@ import { SqlError } from '../support/errors.js';
 import { compare } from './compare.js';
 import { buildChanges, otherBuild } from './dbt/builds.js';
 import { factsById } from './dbt/identities.js';
+import { builtSizes } from './dbt/stored-sizes.js';
 import { FORMAT, type Golden, goldenText, headerText } from './format.js';
 import { type Circumstances, compareWithFormat1 } from './format-1.js';
 import { type GoldenSet, rootOf, slashed } from './golden-set.js';
@@ -117,11 +118,8 @@ export class Judge {
     return { guesses: this.guesses, hasRunStamps, sql: source.text };
   }
 
-  private textFor(
-    { file, statements, assumptions, materialized, isFullBuild }: PlannedFile,
-    path: string,
-    stored: Stored | undefined,
-  ): string | undefined {
+  private textFor(planned: PlannedFile, path: string, stored: Stored | undefined): string | undefined {
+    const { file, statements, assumptions, materialized, isFullBuild } = planned;
     const owner = this.set.ownerFor(file, path, stored?.owner);
     const isReadable = stored?.format === FORMAT && !CONFLICT_MARKER.test(stored.text);
     const comparison = isReadable ? compare(stored, statements) : undefined;
@@ -137,6 +135,8 @@ export class Judge {
       model: this.set.dbt.at(file)?.node?.id ?? stored?.model,
       materialized,
       isFullBuild,
+      // Tables grow every day, so sizes alone rewrite no file.
+      sizes: new Map([...builtSizes(planned), ...((holds && stored.sizes) || [])]),
       spark: this.spark,
       rules: FINDING_RULES,
       statements,

@@ -19,7 +19,7 @@ export function checkout(files, root = folderWith(files)) {
     };
     process.chdir(at(folder));
     try {
-      return { status: await runProgram(['check', ...args], terminal), ...streams };
+      return { status: await runProgram(['check', '--jobs', '1', ...args], terminal), ...streams };
     } finally {
       process.chdir(home);
     }

@@ -80,6 +80,21 @@ describe("in a pull request's own schema", () => {
     expect(goldensOf(project)).toEqual(goldens);
   });
 
+  test('a table that is not built there keeps the size that its golden file has', async () => {
+    const project = pull('other-schema');
+    expect(goldens['golden/models/marts/coast_totals.sql.plan']).toMatch(
+      /^# size: seed.harbour.ports 1000$.*BroadcastHashJoin/ms,
+    );
+    const catalog = JSON.parse(project.read('target/catalog.json'));
+    const ports = { ...catalog.nodes['seed.harbour.ports'], stats: {} };
+    project.write('target/catalog.json', { ...catalog, nodes: { 'seed.harbour.ports': ports } });
+    const { status, stderr } = await project.check('.');
+    expect(stderr).toContain('No size is known for pull_7.ports, so that of the golden file is taken.');
+    expect(status).toBe(0);
+    await project.check('-u', '.');
+    expect(goldensOf(project)).toEqual(goldens);
+  });
+
   test('a full build passes alone too', async () => {
     expect(await passes(pull('other-schema'), '--select', 'daily_catch', '.')).toBe(true);
   });
