@@ -32,8 +32,8 @@ describe('excluded rules', () => {
       { name: 'idle', decision: 'unused', computed: 0 },
     ]);
     expect(result.findings.map(({ rule, cte }) => `${rule} ${cte}`)).toEqual([
-      'option-ignored c',
       'needs-newer-spark c',
+      'option-ignored c',
       'unused idle',
     ]);
     expect(result.assumptions).toEqual([]);
