@@ -93,7 +93,7 @@ describe('the report', () => {
     expect(report('4.4')).toContain('Keep it.');
     expect(report('4.4')).not.toMatch(/needs-newer-spark|has no MATERIALIZED/);
     expect(report('4.2')).not.toContain('Keep it');
-    expect(report('4.2')).toMatch(/needs-newer-spark: Spark 4\.2 .*4\.4[\s\S]*CACHE TABLE/);
+    expect(report('4.2')).toMatch(/needs-newer-spark: Spark 4\.2 .*4\.4[\s\S]*On Spark 4\.2, write spend AS/);
   });
 
   test('warns of a random filter only where it is applied twice', () => {
