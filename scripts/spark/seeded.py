@@ -40,7 +40,8 @@ def days(texts):
             found += [datetime.date.fromisoformat(day) for day in DAY.findall(text)]
         except ValueError:
             pass
-    return found
+    # A day is moved by one, which the ends of the calendar leave no room for.
+    return [day for day in found if datetime.date.min < day < datetime.date.max]
 
 
 class Seeder:

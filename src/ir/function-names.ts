@@ -33,6 +33,7 @@ export const ROW_NAMES = [
   'cos',
   'cosh',
   'cot',
+  'corr',
   'count',
   'count_if',
   'crc32',

@@ -78,6 +78,12 @@ test('where no CTE can be shared, the statement is given with a cache around it'
   expect(await declined(script, on('3.5'))).toBe('Nothing to change.\n');
 });
 
+test('corr divides by zero in a group of equal values, which a reader may keep from it', async () => {
+  const sql = `WITH s AS (SELECT shopper_id, state, corr(total, outlet_id) AS c, sum(total) AS t FROM purchases GROUP BY 1, 2)
+    SELECT shopper_id, c, t FROM s WHERE state = 'paid' UNION ALL SELECT shopper_id, 0, t FROM s`;
+  expect(await declined(sql)).toMatch(/corr.* could fail/);
+});
+
 describe('what is not known', () => {
   const guessing = { options: [] };
 

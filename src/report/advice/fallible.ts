@@ -115,8 +115,9 @@ function callFailure({ fn: { name }, args, options }: Call, isAnsi: boolean): Fa
   return !ansi && (FAIL_IF_ANSI.has(name) || name === 'GetArrayItem') ? undefined : 'value';
 }
 
-/** A sum of narrower numbers has room for ten billion rows, or nearly. */
+/** `corr` divides by a variance, which may be zero. A sum of narrower numbers has room for ten billion rows, or nearly. */
 function aggregateFailure({ fn, args: [value], options }: AggregateCall, isAnsi: boolean): Failure | undefined {
+  if (isAnsi && isFunction(fn, 'corr')) return 'value';
   if (!isFunction(fn, 'sum') || !value || !(options?.ansi ?? isAnsi)) return undefined;
   const type = typeOf(value);
   return value.kind !== 'Call' && type.kind === 'long' ? 'overflow' : undefined;

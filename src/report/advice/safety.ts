@@ -48,10 +48,11 @@ export function sharedCopies({ runs }: Measurement, cte: number): PhysicalPlan[]
  * A test for NULL keeps nothing from an expression that gives NULL for those rows. A sum of BIGINTs has such room that
  * only a filter on its own values is taken to keep it from overflowing.
  */
-function needed({ expression, guards }: Evaluation): Guard[] {
+function needed({ expression, guards, failure }: Evaluation): Guard[] {
   const moot = new Set(nullTestsOf(expression));
   const bears = ({ condition }: Guard): boolean =>
     expression.kind !== 'AggregateCall' ||
+    failure === 'value' ||
     (!!condition && condition.kind !== 'IsNotNull' && referencesOf(condition).intersects(referencesOf(expression)));
   return listOf(guards).filter((guard) => !moot.has(guard.key) && bears(guard));
 }
