@@ -87,14 +87,19 @@ async function folderInputs(folder: string, dbt: Dbt): Promise<Inputs> {
   return { ...all, inputs: all.inputs.toSorted((a, b) => compareText(a.name, b.name)) };
 }
 
+async function inputsAt(path: string, dbt: Dbt, found = false): Promise<Inputs> {
+  const near = isNearDbt(path) ? await dbt() : undefined;
+  const models = near?.at(path);
+  if (models) return { ...NOTHING, ...models, folders: existsSync(path) && isFolder(path) ? [path] : [] };
+  const catalogs = near?.catalogsAround(path) ?? [];
+  if (!isFolder(path)) return { ...only(fileInput(path, found)), catalogs };
+  return { ...(await folderInputs(path, dbt)), folders: [path], catalogs };
+}
+
+/** A path that cannot be read becomes an input that fails in its turn. */
 async function expand(path: string, dbt: Dbt, found = false): Promise<Inputs> {
   try {
-    const near = isNearDbt(path) ? await dbt() : undefined;
-    const models = near?.at(path);
-    if (models) return { ...NOTHING, ...models, folders: existsSync(path) && isFolder(path) ? [path] : [] };
-    const catalogs = near?.catalogsAround(path) ?? [];
-    if (!isFolder(path)) return { ...only(fileInput(path, found)), catalogs };
-    return { ...(await folderInputs(path, dbt)), folders: [path], catalogs };
+    return await inputsAt(path, dbt, found);
   } catch (error) {
     if (!isLocal(error)) throw error;
     const read = (): Source => {
@@ -113,7 +118,9 @@ export async function inputsOf(spec: Wanted): Promise<Inputs> {
     return loaded;
   };
   const stdin = only({ name: STDIN, read: () => decodeSource(STDIN, piped) });
-  const found = await Promise.all(paths.map((path) => (path === '-' ? stdin : expand(path, dbt))));
+  // A selector needs the whole project, and would blame itself for one that cannot be read.
+  const open = select.length > 0 ? inputsAt : expand;
+  const found = await Promise.all(paths.map((path) => (path === '-' ? stdin : open(path, dbt))));
   const named = exclude ? await Promise.all(found.map((some) => excluding(some, exclude))) : found;
   const known = new Set(named.flatMap(({ inputs }) => inputs.map(({ name }) => resolve(name))));
   const others = await Promise.all(

@@ -33,9 +33,15 @@ export function placeOf(part: Partial<Place>, statement: Place): Place {
 /** The name of the CTE or view that a finding is about, if it is about one. */
 export const subjectOf = ({ cte, view }: Pick<Finding, 'cte' | 'view'>): string | undefined => cte ?? view;
 
+/** dbt gives the CTE of an ephemeral model a prefix that the user never wrote. */
+export const ownName = (name: string): string => name.replace(/^__dbt__cte__/, '');
+
+export const shownSubject = ({ cte, view }: Pick<Finding, 'cte' | 'view'>): string | undefined =>
+  cte === undefined ? view : ownName(cte);
+
 /** A finding's message, after the name of what it is about. */
 export function findingText(finding: Pick<Finding, 'cte' | 'view' | 'message'>): string {
-  const subject = subjectOf(finding);
+  const subject = shownSubject(finding);
   return subject === undefined ? finding.message : `${subject}: ${finding.message}`;
 }
 

@@ -128,5 +128,6 @@ describe('dbt_project.yml', () => {
     const workspace = await moved(yaml).open();
     const { results } = await workspace.explain(workspace.found.inputs[0], {});
     expect([...results]).toMatchObject([{ error: { condition } }]);
+    await expect(moved(yaml).names({ select: ['alarms'] })).rejects.toMatchObject({ condition });
   });
 });

@@ -1,7 +1,7 @@
 // A run as a comment on a pull request: its findings worst first, its failures, and the details folded away.
 import type { FailureGroup } from '../../project/failure-groups.js';
 import type { RankedFinding, Summary } from '../../project/summary.js';
-import { placeText, subjectOf } from '../../report/place.js';
+import { placeText, shownSubject } from '../../report/place.js';
 import { sizeText, worstFirst } from '../../report/ranking.js';
 import type { Finding, Result } from '../../report/result.js';
 import type { ExplainOptions } from '../../session/environment.js';
@@ -97,7 +97,7 @@ export class RunComment implements RunDocument {
 
   private findingItem(finding: RankedFinding): string {
     const { rule, message, statements } = finding;
-    const subject = subjectOf(finding);
+    const subject = shownSubject(finding);
     const notes = [sizeText(finding), statements > 1 && `in ${statements} statements`].filter(Boolean).join(', ');
     const about = subject === undefined ? '' : `${code(clipped(subject, MAX_SENTENCE_LENGTH))}: `;
     return item(`**${rule}** at ${code(placeText(finding))}${notes && `: ${notes}`}`, [

@@ -5,6 +5,7 @@ import { callName } from '../calls.js';
 import { servesSeveral } from '../copies.js';
 import type { Site } from '../counts.js';
 import { originOf } from '../executed.js';
+import { ownName } from '../place.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
 import { wasteOf } from '../waste.js';
 import type { FindingCheck } from './check.js';
@@ -22,7 +23,7 @@ function isReadersDoing({ runs }: Site, cte: number): boolean {
 function whereText(sites: readonly Site[], { ctes }: Scene): string {
   if (sites.some(({ own }) => own)) return '';
   const ids = new Set(sites.map(({ runs }) => originOf(at(runs, 0).operator)[0]?.cte));
-  const names = new Set(ctes.filter(({ id }) => ids.has(id)).map(({ name }) => name.replace(/^__dbt__cte__/, '')));
+  const names = new Set(ctes.filter(({ id }) => ids.has(id)).map(({ name }) => ownName(name)));
   return names.size > 0 ? `, in ${listed([...names], 3)}` : '';
 }
 
