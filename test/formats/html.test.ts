@@ -34,6 +34,15 @@ test('a statement holds its own lines, and no other part of its file', () => {
   ]);
 });
 
+test('nor the code between it and a view that it reads', () => {
+  const lines = [`spark.sql("CREATE TEMP VIEW v AS ${JOINED}")`, 'token = "hush"', 'spark.sql("SELECT * FROM v")'];
+  const { statements } = dataOf(html({ 'a.py': lines.join('\n') }, 'a.py').stdout);
+  expect(unpacked(statements[1]).drawing.sources[0].excerpts).toEqual([
+    { firstLine: 1, lines: [lines[0]] },
+    { firstLine: 3, lines: [lines[2]] },
+  ]);
+});
+
 test('--only summary leaves out all SQL and plans', () => {
   const { remarks, statements } = dataOf(html({ 'sql/a.sql': TWICE }, 'sql', '--only', 'summary').stdout);
   expect(remarks).toMatchObject([{ label: 'recomputed', subject: 'spend' }]);

@@ -1,14 +1,12 @@
 import { inHost, lineText, positionOf, type Source, type Span } from '../../support/source.js';
 import type { DrawnSource, Excerpt, Stretch } from './drawing.js';
 
-/** Stretches that are no more than this many lines apart are shown as one. */
-const SMALL_GAP = 4;
-
+/** No line between two stretches is quoted: in a program it could hold anything, a secret too. */
 function excerptsOf(source: Source, stretches: readonly Stretch[]): Excerpt[] {
   const runs: { first: number; last: number }[] = [];
   for (const { line, endLine } of stretches.toSorted((a, b) => a.line - b.line)) {
     const run = runs.at(-1);
-    if (run && line <= run.last + SMALL_GAP + 1) run.last = Math.max(run.last, endLine);
+    if (run && line <= run.last + 1) run.last = Math.max(run.last, endLine);
     else runs.push({ first: line, last: endLine });
   }
   return runs.map(({ first, last }) => ({
