@@ -1,10 +1,12 @@
 // The splices that share a CTE, or turn one way of sharing into the other. None adds or removes a line.
+
 import type { Token } from '../parser/lexer.js';
+import { tokensOf } from '../parser/split.js';
 import { CARRIED, GUARD } from '../report/advice/form.js';
 import { spanText } from '../support/source.js';
 import type { CteClause } from '../syntax/query.js';
 import { put, type Splice } from './splice.js';
-import { casedLike, keyOf, keysOf, tokensIn } from './tokens.js';
+import { casedLike, keyOf, keysOf } from './tokens.js';
 
 const OPENING = 'SELECT * FROM (';
 /** These hold no sign that means something in a string of Python or Scala. */
@@ -24,7 +26,7 @@ export class CteText {
 
   /** Undefined where a variable holds the parentheses. */
   static of(clause: CteClause): CteText | undefined {
-    const tokens = tokensIn(clause.span);
+    const tokens = tokensOf(clause.span);
     const opensAt = openerOf(tokens, tokens.length - 1);
     const [open, close] = [tokens[opensAt], tokens.at(-1)];
     return open && close?.code === ')' ? new CteText(clause, tokens, opensAt, open, close) : undefined;

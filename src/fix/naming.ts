@@ -1,8 +1,10 @@
 // Turns a view that is read twice, or a query that is written twice, into one CTE, which can then be shared.
+
 import { viewUseOf } from '../cte/views.js';
 import { outputOf } from '../ir/schema.js';
 import { forEachWithSubqueries } from '../ir/subqueries.js';
 import type { Token } from '../parser/lexer.js';
+import { tokensOf } from '../parser/split.js';
 import { placeAt } from '../report/place.js';
 import type { ViewResult } from '../report/result.js';
 import { encloses, twinsIn, type WrittenQuery } from '../report/twins.js';
@@ -16,7 +18,7 @@ import { holdsFilledText } from './obstacles.js';
 import { type Refusal, refusalBy, type Subject } from './proposals.js';
 import { type Part, put, type Splice } from './splice.js';
 import type { OwnCte, PlannedStatement } from './statements.js';
-import { casedLike, keyOf, keysOf, tokensIn } from './tokens.js';
+import { casedLike, keyOf, keysOf } from './tokens.js';
 
 export interface Naming extends Subject {
   /** The name of the CTE that the copies then read. */
@@ -32,7 +34,7 @@ class Layout {
   private readonly tokens: readonly Token[];
 
   constructor(private readonly statement: PlannedStatement) {
-    this.tokens = tokensIn(statement.query.span);
+    this.tokens = tokensOf(statement.query.span);
   }
 
   cased(sql: string): string {
@@ -88,7 +90,7 @@ class Layout {
   }
 }
 
-const textKey = (span: Span): string => tokensIn(span).map(keyOf).join(' ');
+const textKey = (span: Span): string => tokensOf(span).map(keyOf).join(' ');
 /** Also in the program or template, where two variables may have had one value in this run. */
 const isWrittenAlike = (a: Span, b: Span): boolean =>
   textKey(a) === textKey(b) && `${keysOf(spanText(inHost(a)))}` === `${keysOf(spanText(inHost(b)))}`;
@@ -204,7 +206,7 @@ function copyAt({ span, bodies }: WrittenQuery, query: Query): Copy | undefined 
 }
 
 function commentsIn(span: Span): string[] {
-  const tokens = tokensIn(span);
+  const tokens = tokensOf(span);
   return tokens.flatMap(({ end }, index) => span.source.text.slice(end, tokens[index + 1]?.start ?? end).trim() || []);
 }
 

@@ -1,16 +1,18 @@
 // What a plan cannot vouch for, because the statement may run as something else than what was planned.
+
 import { type Token, VARIABLE } from '../parser/lexer.js';
 import { areGlued, referencesIn } from '../parser/references.js';
+import { tokensOf } from '../parser/split.js';
 import { hasCteOptions } from '../report/findings/needs-newer-spark.js';
 import { inHost, type Span, spanText } from '../support/source.js';
 import { hasNoValue } from '../support/stand-ins.js';
 import { visitQuery } from '../syntax/walk.js';
 import type { PlannedStatement } from './statements.js';
-import { keysOf, tokensIn } from './tokens.js';
+import { keysOf } from './tokens.js';
 
 /** Whether a variable, a parameter, a program or a template gives part of this SQL. */
 export function holdsFilledText(span: Span): boolean {
-  const tokens = tokensIn(span);
+  const tokens = tokensOf(span);
   if (tokens.some((token) => token.code === '?' || token.code === ':' || referencesIn(token).length > 0)) return true;
   const isSpelledOut = (token: Token): boolean =>
     spanText(inHost({ ...token, source: span.source })).includes(token.text);
@@ -41,7 +43,7 @@ function isOperand(tokens: readonly Token[], index: number): boolean {
 
 /** A variable with no value that may hold any SQL, such as a filter or another reader. */
 function openVariable({ span, outcome }: PlannedStatement): string | undefined {
-  const tokens = tokensIn(span);
+  const tokens = tokensOf(span);
   return tokens
     .flatMap((token, index) => (token.code === VARIABLE && !isOperand(tokens, index) ? referencesIn(token) : []))
     .find(({ name }) => hasNoValue(name, outcome.assumptions ?? []))?.name;

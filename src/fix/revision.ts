@@ -1,4 +1,5 @@
 // A file's text with the plans of its statements. An edit is made in that text, which is then read and planned again.
+import { tokensOf } from '../parser/split.js';
 import type { Workspace } from '../project/workspace.js';
 import { placeAt, placeText } from '../report/place.js';
 import type { Result } from '../report/result.js';
@@ -9,7 +10,6 @@ import type { Draft } from './draft.js';
 import type { Proof } from './proof.js';
 import { type Splice, spliced } from './splice.js';
 import { type PlannedStatement, readVersion, type Target, type Version } from './statements.js';
-import { tokensIn } from './tokens.js';
 
 /** Later statements may read what this one defines. */
 const hasReaders = ({ statement }: PlannedStatement): boolean =>
@@ -18,7 +18,7 @@ const hasReaders = ({ statement }: PlannedStatement): boolean =>
 /** All such bytes read as U+FFFD. So two copies may only seem equal, and a value that is written again would be another. */
 function restsOnLostBytes(splice: Splice, { source }: Span): boolean {
   const written = splice.parts.filter((part) => typeof part === 'string');
-  const replaced = tokensIn({ ...splice, source }).map(({ text }) => text);
+  const replaced = tokensOf({ ...splice, source }).map(({ text }) => text);
   return [...written, ...replaced].some((text) => text.includes('\ufffd'));
 }
 

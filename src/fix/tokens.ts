@@ -1,14 +1,4 @@
 import { type Token, tokenize } from '../parser/lexer.js';
-import { type Span, spanText } from '../support/source.js';
-
-/** With offsets into the span's source. */
-export function tokensIn(span: Span): Token[] {
-  return Array.from(tokenize(spanText(span)), (token) => ({
-    ...token,
-    start: span.start + token.start,
-    end: span.start + token.end,
-  }));
-}
 
 /** Equal for tokens that differ in nothing but the letter case of a word. */
 export const keyOf = ({ code, text }: Token): string => (/^[A-Z0-9_]/.test(code) ? code : text);

@@ -41,7 +41,7 @@ function piecesOf(cell: Span): Piece[] {
 }
 
 /** With offsets into the span's source. */
-function tokensOf(span: Span): Token[] {
+export function tokensOf(span: Span): Token[] {
   return Array.from(tokenize(spanText(span)), (token) => ({
     ...token,
     start: span.start + token.start,
