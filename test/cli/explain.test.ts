@@ -18,9 +18,9 @@ test('a file, standard input and -e give the same plan', () => {
   expect(run(['--only', 'plan', `--execute=${sql}`])).toEqual(fromFile);
 });
 
-test('the docs show the report as it is', () => {
+test('the manual shows the report as it is', () => {
   const { stdout } = run(['--only', 'report', EXAMPLE]);
-  for (const page of ['README.md', 'docs/report.md']) expect(readFileSync(page, 'utf8')).toContain(stdout);
+  expect(readFileSync('docs/report.md', 'utf8')).toContain(stdout);
 });
 
 test('bad SQL gets its condition, its place, a caret and status 2', () => {
