@@ -62,8 +62,9 @@ export class Project {
     try {
       for (const [index, input] of this.workspace.found.inputs.entries()) {
         progress(`${index + 1}/${this.size} ${oneLine(input.name)}`);
-        const threads = pool ? 1 : pace.threadsWorth(index);
-        if (threads > 1) pool = await this.poolFrom(index, threads, options);
+        const threads = pace.threadsWorth(index);
+        if (threads > 1) pool ??= await this.poolFrom(index, options);
+        pool?.growTo(threads);
         yield await (pool?.fileAt(index) ?? this.fileAt(index, options));
       }
     } finally {
@@ -89,13 +90,13 @@ export class Project {
     return { ...file, results: this.deepening(file.results, index, options) };
   }
 
-  private async poolFrom(first: number, threads: number, options: ExplainOptions): Promise<Pool> {
+  private async poolFrom(first: number, options: ExplainOptions): Promise<Pool> {
     const { Pool } = await import('./threads/pool.js');
     const { found, session } = this.workspace;
     // All threads must see one clock. Stable text does not read it.
     const spec = options.stable ? this.spec : { ...this.spec, now: session.now };
     const names = found.inputs.map(({ name }) => name);
-    return new Pool({ spec, options, names, plan: (index) => this.fileAt(index, options) }, first, threads);
+    return new Pool({ spec, options, names, plan: (index) => this.fileAt(index, options) }, first);
   }
 
   private get hasDeepSchema(): boolean {

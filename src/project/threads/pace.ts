@@ -1,9 +1,10 @@
 // When a run is long enough for other threads to pay.
 
-/** Before this, V8 is still warming up, and the files so far say little about the rest. */
-const WARM_MS = 700;
-/** A new thread starts cold, and takes a core from V8's compilers, so it needs this much work of its own. */
-const MS_PER_THREAD = 1500;
+/** Before this, the files so far say little about the rest, which are taken to be of the usual size. */
+const WARM_MS = 500;
+const USUAL_FILE_MS = 25;
+/** A new thread starts cold, so it needs this much work of its own. */
+const MS_PER_THREAD = 1000;
 
 export class Pace {
   private readonly start = Date.now();
@@ -19,7 +20,7 @@ export class Pace {
   threadsWorth(done: number): number {
     if (this.jobs !== undefined && this.jobs > 1) return this.jobs;
     const elapsed = Date.now() - this.start;
-    if (elapsed < WARM_MS || done === 0) return 1;
-    return Math.floor(((elapsed / done) * (this.size - done)) / (MS_PER_THREAD + this.openingMs));
+    const perFile = elapsed < WARM_MS || done === 0 ? USUAL_FILE_MS : elapsed / done;
+    return Math.floor((perFile * (this.size - done)) / (MS_PER_THREAD + this.openingMs));
   }
 }

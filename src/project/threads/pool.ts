@@ -9,7 +9,7 @@ import type { ProjectSpec } from '../spec.js';
 import { Claims } from './claims.js';
 import type { Delivery, Share } from './serve.js';
 import { spawnWorker } from './spawn.js';
-import { tuneForLongRun } from './tuning.js';
+import { tuneForLongRun, tuneForThreads } from './tuning.js';
 
 const MOST_THREADS = 8;
 const BYTES_PER_THREAD = 2 ** 30;
@@ -50,6 +50,8 @@ export class Pool {
   private readonly ready = new Map<number, () => ProjectFile>();
   /** The file that the main thread has claimed and not yet begun. */
   private own: number | undefined;
+  private readonly mostThreads: number;
+  private threads = 1;
   private isClosed = false;
   private wake = (): void => {};
 
@@ -57,14 +59,18 @@ export class Pool {
   constructor(
     private readonly work: PoolWork,
     first: number,
-    threadsWorth: number,
   ) {
     this.claims = new Claims(work.names.length);
     this.claims.startAt(first);
     this.own = this.claims.tryNext();
-    tuneForLongRun();
-    const threads = canShare(work.spec) ? (work.spec.jobs ?? Math.min(threadsWorth, roomForThreads())) : 1;
-    for (let count = 1; count < threads; count++) this.hire();
+    this.mostThreads = canShare(work.spec) ? (work.spec.jobs ?? roomForThreads()) : 1;
+    if (this.mostThreads > 1) tuneForThreads();
+    else tuneForLongRun();
+  }
+
+  /** Adds workers until this many threads plan, the main one among them, or the machine has no room for more. */
+  growTo(threads: number): void {
+    for (; this.threads < Math.min(threads, this.mostThreads) && !this.isClosed; this.threads++) this.hire();
   }
 
   /** To be called for each index in turn. */
