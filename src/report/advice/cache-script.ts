@@ -17,7 +17,8 @@ import type { Trial } from './trial.js';
 
 /** The CTEs that `cte` reads, each after those that it reads itself, and `cte` last. */
 function needs(cte: CteDeclaration, ctes: readonly CteDeclaration[]): CteDeclaration[] {
-  const [seen, ordered] = [new Set<number>(), [] as CteDeclaration[]];
+  const seen = new Set<number>();
+  const ordered: CteDeclaration[] = [];
   const add = (id: number): void => {
     const found = seen.has(id) ? undefined : ctes.find((other) => other.id === id);
     seen.add(id);
