@@ -22,7 +22,7 @@ export function checkTokens(tokens: Tokens): void {
   if (!token) return;
   const span = tokens.spanOf({ ...token, end: token.start + 1 });
   if (token.code === JINJA) {
-    const advice = 'Run `dbt compile`, then explain the file that it writes under target/compiled.';
+    const advice = 'Run `dbt compile` in its project, and explain it again.';
     throw new SqlError(CONDITION, `This is a Jinja template, not SQL yet. ${advice}`, span);
   }
   if (token.text.startsWith('/'))
