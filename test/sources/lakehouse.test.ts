@@ -1,7 +1,9 @@
 // Tables that Spark, deltalake and pyiceberg wrote; see data/write-lakehouse.py.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import avsc from 'avsc';
 import { statisticsText } from '../../src/explain/logical-text.js';
 import { loadSchemaPath } from '../../src/sources/load.js';
 import { typeText } from '../../src/types/type-text.js';
@@ -123,6 +125,15 @@ describe('an Iceberg table', () => {
     [/-m\d\.avro: This cannot be read as Avro/, damaged((bytes, name) => (name.startsWith('snap') ? bytes : 'text'))],
   ])('that is malformed says %s', async (message, files) => {
     await expect(tableIn(files)).rejects.toThrow(message);
+  });
+
+  test('whose Avro claims an array of a billion items is refused', async () => {
+    const [long, text, bytes] = ['long', 'string', 'bytes'].map((name) => avsc.Type.forSchema(name));
+    const sync = Buffer.alloc(16, 7);
+    const meta = [long.toBuffer(1), text.toBuffer('avro.schema'), text.toBuffer('{"type":"array","items":"int"}')];
+    const block = [long.toBuffer(1), bytes.toBuffer(long.toBuffer(1e9))];
+    const file = Buffer.concat([Buffer.from('Obj\x01'), ...meta, long.toBuffer(0), sync, ...block, sync]);
+    await expect(tableIn(damaged(() => file))).rejects.toThrow(/an array is longer than its block/);
   });
 });
 

@@ -1,6 +1,6 @@
 // The only user of avsc, which is loaded on demand to keep start-up short.
 import { inflateRawSync } from 'node:zlib';
-import type { Schema } from 'avsc';
+import type { ForSchemaOptions, Schema } from 'avsc';
 import { isRecord } from '../../support/collections.js';
 import { Json } from '../../support/json.js';
 import { readBytes } from '../text-file.js';
@@ -15,19 +15,22 @@ async function unsnappy(block: Buffer): Promise<Uint8Array> {
   return (await import('hyparquet-compressors')).decompressSnappy(block.subarray(0, -4), length);
 }
 
-function codec(decompress: Decompress) {
+const DECOMPRESSORS: Readonly<Record<string, Decompress>> = {
+  null: (block) => block,
+  deflate: (block) => inflateRawSync(block),
+  snappy: unsnappy,
+  zstandard: async (block) => (await import('hyparquet-compressors')).decompressZstd(block),
+};
+
+function codec(decompress: Decompress, onBytes: (count: number) => void) {
   return (block: Buffer, done: (error: unknown, bytes?: Buffer) => void): void =>
     void Promise.resolve(block)
       .then(decompress)
-      .then((bytes) => done(null, Buffer.from(bytes)), done);
+      .then((bytes) => {
+        onBytes(bytes.length);
+        done(null, Buffer.from(bytes));
+      }, done);
 }
-
-const CODECS = {
-  null: codec((block) => block),
-  deflate: codec((block) => inflateRawSync(block)),
-  snappy: codec(unsnappy),
-  zstandard: codec(async (block) => (await import('hyparquet-compressors')).decompressZstd(block)),
-};
 
 /** Snapshot ids and timestamps do not fit a number. Nothing is written, so the rest serves only defaults in a schema. */
 const WIDE_LONG = {
@@ -44,12 +47,31 @@ export async function readAvro(path: string): Promise<Json[]> {
   const { default: avro } = await import('avsc');
   const bytes = readBytes(path);
   const long = avro.types.LongType.__with(WIDE_LONG);
-  const typeHook = (schema: Schema) => ((isRecord(schema) ? schema.type : schema) === 'long' ? long : undefined);
+  // The decoder believes an array's length, which in a damaged block may be billions. A real item takes a byte at least.
+  let itemsLeft = 0;
+  const codecs = Object.fromEntries(
+    Object.entries(DECOMPRESSORS).map(([name, decompress]) => [
+      name,
+      codec(decompress, (count) => (itemsLeft += count)),
+    ]),
+  );
+  class Item extends avro.types.LogicalType {
+    protected override _fromValue(value: unknown): unknown {
+      if (--itemsLeft < 0) throw new Error('an array is longer than its block');
+      return value;
+    }
+  }
+  const typeHook: ForSchemaOptions['typeHook'] = (schema, options) => {
+    if (!isRecord(schema)) return schema === 'long' ? long : undefined;
+    if (schema.type === 'long') return long;
+    if (schema.type !== 'array' || !('items' in schema) || schema.items instanceof Item) return undefined;
+    return avro.Type.forSchema({ type: 'array', items: new Item(schema.items, options) }, options);
+  };
   const parseHook = (schema: Schema) => avro.Type.forSchema(schema, { typeHook, wrapUnions: false });
   const decode = (resolve: (records: unknown[]) => void, reject: (error: unknown) => void): void => {
     const records: unknown[] = [];
     let isWhole = false;
-    new avro.streams.BlockDecoder({ codecs: CODECS, parseHook })
+    new avro.streams.BlockDecoder({ codecs, parseHook })
       // The decoder takes a file that was cut short for a shorter one. A whole one ends in its header's marker.
       .on('metadata', (_type, _codec, { sync }: { sync: Buffer }) => {
         isWhole = bytes.subarray(-sync.length).equals(sync);
