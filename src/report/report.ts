@@ -1,12 +1,13 @@
 import type { CteDeclaration } from '../cte/decision.js';
 import type { TreeLine } from '../explain/tree-text.js';
 import { createPrinter, type TextOptions } from '../ir/expression-text.js';
+import type { Printer } from '../ir/function-def.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import { compareText, groupBy, zip } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { ADAPTIVE } from '../support/settings/general.js';
-import { positionOf, type Source, type Span } from '../support/source.js';
+import { positionOf } from '../support/source.js';
 import type { Query } from '../syntax/query.js';
 import type { Statement } from '../syntax/statement.js';
 import { advise } from './advice/advise.js';
@@ -30,13 +31,11 @@ import { repeatedWork } from './repeated-work.js';
 import type { CteResult, Report, TableResult } from './result.js';
 
 export interface ReportInput extends Planned {
-  readonly source: Source;
-  readonly statement: Span;
+  readonly statement: Statement;
   readonly query: Query;
   readonly ctes: readonly CteDeclaration[];
   readonly views: readonly CteDeclaration[];
   readonly analyzed: LogicalPlan;
-  readonly parsed: Statement;
   readonly shownPlan: PhysicalPlan;
   readonly context: Context;
   readonly text: TextOptions;
@@ -44,8 +43,7 @@ export interface ReportInput extends Planned {
   readonly lines: readonly TreeLine<AnyPlan>[] | undefined;
   readonly withTree: boolean;
   readonly withWorkload: boolean;
-  /** The statement, when a drawing of it is wanted. */
-  readonly drawn?: Span | undefined;
+  readonly withDrawing: boolean;
   /** Absent when no what-if is wanted. */
   readonly replan?: Trial['replan'] | undefined;
 }
@@ -98,14 +96,15 @@ function measured(
   input: ReportInput,
   measurement: Measurement,
   fragile: FragileSharing,
+  printer: Printer,
 ): CteResult {
-  const decided = describeDecision(cte, input.decisions.get(cte.id), input.source);
+  const { source } = input.statement.span;
+  const decided = describeDecision(cte, input.decisions.get(cte.id), source);
   const counts = measurement.countsOf(cte.id);
   const { computed, reads, sites } = counts;
   const partlyShared = computed > 1 && sites.some((site) => site.runs.length < computed);
   const guessed = sites.some((site) => site.runs.some((run) => tableOf(run.operator)?.inferred));
   const culprit = decided.references === 1 && computed > 1 ? repeaterOf(cte, counts, input) : undefined;
-  const printer = createPrinter('plan', { ...input.text, showIds: false });
   return {
     ...decided,
     ...(decided.reason === 'non-deterministic' && isRandomOnPurpose(cte, input.ctes) && { reason: 'on-purpose' }),
@@ -118,7 +117,7 @@ function measured(
     causes:
       cte.view && decided.references < 2
         ? []
-        : causesOf(counts, { cte, source: input.source, settings: input.context.settings, printer }),
+        : causesOf(counts, { cte, source, settings: input.context.settings, printer }),
     ...(computed === 1 && fragile.has(cte.id) && { caveat: caveatText(fragile.get(cte.id), cte.span) }),
     ...(guessed && Number(decided.copies) > 1 && { uncertain: true }),
   };
@@ -145,7 +144,9 @@ function planWithOrigins(input: ReportInput): Pick<Report, 'plan' | 'margin' | '
 }
 
 export function buildReport(input: ReportInput): Report {
-  const { views, analyzed, context, replan, source, statement } = input;
+  const { views, analyzed, context, replan } = input;
+  const { span: statement } = input.statement;
+  const declarations = [...input.ctes, ...views];
   // What is amiss in a view with one reference is the doing of whatever reads it.
   const ctes = [...input.ctes, ...views.filter(({ view }) => view && view.references.length > 1)];
   const measurement = measure(input);
@@ -155,17 +156,20 @@ export function buildReport(input: ReportInput): Report {
     for (const fault of ignoreFaults(span)) context.assume(fault);
   const [caches, mergeTarget] = [cachesOf(measurement.runs), mergeTargetOf(input.query, measurement.runs, input.text)];
   const fragile = fragileSharing(measurement.runs, context.settings);
-  const results = new Map([...input.ctes, ...views].map((cte) => [cte, measured(cte, input, measurement, fragile)]));
+  const printer = createPrinter('plan', { ...input.text, showIds: false });
+  const results = new Map(declarations.map((cte) => [cte, measured(cte, input, measurement, fragile, printer)]));
   if (context.settings.get(ADAPTIVE)) {
     context.assume(
       'The initial adaptive plan shows no reuse, so counts come from the plan with adaptive execution off.',
     );
   }
-  const printer = createPrinter('plan', { ...input.text, showIds: false });
   const isGuessed = measurement.runs.some(({ operator }) => tableOf(operator)?.inferred);
   const advice =
     replan &&
-    advise({ analyzed, measurement, findings }, { statement: input.parsed, context, printer, ctes, isGuessed, replan });
+    advise(
+      { analyzed, measurement, findings },
+      { statement: input.statement, context, printer, ctes, isGuessed, replan },
+    );
   const described = Array.from(results, ([cte, result]) => {
     const whatIf = advice?.whatIfs.get(cte);
     return whatIf ? { ...result, whatIf } : result;
@@ -181,12 +185,12 @@ export function buildReport(input: ReportInput): Report {
     tables,
     ...(caches.length > 0 && { caches }),
     ...(mergeTarget && { mergeTarget }),
-    findings: publish(findings, source),
-    ...(input.withWorkload && { workload: workloadOf(measurement, [...input.ctes, ...views]) }),
-    ...(input.drawn && {
+    findings: publish(findings, statement.source),
+    ...(input.withWorkload && { workload: workloadOf(measurement, declarations) }),
+    ...(input.withDrawing && {
       drawing: draw({
-        statement: input.drawn,
-        declarations: [...input.ctes, ...views],
+        statement,
+        declarations,
         measurement,
         findings,
         fixed: advice?.fixed,

@@ -103,13 +103,11 @@ export function explainQuery(
     const whatIfs = options.whatIf === false ? undefined : (other: LogicalPlan): Planned => replan(other, execution);
     const input = {
       ...plans,
-      source: span.source,
-      statement: span,
+      statement,
       query,
       ctes,
       views: declaredViews(analyzed, decisions, substitution),
       analyzed,
-      parsed: statement,
       decisions,
       sparkFailures,
       context,
@@ -118,7 +116,7 @@ export function explainQuery(
       replan: whatIfs,
       withTree: options.tree !== false,
       withWorkload: options.workload === true,
-      drawn: options.drawing ? span : undefined,
+      withDrawing: options.drawing === true,
     };
     const report: Report = options.report === false ? {} : buildReport(input);
     return {
