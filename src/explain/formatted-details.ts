@@ -6,7 +6,7 @@ import type { LogicalPlan } from '../ir/plan.js';
 import { cachedOrdering } from '../physical/cached-plan.js';
 import { isAggregate, isJoin, type JoinExec, type PhysicalPlan } from '../physical/operator.js';
 import { operatorOutput } from '../physical/properties/output.js';
-import { quoteName } from '../support/names.js';
+import { quotedName } from '../support/names.js';
 import { scanDescription } from './iceberg-text.js';
 import { argumentsText, joinTypeText, listText, logicalNodeText } from './logical-text.js';
 import { operatorArguments } from './operator-text.js';
@@ -90,7 +90,7 @@ export function logicalDetails(plan: LogicalPlan, printer: Printer): string[] {
         return argumentLines(argumentsText(whole, scan, listText(plan.output, printer)));
       }
       const { format, name } = plan.table;
-      return argumentLines(argumentsText(format, listText(plan.output, printer), name.map(quoteName).join('.'), false));
+      return argumentLines(argumentsText(format, listText(plan.output, printer), quotedName(name), false));
     }
     case 'Range':
       return argumentLines(

@@ -3,9 +3,7 @@ import type { Attribute } from '../ir/expression.js';
 import type { Printer } from '../ir/function-def.js';
 import type { InsertIntoFiles } from '../ir/plan.js';
 import type { Table } from '../ir/table.js';
-import { quoteName } from '../support/names.js';
-
-const fullName = ({ name }: Table): string => name.map(quoteName).join('.');
+import { quotedName } from '../support/names.js';
 
 /** `columns` are all that the table has. The partitions that a filter leaves are not known, so none is listed. */
 export function hiveRelationText(
@@ -17,7 +15,7 @@ export function hiveRelationText(
   const list = (items: readonly Attribute[]): string => `[${items.map(printer.print).join(', ')}]`;
   const dataCount = columns.length - table.partitionColumns.length;
   const layout = `Data Cols: ${list(columns.slice(0, dataCount))}, Partition Cols: ${list(columns.slice(dataCount))}`;
-  return `HiveTableRelation [${fullName(table)}, ${table.serde}, ${layout}${isPruned ? ', Pruned Partitions: []' : ''}]`;
+  return `HiveTableRelation [${quotedName(table.name)}, ${table.serde}, ${layout}${isPruned ? ', Pruned Partitions: []' : ''}]`;
 }
 
 export function hiveInsertArguments(plan: Omit<InsertIntoFiles, 'child' | 'kind'>): string {
@@ -27,7 +25,12 @@ export function hiveInsertArguments(plan: Omit<InsertIntoFiles, 'child' | 'kind'
     (name) => `${name}=${fixed.has(name) ? `Some(${fixed.get(name)})` : 'None'}`,
   );
   const spec = partitions.length > 0 ? [`[${partitions.join(', ')}]`] : [];
-  return [fullName(table), table.serde, ...spec, overwrite, ifPartitionNotExists, `[${columnNames.join(', ')}]`].join(
-    ', ',
-  );
+  return [
+    quotedName(table.name),
+    table.serde,
+    ...spec,
+    overwrite,
+    ifPartitionNotExists,
+    `[${columnNames.join(', ')}]`,
+  ].join(', ');
 }

@@ -5,10 +5,10 @@ import { buildsScans } from '../ir/iceberg-table.js';
 import type { InsertIntoFiles, Join, LogicalPlan } from '../ir/plan.js';
 import { outputOf } from '../ir/schema.js';
 import type { Statistics } from '../ir/statistics.js';
-import type { FileFormat, Table } from '../ir/table.js';
+import type { FileFormat } from '../ir/table.js';
 import { bytesText, roundedCount } from '../support/bytes.js';
 import { isDrawnSeed } from '../support/context.js';
-import { qualifiedName, quoteName } from '../support/names.js';
+import { qualifiedName, quotedName } from '../support/names.js';
 import type { Script } from '../syntax/query.js';
 import { DOUBLE } from '../types/data-type.js';
 import { valueText } from '../types/value-text.js';
@@ -39,8 +39,6 @@ export const FORMAT_NAMES: Readonly<Record<FileFormat, string>> = {
   xml: 'XML',
 };
 
-export const changedTableText = ({ name }: Table): string => name.map(quoteName).join('.');
-
 export function commandName(plan: InsertIntoFiles): string {
   return plan.table.provider.insert === 'hive' ? 'InsertIntoHiveTable' : 'InsertIntoHadoopFsRelationCommand';
 }
@@ -62,7 +60,7 @@ export function insertArguments(plan: Omit<InsertIntoFiles, 'child' | 'kind'>, p
     FORMAT_NAMES[format],
     pairs(withPaths ? [...options, ['path', location]] : options),
     plan.overwrite ? 'Overwrite' : 'Append',
-    name.map(quoteName).join('.'),
+    quotedName(name),
     withPaths && name.length > 0
       ? `org.apache.spark.sql.execution.datasources.InMemoryFileIndex(${location})`
       : undefined,
@@ -160,7 +158,7 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
     case 'SubqueryAlias':
       return qualifiedName(plan.name);
     case 'View':
-      return `(${plan.name.map(quoteName).join('.')}, ${list(outputOf(plan))})`;
+      return `(${quotedName(plan.name)}, ${list(outputOf(plan))})`;
     case 'Subquery':
       return `${plan.correlated}`;
     case 'CTERelationDef':
@@ -196,7 +194,7 @@ function argumentsOf(plan: LogicalPlan, printer: Printer): string {
         plan.arrow ? ARROW_UDTF_TYPE : undefined,
       );
     case 'RowCommand':
-      return changedTableText(plan.table);
+      return quotedName(plan.table.name);
     case 'WriteTable':
       return writeArguments(plan, printer);
     case 'DeleteFromTable':

@@ -13,13 +13,13 @@ import {
 import type { BroadcastMode, ShufflePartitioning } from '../physical/partitioning.js';
 import { lacksInput, operatorOutput } from '../physical/properties/output.js';
 import { subqueryIdText, subqueryName } from '../physical/subquery.js';
+import { quotedName } from '../support/names.js';
 import { expressionArgument } from './expression-argument.js';
 import { batchScanArguments, deleteArguments, mergeArguments, writeArguments } from './iceberg-text.js';
 import {
   ARROW_UDF_TYPE,
   ARROW_UDTF_TYPE,
   argumentsText,
-  changedTableText,
   commandName,
   insertArguments,
   joinTypeText,
@@ -142,7 +142,7 @@ export function operatorArguments(plan: PhysicalPlan, printer: Printer): string 
         ? hiveScanArguments(plan, plan.hiveColumns, printer)
         : scanProperties(plan, printer, false).join(', ');
     case 'RowCommandExec':
-      return changedTableText(plan.table);
+      return quotedName(plan.table.name);
     case 'BatchScanExec':
       return batchScanArguments(plan, printer);
     case 'WriteTableExec':

@@ -1,6 +1,6 @@
 // Whether the plan of the edited text is the one that the edits were made for.
 import type { FindingRule } from '../report/result.js';
-import { at } from '../support/collections.js';
+import { at, sum } from '../support/collections.js';
 import { times } from '../support/text.js';
 import { typeText } from '../types/type-text.js';
 import type { Edit } from './proposals.js';
@@ -15,8 +15,7 @@ const HARMS: readonly (readonly [FindingRule, string])[] = [
 const findings = ({ outcome }: PlannedStatement, rule: FindingRule): number =>
   outcome.findings?.filter((finding) => finding.rule === rule).length ?? 0;
 
-export const scanCount = ({ outcome }: PlannedStatement): number =>
-  Object.values(outcome.scans ?? {}).reduce((sum, count) => sum + count, 0);
+export const scanCount = ({ outcome }: PlannedStatement): number => sum(Object.values(outcome.scans ?? {}));
 
 /** A column with no name is called by the text of its expression, which may hold ids. */
 const columnsText = ({ columns }: PlannedStatement): string =>

@@ -1,3 +1,4 @@
+import { EPHEMERAL_PREFIX } from '../support/names.js';
 import { inHost, positionOf, type Source, type Span } from '../support/source.js';
 import { oneLine } from '../support/text.js';
 import type { Finding } from './result.js';
@@ -34,7 +35,8 @@ export function placeOf(part: Partial<Place>, statement: Place): Place {
 export const subjectOf = ({ cte, view }: Pick<Finding, 'cte' | 'view'>): string | undefined => cte ?? view;
 
 /** dbt gives the CTE of an ephemeral model a prefix that the user never wrote. */
-export const ownName = (name: string): string => name.replace(/^__dbt__cte__/, '');
+export const ownName = (name: string): string =>
+  name.startsWith(EPHEMERAL_PREFIX) ? name.slice(EPHEMERAL_PREFIX.length) : name;
 
 export const shownSubject = ({ cte, view }: Pick<Finding, 'cte' | 'view'>): string | undefined =>
   cte === undefined ? view : ownName(cte);

@@ -16,3 +16,9 @@ export function mentioned(parts: readonly string[]): string {
   const text = qualifiedName(parts);
   return text.includes('`') ? text : `\`${text}\``;
 }
+
+/** With every part in backticks. */
+export const quotedName = (parts: readonly string[]): string => parts.map(quoteName).join('.');
+
+/** What dbt puts before the name of an ephemeral model, to make that of its CTE. */
+export const EPHEMERAL_PREFIX = '__dbt__cte__';

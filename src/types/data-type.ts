@@ -324,3 +324,6 @@ export function withoutCharTypes(type: DataType): DataType {
 export function toField({ name, type, nullable }: Field): Field {
   return { name, type, nullable };
 }
+
+/** The element of an array. Any other type stands for itself. */
+export const itemOf = (type: DataType): DataType => (type.kind === 'array' ? type.element : type);

@@ -9,6 +9,7 @@ import {
   DATE,
   DOUBLE,
   isNumeric,
+  itemOf,
   LONG,
   mapLeafTypes,
   NULL,
@@ -47,7 +48,6 @@ function structOf(members: readonly Member[], combine: (types: DataType[]) => Da
 
 const membersOf = (type: DataType): Member[] =>
   type.kind === 'struct' ? type.fields.map((field) => [field.name, field.type]) : [];
-const itemOf = (type: DataType): DataType => (type.kind === 'array' ? type.element : type);
 
 function commonType(a: DataType, b: DataType, format: Format): DataType {
   const common = (x: DataType, y: DataType): DataType => commonType(x, y, format);

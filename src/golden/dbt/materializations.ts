@@ -1,9 +1,11 @@
 // A change of materialization moves work between a model and its readers, so they are compared as one.
+
 import type { DbtModels } from '../../sources/dbt/compiled-files.js';
 import { type DbtNode, reached } from '../../sources/dbt/manifest.js';
 import { type DbtProject, isExpanded, isModel } from '../../sources/dbt/project.js';
 import { textAt } from '../../sources/dbt/values.js';
 import { groupBy } from '../../support/collections.js';
+import { EPHEMERAL_PREFIX } from '../../support/names.js';
 import { listed } from '../../support/text.js';
 import type { Golden } from '../format.js';
 import type { Judge, Verdict } from '../judge.js';
@@ -97,7 +99,7 @@ class Shifts {
   private wasInlined(node: DbtNode, readers: readonly DbtNode[]): boolean {
     const names = [node.name, textAt(this.project.manifest.details(node), 'alias')];
     return readers.some((reader) =>
-      this.goldenOf(reader)?.statements.some(({ ctes }) => names.some((name) => ctes.has(`__dbt__cte__${name}`))),
+      this.goldenOf(reader)?.statements.some(({ ctes }) => names.some((name) => ctes.has(EPHEMERAL_PREFIX + name))),
     );
   }
 

@@ -17,7 +17,7 @@ import { at, groupBy, partition, zip } from '../../support/collections.js';
 import type { Context } from '../../support/context.js';
 import type { Profile } from '../../support/releases/profile.js';
 import { NESTED_SCHEMA_PRUNING } from '../../support/settings/subqueries.js';
-import { arrayType, type DataType, structType } from '../../types/data-type.js';
+import { arrayType, type DataType, itemOf, structType } from '../../types/data-type.js';
 import type { Rule } from '../rule.js';
 import { scanOperation } from '../shared/scan-operation.js';
 import { countLeaves, isFieldAccess } from './nested-fields.js';
@@ -37,15 +37,13 @@ function takesPart({ fn, args }: Call): boolean {
   return isFunction(fn, ...LOOKUPS) ? isFoldable(at(args, 1)) : isFunction(fn, 'map_values', 'map_keys');
 }
 
-const elementOf = (type: DataType): DataType => (type.kind === 'array' ? type.element : type);
-
 /** What is needed of the array or map that `call` looks into, if `needed` is what is needed of its result. */
 function neededOfContainer(call: Call, needed: DataType): DataType {
   const container = typeOf(at(call.args, 0));
   if (container.kind === 'array') return { ...container, element: needed };
   if (container.kind !== 'map') return container;
-  if (isFunction(call.fn, 'map_keys')) return { ...container, key: elementOf(needed) };
-  return { ...container, value: isFunction(call.fn, 'map_values') ? elementOf(needed) : needed };
+  if (isFunction(call.fn, 'map_keys')) return { ...container, key: itemOf(needed) };
+  return { ...container, value: isFunction(call.fn, 'map_values') ? itemOf(needed) : needed };
 }
 
 /** What the lambda of `transform` or `filter` needs of an element, or undefined if it uses one whole. */
@@ -65,10 +63,10 @@ function readThroughArray(call: Call, needed: DataType, spark: Profile): Read | 
   if (!spark.has('prunesFieldsThroughLambdas') || call.type.kind !== 'array') return undefined;
   if (isFunction(call.fn, 'slice', 'reverse', 'shuffle')) return readThrough(at(call.args, 0), needed, spark);
   const own = isFunction(call.fn, 'transform', 'filter') ? neededByLambda(call, spark) : undefined;
-  const parts = own && isFunction(call.fn, 'filter') ? [...own, elementOf(needed)] : own;
+  const parts = own && isFunction(call.fn, 'filter') ? [...own, itemOf(needed)] : own;
   if (!parts?.length) return undefined;
   const array = at(call.args, 0);
-  return readThrough(array, arrayType(narrowed(elementOf(typeOf(array)), parts)), spark);
+  return readThrough(array, arrayType(narrowed(itemOf(typeOf(array)), parts)), spark);
 }
 
 /** Follows a chain of extractions down to its column. */
@@ -80,7 +78,7 @@ function readThrough(e: Expression, needed: DataType, spark: Profile): Read | un
       : readThroughArray(e, needed, spark);
   if (e.kind === 'GetStructField') return readThrough(e.child, structType([{ ...fieldOf(e), type: needed }]), spark);
   if (e.kind !== 'GetArrayStructFields') return undefined;
-  return readThrough(e.child, arrayType(structType([{ ...fieldOf(e), type: elementOf(needed) }])), spark);
+  return readThrough(e.child, arrayType(structType([{ ...fieldOf(e), type: itemOf(needed) }])), spark);
 }
 
 /** What the functions in a chain read besides the column at its end. */
@@ -99,7 +97,7 @@ function readsOf(e: Expression, spark: Profile): Read[] {
 
 /** `whole` with only the fields that occur in one of `parts`, in their original order. */
 function narrowed(whole: DataType, parts: readonly DataType[]): DataType {
-  if (whole.kind === 'array') return { ...whole, element: narrowed(whole.element, parts.map(elementOf)) };
+  if (whole.kind === 'array') return { ...whole, element: narrowed(whole.element, parts.map(itemOf)) };
   if (whole.kind === 'map') {
     const maps = parts.filter((part) => part.kind === 'map');
     const [keys, values] = [maps.map(({ key }) => key), maps.map(({ value }) => value)];
@@ -133,7 +131,7 @@ function narrowedColumn(column: Attribute, reads: readonly Read[] | undefined): 
 
 function partType({ fn, args, type }: Call): DataType {
   const container = typeOf(at(args, 0));
-  if (container.kind !== 'map') return elementOf(container);
+  if (container.kind !== 'map') return itemOf(container);
   if (isFunction(fn, ...LOOKUPS) || type.kind !== 'array') return container.value;
   return { ...type, element: isFunction(fn, 'map_keys') ? container.key : container.value };
 }
@@ -148,7 +146,7 @@ function overNarrowed(root: Expression, columns: ReadonlyMap<number, Attribute>,
     const next = mapExpressionChildren(e, walk);
     if (next.kind === 'Call' && takesPart(next)) return { ...next, type: partType(next) };
     if (!isFieldAccess(e) || !isFieldAccess(next) || !readThrough(e, typeOf(e), spark)) return next;
-    const struct = elementOf(typeOf(next.child));
+    const struct = itemOf(typeOf(next.child));
     const ordinal = struct.kind === 'struct' ? struct.fields.findIndex(({ name }) => name === fieldOf(e).name) : -1;
     return { ...next, ordinal, name: next.kind === 'GetStructField' ? undefined : next.name };
   };

@@ -1,15 +1,16 @@
 // dbt puts each ephemeral model that a model needs at the head of its WITH, as `__dbt__cte__NAME as (…)`.
+
 import { tokenize } from '../../parser/lexer.js';
+import { EPHEMERAL_PREFIX } from '../../support/names.js';
 import type { Range } from './alignment.js';
 
-const PREFIX = '__dbt__cte__';
 /** dbt 2 leaves the model's own WITH alone, and makes the model a subquery between these marks. */
 const WRAPPER = /--EPHEMERAL-SELECT-WRAPPER-START\s+select \* from \(|--EPHEMERAL-SELECT-WRAPPER-END\s+\)/g;
 
 const blank = (text: string): string => ' '.repeat(text.length);
 
 /** Whether a CTE of this name is an ephemeral model. */
-export const isInjected = (name: string): boolean => name.startsWith(PREFIX);
+export const isInjected = (name: string): boolean => name.startsWith(EPHEMERAL_PREFIX);
 
 /** Its range runs from the name to the closing parenthesis. */
 export interface Injection extends Range {
@@ -20,10 +21,10 @@ export interface Injection extends Range {
 
 /** The alias of the ephemeral model that a CTE of this name holds. */
 export const ephemeralNamed = (cte: string): string | undefined =>
-  cte.startsWith(PREFIX) ? cte.slice(PREFIX.length) : undefined;
+  cte.startsWith(EPHEMERAL_PREFIX) ? cte.slice(EPHEMERAL_PREFIX.length) : undefined;
 
 export function injectionsIn(sql: string): Injection[] {
-  if (!sql.includes(PREFIX)) return [];
+  if (!sql.includes(EPHEMERAL_PREFIX)) return [];
   const found: Injection[] = [];
   let [depth, name, start, bodyStart] = [0, '', 0, 0];
   for (const token of tokenize(sql)) {
@@ -34,7 +35,7 @@ export function injectionsIn(sql: string): Injection[] {
       name = '';
     } else if (depth === 0 && token.code !== 'AS') {
       const word = token.text.replaceAll('`', '');
-      if (!word.startsWith(PREFIX) && !['WITH', 'RECURSIVE', ','].includes(token.code)) break;
+      if (!word.startsWith(EPHEMERAL_PREFIX) && !['WITH', 'RECURSIVE', ','].includes(token.code)) break;
       [name, start] = [ephemeralNamed(word) ?? '', token.start];
     }
   }
