@@ -1,13 +1,6 @@
 // What the customs of naming say about a column.
+import { wordsOf } from '../support/text.js';
 import { BOOLEAN, DATE, type DataType, DOUBLE, INT, LONG, TIMESTAMP } from '../types/data-type.js';
-
-function wordsOf(name: string): string[] {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .toLowerCase()
-    .split(/[^a-z\d]+/)
-    .filter(Boolean);
-}
 
 const CUSTOMS: readonly (readonly [RegExp, DataType])[] = [
   [/(_id|key|_sk)$/, LONG],

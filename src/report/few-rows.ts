@@ -1,33 +1,23 @@
 // Whether an operator yields few rows, whatever the size of the tables below it. Row counts are not known, so a grouping
 // is judged by the types and names of its keys.
-import type { Attribute, Expression } from '../ir/expression.js';
+import { type Attribute, type Expression, isCall } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import { isFunction } from '../ir/function-names.js';
 import { isLeftExistence } from '../ir/plan.js';
 import { mentionsOf } from '../ir/properties.js';
 import { rangeLength } from '../ir/range-length.js';
-import { typeOf } from '../ir/schema.js';
+import { fieldOf, typeOf } from '../ir/schema.js';
 import { isAggregate, isJoin, isPhysical, type PhysicalPlan } from '../physical/operator.js';
 import type { Settings } from '../support/settings/setting.js';
 import { memoize } from '../tree/memo.js';
 import { isFloating } from '../types/data-type.js';
 import { type AnyPlan, childrenOf, columnsOf, expressionsIn, feedersOf, tableOf, workOf } from './executed.js';
+import { namesIdentifier, namesKind } from './names.js';
 import { isSmall, sourcesOf } from './sizes.js';
 
 const FEW_ROWS = 100_000;
 /** The combinations of more keys than this are many, even if each has few values. */
 const MOST_KEYS = 4;
-
-/** The last word of a column that tells one entity from another, and the words that make it a kind of them instead. */
-const IDENTIFIER = /^(\w*id|key|sk|pk|number|num|no|nr|email|name|title|url|hash|token|address|phone|ip|user|sku)$/;
-const KIND =
-  /^(year|quarter|month|week|day|date|hour|period|country|region|state|status|type|category|group|tier|channel|platform|currency|paid|valid)$/;
-
-const wordsOf = (name: string): string[] => name.split(/_|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
-const namesKind = (name: string): boolean => wordsOf(name).some((word) => KIND.test(word));
-
-export const namesIdentifier = (name: string): boolean =>
-  !namesKind(name) && IDENTIFIER.test(wordsOf(name).at(-1) ?? '');
 
 function isIdentifier({ name, type }: Attribute): boolean {
   return namesIdentifier(name) || (!namesKind(name) && (isFloating(type) || type.kind.startsWith('timestamp')));
@@ -37,8 +27,15 @@ const roundsTime = (e: Expression): boolean =>
   e.kind === 'Call' &&
   isFunction(e.fn, 'date_trunc', 'date_format', 'year', 'quarter', 'month', 'weekofyear', 'dayofweek', 'dayofmonth');
 
-/** The columns that decide how many values `keys` have, traced through aliases. */
-function columnsBehind(keys: readonly Expression[], feeders: readonly AnyPlan[]): Attribute[] {
+/** The name of the field, or the key of the map, that an expression picks. */
+function partPicked(e: Expression): string | undefined {
+  if (e.kind === 'GetStructField') return fieldOf(e).name;
+  const key = isCall(e, 'GetMapValue') ? e.args[1] : undefined;
+  return key?.kind === 'Literal' && typeof key.value === 'string' ? key.value : undefined;
+}
+
+/** For each key, the columns that decide how many values it has, traced through aliases. A part bears its own name. */
+function columnsBehind(keys: readonly Expression[], feeders: readonly AnyPlan[]): Attribute[][] {
   const aliases = feeders.flatMap(expressionsIn).filter((e) => e.kind === 'Alias');
   const definitions = new Map(aliases.map(({ id, child }) => [id, child]));
   const seen = new Set<number>();
@@ -47,13 +44,26 @@ function columnsBehind(keys: readonly Expression[], feeders: readonly AnyPlan[])
     if (e.kind === 'CaseWhen')
       return [...e.branches.map(({ value }) => value), e.otherwise ?? []].flat().flatMap(trace);
     if (e.kind === 'If') return [e.whenTrue, e.whenFalse].flatMap(trace);
-    if (e.kind !== 'Attribute') return expressionTree.children(e).flatMap(trace);
+    if (e.kind !== 'Attribute') {
+      const [name, columns] = [partPicked(e), expressionTree.children(e).flatMap(trace)];
+      return name === undefined ? columns : columns.map((column) => ({ ...column, name, type: typeOf(e) }));
+    }
     if (seen.has(e.id)) return [];
     seen.add(e.id);
     const definition = definitions.get(e.id);
     return definition ? trace(definition) : [e];
   };
-  return keys.flatMap(trace);
+  return keys.map((key) => {
+    seen.clear();
+    return trace(key);
+  });
+}
+
+function areFewKinds(keys: readonly Expression[], feeders: readonly AnyPlan[]): boolean {
+  const behind = columnsBehind(keys, feeders);
+  // Keys that are taken from one column vary together, and so count once.
+  const sources = new Set(behind.map((columns, index) => columns.map(({ id }) => id).join() || index));
+  return sources.size <= MOST_KEYS && !behind.flat().some(isIdentifier);
 }
 
 /** Whether the rows of `input` have few combinations of `keys`. */
@@ -65,7 +75,7 @@ function isCoarse(keys: readonly Expression[], input: PhysicalPlan, settings: Se
     const ids = new Set(columnsOf(feeder).map(({ id }) => id));
     return columns.every(({ id }) => ids.has(id));
   };
-  if (keys.length <= MOST_KEYS && !columnsBehind(keys, feeders).some(isIdentifier)) return true;
+  if (areFewKinds(keys, feeders)) return true;
   // A side of a join that has few rows bounds the keys that it alone supplies.
   const sides = feeders.flatMap((feeder) => (workOf(feeder) === 'join' ? childrenOf(feeder) : []));
   return (

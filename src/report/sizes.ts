@@ -8,6 +8,7 @@ import { BROADCAST_THRESHOLD } from '../support/settings/general.js';
 import type { Settings } from '../support/settings/setting.js';
 import { memoize } from '../tree/memo.js';
 import { type AnyPlan, childrenOf, scanIn, tableOf } from './executed.js';
+import { namesReferenceData } from './names.js';
 import { totalSize } from './ranking.js';
 import type { FindingSize } from './result.js';
 
@@ -51,13 +52,18 @@ export function sizeOfTables(tables: readonly Table[]): FindingSize {
   );
 }
 
+/** What a table counts for in telling small from large. With no size, only reference data is taken to be small. */
+export function weightOf(table: Table): number {
+  return Number(table.sizeInBytes ?? (namesReferenceData(table) ? 0 : Infinity));
+}
+
 const bytesBelow = memoize((operator: AnyPlan): number => {
   const table = inputOf(operator);
-  if (table) return Number(table.sizeInBytes ?? Infinity);
+  if (table) return weightOf(table);
   return sourcesOf(operator).reduce((sum, source) => sum + bytesBelow(source), 0);
 });
 
-/** Whether the tables that feed an operator are known to be small. */
+/** Whether the tables that feed an operator are small. */
 export const isSmall = (operator: AnyPlan, settings: Settings): boolean => bytesBelow(operator) <= smallBytes(settings);
 
 const KEEPS_ROWS = /^(\w+Exchange|Project|ColumnarToRow|Sort|Coalesce|Union|Window|InMemoryTableScan)Exec$/;

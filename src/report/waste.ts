@@ -6,7 +6,7 @@ import { childrenOf } from './executed.js';
 import { hasFewRows } from './few-rows.js';
 import { largestFirst } from './ranking.js';
 import type { FindingSize } from './result.js';
-import { inputOf, inputsOf, isSmall, sizeOfTables, smallBytes } from './sizes.js';
+import { inputOf, inputsOf, isSmall, sizeOfTables, smallBytes, weightOf } from './sizes.js';
 
 export interface Waste {
   /** The joins, aggregates and so on that are worth running once. */
@@ -25,7 +25,7 @@ export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefine
   const scans = repeated.filter(({ work }) => work === 'scan').map(({ runs }) => runs.map(({ operator }) => operator));
   const again = scans.map(rereading);
   const rereads = again.flat().flatMap((scan) => inputOf(scan) ?? []);
-  const readsMuchAgain = rereads.some(({ sizeInBytes = Infinity }) => sizeInBytes > smallBytes(settings));
+  const readsMuchAgain = rereads.some((table) => weightOf(table) > smallBytes(settings));
   if (!readsMuchAgain && again.some((scansAgain) => scansAgain.length === 0)) return undefined;
   const operators = repeated.reduce((sum, { runs }) => sum + runs.length - 1, 0);
   if (readsMuchAgain) {

@@ -13,6 +13,9 @@ describe('nested-loop-join', () => {
   test.each([
     ['p.purchase_id = 7', 0],
     ["p.state = '{outlet_id}'", 0],
+    ['p.purchase_id IN (7, 8)', 0],
+    ["(p.state = '{outlet_id}' OR p.state = '{outlet_name_strip}')", 0],
+    ["(p.purchase_id = 7 OR p.state = 'paid')", 1],
     ["p.state = 'paid'", 1],
     ["p.run_id = '{run_id}' AND s.run_id = '{run_id}'", 1],
   ])('with no sizes, a lookup of one identifier is taken to be small: %s', (filter, count) => {

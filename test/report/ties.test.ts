@@ -1,3 +1,4 @@
+import { Session } from '../../src/session/index.js';
 import { explained } from '../support/shop.js';
 
 const SPLIT = 'SELECT shopper_id FROM c WHERE n <= 10 UNION ALL SELECT shopper_id FROM c WHERE n > 10';
@@ -41,6 +42,39 @@ test.each([
   ],
 ])('no alarm when %s', (_, body, readers) => {
   expect(alarms(body, readers)).toEqual([]);
+});
+
+test.each([
+  ['code', 'valid_from', 'label', 0],
+  ['item_id', 'effectiveTime DESC', 'label', 0],
+  ['item_id', 'coalesce(business_end_date, current_date)', 'label', 0],
+  ['item_id', 'version', 'shop_id', 1],
+  ['item_id', 'updated_at', 'label', 1],
+  ['label', 'price, lineid', 'code', 0],
+  ['label', 'price, prepaid', 'code', 1],
+])('names tell of keys: by %s, in the order of %s, reading %s', (partition, order, read, count) => {
+  const { findings } = explained(
+    `WITH c AS (SELECT ${read} AS x, row_number() OVER (PARTITION BY ${partition} ORDER BY ${order}) n FROM items)
+    SELECT x FROM c WHERE n = 1 UNION ALL SELECT x FROM c WHERE n > 1`,
+    Session.builder().infer().build(),
+  );
+  expect(findings.filter(({ rule }) => rule === 'inconsistent-rows')).toHaveLength(count);
+});
+
+test('a version from another table than the partition makes no history', () => {
+  const { findings } = explained(
+    `WITH c AS (SELECT h.label, row_number() OVER (PARTITION BY s.code ORDER BY h.valid_from) n
+      FROM shops s JOIN holidays h ON h.town = s.town)
+    SELECT label FROM c WHERE n = 1 UNION ALL SELECT label FROM c WHERE n > 1`,
+    Session.builder().infer().build(),
+  );
+  expect(findings.map(({ rule }) => rule)).toContain('inconsistent-rows');
+});
+
+test('rows that differ only in an earlier numbering of their ties are alike', () => {
+  const inner = 'SELECT shopper_id, total, row_number() OVER (PARTITION BY shopper_id ORDER BY total) m FROM purchases';
+  const outer = `SELECT shopper_id, m, row_number() OVER (PARTITION BY shopper_id ORDER BY total DESC) n FROM (${inner})`;
+  expect(alarms(outer, 'SELECT m FROM c WHERE n = 1 UNION ALL SELECT m FROM c WHERE n > 1')).toEqual([]);
 });
 
 test('the finding goes to the view whose readers differ, and not to the CTE inside it', () => {

@@ -41,6 +41,32 @@ test('work on small inputs is no finding, and the threshold says what is small',
   expect(rulesOf(recomputing('VALUES 1, 2, 3 AS t(k)'))).toEqual([]);
 });
 
+test.each([
+  ['reference_data.clinics', []],
+  ['sales.postcode_lookup', []],
+  ['sales.references', ['recomputed']],
+])('with no size, a name may say that a table is small: %s', (table, rules) => {
+  const { findings } = explained(recomputing(table), Session.builder().infer().build());
+  expect(findings.map(({ rule }) => rule)).toEqual(rules);
+});
+
+test('a stated size outweighs the name', () => {
+  const table =
+    "CREATE TABLE big_lookup (k INT) USING parquet TBLPROPERTIES ('spark.sql.statistics.totalSize' = '2000000000')";
+  expect(rulesOf(`${table}; ${recomputing('big_lookup')}`)).toEqual(['recomputed']);
+});
+
+test.each([
+  ["agent['os'], agent['browser'], device.make, device.model, device.size", []],
+  ["agent['os'], agent['user_id']", ['single-partition']],
+  ['device.make, device.serial_number', ['single-partition']],
+])('the parts of one column count as one key, and are told by their own names: %s', (keys, rules) => {
+  const sql = `CREATE TABLE hits (agent MAP<STRING, STRING>,
+      device STRUCT<make STRING, model STRING, size INT, serial_number STRING>) USING parquet;
+    SELECT n / sum(n) OVER () FROM (SELECT count(*) n FROM hits GROUP BY ${keys})`;
+  expect(rulesOf(sql)).toEqual(rules);
+});
+
 test('a CTE that repeats only because its reader does leaves the finding to that one', () => {
   const { findings } = explained(`WITH a AS (SELECT shopper_id k, sum(total) t FROM purchases GROUP BY 1),
     b AS (SELECT * FROM a) SELECT * FROM b WHERE k < 5 UNION ALL SELECT * FROM b WHERE k > 1`);

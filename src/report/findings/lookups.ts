@@ -1,18 +1,28 @@
-// A join whose one side is narrowed to a single entity, as by `shopper_id = 42`, has few rows to compare.
+// A join whose one side is narrowed to one entity or a few, as by `shopper_id = 42`, has few rows to compare.
 import { isConstant, isUnknown } from '../../functions/core/unknown.js';
 import { conjuncts } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import type { Expression } from '../../ir/expression.js';
 import { isInnerLike, type Join, type LogicalPlan } from '../../ir/plan.js';
-import { namesIdentifier } from '../few-rows.js';
+import { wordsOf } from '../../support/text.js';
+import { namesIdentifier } from '../names.js';
 
-/** The constant that a test equates with an identifier. A variable's name may say so where the column's does not. */
-function pickedBy(test: Expression): number[] {
-  if (test.kind !== 'Comparison' || test.operator !== '=') return [];
-  const [column, value] = isConstant(test.left) ? [test.right, test.left] : [test.left, test.right];
+/** A variable's name may say that it is an identifier where the column's does not. */
+function picked(column: Expression, value: Expression): number[] {
   if (column.kind !== 'Attribute' || !isConstant(value)) return [];
-  const variable = isUnknown(value) ? value.spelling.replace(/\W/g, '') : '';
-  return namesIdentifier(column.name) || namesIdentifier(variable) ? [expressionKey(value)] : [];
+  // One that stands for an expression may end in its methods, as `user_id_strip` does.
+  const words = isUnknown(value) ? wordsOf(value.spelling) : [];
+  const names = [column.name, ...words.map((_, index) => words.slice(0, index + 1).join('_'))];
+  return names.some(namesIdentifier) ? [expressionKey(value)] : [];
+}
+
+/** The constants that a test equates with an identifier, if each of its alternatives has one. */
+function pickedBy(test: Expression): number[] {
+  const ofAll = (picks: readonly number[][]): number[] => (picks.every(({ length }) => length > 0) ? picks.flat() : []);
+  if (test.kind === 'Or') return ofAll([test.left, test.right].map((side) => conjuncts(side).flatMap(pickedBy)));
+  if (test.kind === 'In') return ofAll(test.list.map((item) => picked(test.child, item)));
+  if (test.kind !== 'Comparison' || test.operator !== '=') return [];
+  return isConstant(test.left) ? picked(test.right, test.left) : picked(test.left, test.right);
 }
 
 /** The identifiers to which all the rows of `plan` belong. */
