@@ -5,7 +5,10 @@ import { wordsOf } from '../support/text.js';
 const KEY = /^(\w*id|key|sk|pk)$/;
 const ENDS_LIKE_KEY = /(paid|valid|void|hybrid|liquid|fluid|solid|android)$|^(aid|bid|grid|mid)$/;
 /** These too tell one entity from another, though they need not be unique. */
-const LABEL = /^(number|num|no|nr|email|name|title|url|hash|token|address|phone|ip|user|sku)$/;
+const LABEL = /^(number|num|no|nr|email|title|url|hash|token|address|phone|ip|user|sku)$/;
+/** People and files have many names. Products, events, shops and the like have few. */
+const NAME =
+  /^name$|(user|customer|client|member|person|patient|employee|account|first|last|full|display|file|host|domain) ?name$/;
 const KIND =
   /^(year|quarter|month|week|day|date|hour|period|country|region|state|status|type|category|tier|channel|platform|currency|paid|valid)$/;
 const VERSION =
@@ -23,7 +26,7 @@ export const namesKind = (column: string): boolean =>
 
 /** One of many entities, as `shopper_id` and `email` do and `country_id` does not. */
 export const namesIdentifier = (column: string): boolean =>
-  !namesKind(column) && (namesKey(column) || LABEL.test(lastWord(column)));
+  !namesKind(column) && (namesKey(column) || LABEL.test(lastWord(column)) || NAME.test(wordsOf(column).join(' ')));
 
 /** What tells an entity's rows apart in a table that keeps its history. */
 export const namesVersion = (column: string): boolean => VERSION.test(wordsOf(column).join(' '));

@@ -1,8 +1,9 @@
 // Which of the repeated work of a CTE or view is worth avoiding, and how much that is.
+import { partition } from '../support/collections.js';
 import type { Settings } from '../support/settings/setting.js';
 import type { Counts, Site } from './counts.js';
 import { rereading } from './disjoint.js';
-import { childrenOf } from './executed.js';
+import { type AnyPlan, childrenOf } from './executed.js';
 import { hasFewRows } from './few-rows.js';
 import { largestFirst } from './ranking.js';
 import type { FindingSize } from './result.js';
@@ -17,6 +18,17 @@ export interface Waste {
 /** Whether several runs of an operator work on more than a few rows. */
 export function isHeavy({ runs }: Site, settings: Settings): boolean {
   return runs.filter(({ operator }) => childrenOf(operator).some((input) => !hasFewRows(input, settings))).length > 1;
+}
+
+/** One join, and besides only aggregates in its stage, which take its rows as they come. */
+function isLoneJoin(sites: readonly Site[]): boolean {
+  const [joins, others] = partition(sites, ({ work }) => work === 'join');
+  const [join] = joins;
+  if (!join || joins.length > 1) return false;
+  const isInStage = (operator: AnyPlan): boolean =>
+    join.runs.some((run) => run.operator === operator) ||
+    (operator.kind !== 'ShuffleExchangeExec' && childrenOf(operator).some(isInStage));
+  return others.every(({ work, runs }) => work === 'aggregate' && runs.every(({ operator }) => isInStage(operator)));
 }
 
 /** Undefined where all that is done again is done on small inputs, or on different partitions. */
@@ -38,7 +50,6 @@ export function wasteOf({ sites }: Counts, settings: Settings): Waste | undefine
     .map(({ runs }) => sizeOfTables(runs.slice(1).flatMap(({ operator }) => inputsOf(operator))))
     .sort(largestFirst);
   // Sharing one join over shared shuffles trades a merge for a shuffle, which is worth weighing only with sizes.
-  const isLoneJoin = heavy.length === 1 && heavy[0]?.work === 'join';
-  if (isLoneJoin && largest?.bytes === undefined && largest?.leastBytes === undefined) return undefined;
+  if (isLoneJoin(heavy) && largest?.bytes === undefined && largest?.leastBytes === undefined) return undefined;
   return largest && { sites: new Set(heavy), size: { ...largest, operators } };
 }

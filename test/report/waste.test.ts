@@ -67,10 +67,31 @@ test.each([
   expect(rulesOf(sql)).toEqual(rules);
 });
 
+test.each([
+  ['product_name', []],
+  ['eventName, shop_name', []],
+  ['customer_name', ['single-partition']],
+  ['username', ['single-partition']],
+])('a share of the total by %s', (keys, rules) => {
+  const sql = `SELECT count(*) / sum(count(*)) OVER () FROM sales GROUP BY ${keys}`;
+  expect(explained(sql, Session.builder().infer().build()).findings.map(({ rule }) => rule)).toEqual(rules);
+});
+
 test('a CTE that repeats only because its reader does leaves the finding to that one', () => {
   const { findings } = explained(`WITH a AS (SELECT shopper_id k, sum(total) t FROM purchases GROUP BY 1),
     b AS (SELECT * FROM a) SELECT * FROM b WHERE k < 5 UNION ALL SELECT * FROM b WHERE k > 1`);
   expect(findings).toMatchObject([{ cte: 'b', message: 'its aggregate runs 2 times, in a' }]);
+});
+
+test.each([
+  ['several readers', 'UNION ALL SELECT state, t FROM a WHERE t < 0', ['a']],
+  ['one reader', '', ['b']],
+])('a roll-up of the few rows of a CTE with %s makes one finding between them', (_, more, ctes) => {
+  const { findings } =
+    explained(`WITH a AS (SELECT state, year(placed_at) y, sum(total) t FROM purchases GROUP BY 1, 2),
+    b AS (SELECT state, sum(t) t FROM a GROUP BY 1)
+    SELECT * FROM b WHERE state < 'k' UNION ALL SELECT * FROM b WHERE state > 'c' ${more}`);
+  expect(findings.map(({ cte }) => cte)).toEqual(ctes);
 });
 
 test('a top-N that reads a large table again is a finding, though its window gets few rows', () => {
@@ -84,6 +105,16 @@ test('one join over shared shuffles is a finding only where it is known to be la
     TABLE j UNION ALL TABLE j`;
   const guessed = Session.builder().infer().build();
   expect([rulesOf(sql), explained(sql, guessed).findings]).toEqual([['recomputed'], []]);
+});
+
+test('with no sizes, an aggregate in the stage of that join makes no finding of it, and a window does', () => {
+  const rules = (list) =>
+    explained(
+      `WITH j AS (SELECT ${list} FROM purchases p JOIN shoppers s USING (shopper_id)) TABLE j UNION ALL TABLE j`,
+      Session.builder().infer().build(),
+    ).findings.map(({ rule }) => rule);
+  expect(rules('DISTINCT shopper_id, p.total, s.tier')).toEqual([]);
+  expect(rules('s.tier, rank() OVER (PARTITION BY shopper_id ORDER BY p.total)')).toEqual(['recomputed']);
 });
 
 test('findings are listed by their size', () => {

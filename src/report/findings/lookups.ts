@@ -13,7 +13,7 @@ function picked(column: Expression, value: Expression): number[] {
   // One that stands for an expression may end in its methods, as `user_id_strip` does.
   const words = isUnknown(value) ? wordsOf(value.spelling) : [];
   const names = [column.name, ...words.map((_, index) => words.slice(0, index + 1).join('_'))];
-  return names.some(namesIdentifier) ? [expressionKey(value)] : [];
+  return names.some(namesIdentifier) || words.includes('name') ? [expressionKey(value)] : [];
 }
 
 /** The constants that a test equates with an identifier, if each of its alternatives has one. */

@@ -1,4 +1,4 @@
-import { at } from '../../support/collections.js';
+import { at, partition } from '../../support/collections.js';
 import { spanKey } from '../../support/source.js';
 import { listed } from '../../support/text.js';
 import { callName } from '../calls.js';
@@ -7,7 +7,7 @@ import type { Site } from '../counts.js';
 import { originOf } from '../executed.js';
 import { ownName } from '../place.js';
 import { repeatedWork, runsText } from '../repeated-work.js';
-import { wasteOf } from '../waste.js';
+import { isHeavy, wasteOf } from '../waste.js';
 import type { FindingCheck } from './check.js';
 import { callRuns, type Scene } from './scene.js';
 
@@ -17,6 +17,16 @@ const COSTLY = new Set(['join', 'aggregate', 'window', 'recursion', 'UDF']);
 function isReadersDoing({ runs }: Site, cte: number): boolean {
   const references = runs.map(({ operator }) => originOf(operator).find((entry) => entry.cte === cte)?.reference);
   return new Set(references.map((span) => span && spanKey(span))).size === 1 && servesSeveral(runs, cte);
+}
+
+/** The CTE only rolls up a few rows of another, which its several readers repeat, and which has the finding. */
+function isRollUp(sites: readonly Site[], { measurement, settings }: Scene): boolean {
+  const [heavy, light] = partition(sites, (site) => isHeavy(site, settings));
+  const isToldBelow = ({ own, runs }: Site): boolean => {
+    const inner = originOf(at(runs, 0).operator)[0]?.cte;
+    return !own && inner !== undefined && (measurement.decisions.get(inner)?.references ?? 0) > 1;
+  };
+  return light.some(({ own }) => own) && heavy.length > 0 && heavy.every(isToldBelow);
 }
 
 /** Where none of the work is in the CTE's own text, the CTEs and views whose text has it. */
@@ -40,7 +50,7 @@ export const recomputed: FindingCheck = {
     const sites = [...waste.sites].filter(
       (site) => COSTLY.has(site.work ?? '') && (site.own || multiplies) && !isReadersDoing(site, cte.id),
     );
-    const operators = repeatedWork({ sites });
+    const operators = isRollUp(sites, scene) ? [] : repeatedWork({ sites });
     const udfs = callRuns([cte], scene).filter(({ call, runs }) => call.kind === 'PythonUdf' && runs > 1);
     const work =
       udfs.length > 0
