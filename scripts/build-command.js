@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { rolldown } from 'rolldown';
+import { fasterBuiltins } from './faster-builtins.js';
 
 // Chalk is always told whether to colour. Finding that out for itself would load Node's terminal and network code.
 const noColourDetection = {
@@ -23,7 +24,7 @@ export async function buildCommand({ apart, debug }) {
     platform: 'node',
     transform: { target: 'node20' },
     external: Object.keys(apart),
-    plugins: [noColourDetection],
+    plugins: [noColourDetection, fasterBuiltins],
     checks: { pluginTimings: false },
   });
   const { output } = await bundle.generate({

@@ -89,7 +89,7 @@ export function firstRepeat<T>(items: readonly T[], keyOf: (item: T) => string):
 
 /** `node` itself when every field already has the given value. */
 export function updated<N extends object>(node: N, fields: Partial<N>): N {
-  for (const field in fields) if (fields[field] !== node[field]) return { ...node, ...fields };
+  for (const field in fields) if (fields[field] !== node[field]) return Object.assign({}, node, fields);
   return node;
 }
 
