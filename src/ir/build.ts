@@ -1,5 +1,6 @@
 import type { Context } from '../support/context.js';
 import type { ComparisonOperator } from '../syntax/expression.js';
+import type { Whole } from '../tree/whole.js';
 import { BOOLEAN, type DataType, INT, LONG, STRING } from '../types/data-type.js';
 import type { Value } from '../types/value.js';
 import type { Alias, Attribute, Comparison, Expression, Literal, NamedExpression, SortOrder } from './expression.js';
@@ -25,6 +26,12 @@ export function newAttribute(name: string, type: DataType, nullable: boolean, co
   return { kind: 'Attribute', id: context.nextId(), name, type, nullable, qualifier: UNQUALIFIED };
 }
 
+/** Another column, or another state of this one, under the same name. */
+export function attributeWith(column: Attribute, id: number, type: DataType, nullable: boolean): Attribute {
+  const { kind, name, nameWithoutIds, qualifier, tags } = column;
+  return { kind, id, name, nameWithoutIds, type, nullable, qualifier, tags } satisfies Whole<Attribute>;
+}
+
 export function newAlias(child: Expression, name: string, context: Context): Alias {
   return { kind: 'Alias', child, id: context.nextId(), name, qualifier: UNQUALIFIED };
 }
@@ -37,7 +44,7 @@ export function aliasAs(child: Expression, column: NamedExpression): Alias {
 }
 
 export function withNullability(attribute: Attribute, nullable: boolean): Attribute {
-  return attribute.nullable === nullable ? attribute : { ...attribute, nullable };
+  return attribute.nullable === nullable ? attribute : attributeWith(attribute, attribute.id, attribute.type, nullable);
 }
 
 export const and = (left: Expression, right: Expression): Expression => ({ kind: 'And', left, right });

@@ -8,6 +8,7 @@ import { typeText } from '../types/type-text.js';
 import { valueKey } from '../types/value.js';
 import type { Attribute, CallOptions, Cast, Comparison, Expression, FrameBound } from './expression.js';
 import { expressionTree, mapExpressionChildren } from './expression-tree.js';
+import type { FunctionDef } from './function-def.js';
 import { scanKeyText } from './iceberg-plan.js';
 import { isDeterministic } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
@@ -32,18 +33,24 @@ export function mirrored(operator: Comparison['operator']): Comparison['operator
   return MIRRORED[operator];
 }
 
-function optionsText(options: CallOptions | undefined): string {
-  if (!options) return '';
+function optionsText(options: CallOptions): string {
   const entries = Object.entries(options).sort(([a], [b]) => compareText(a, b));
   return entries.map(([name, value]) => `${name}=${valueKey(value)}`).join();
 }
+
+// Types, functions and options are shared by many nodes, so their text is hashed once.
+const typeKey = memoize((type: DataType): number => fingerprint(typeText(type)));
+const functionKey = memoize(({ name }: FunctionDef): number => fingerprint(name));
+const optionsKey = memoize((options: CallOptions): number => fingerprint(optionsText(options)));
+
+const NO_OPTIONS = fingerprint('');
 
 const boundText = (bound: FrameBound): string => (typeof bound === 'string' ? bound : '');
 
 const readsZone = ({ child, type }: Cast): boolean => holdsTimestamp(type) || holdsTimestamp(typeOf(child));
 const holdsTimestamp = memoize((type: DataType): boolean => containsType(type, ({ kind }) => kind === 'timestamp'));
 
-/** What tells a node from another of its kind with the same children. */
+/** What tells a node from another of its kind with the same children, for the kinds that `computeKey` leaves to it. */
 function detail(e: Expression): string {
   switch (e.kind) {
     case 'OuterReference':
@@ -53,8 +60,6 @@ function detail(e: Expression): string {
       return `${typeText(e.type)} ${valueKey(e.value)}`;
     case 'BoundReference':
       return `${e.ordinal} ${typeText(e.type)} ${e.nullable}`;
-    case 'Cast':
-      return `${typeText(e.type)} ${e.mode} ${readsZone(e) ? e.zone : ''}`;
     case 'Arithmetic':
       return `${e.operator} ${e.mode} ${typeText(e.type)}`;
     case 'InSet':
@@ -62,10 +67,8 @@ function detail(e: Expression): string {
     case 'GetStructField':
     case 'GetArrayStructFields':
       return `${e.ordinal}`;
-    case 'Call':
-      return `${e.fn.name} ${typeText(e.type)} ${optionsText(e.options)}`;
     case 'AggregateCall':
-      return `${e.fn.name} ${e.args.length} ${e.distinct} ${e.mode} ${optionsText(e.options)}`;
+      return `${e.fn.name} ${e.args.length} ${e.distinct} ${e.mode} ${optionsText(e.options ?? {})}`;
     case 'SortOrder':
       return `${e.ascending} ${e.nullsFirst}`;
     case 'WindowExpression':
@@ -138,10 +141,19 @@ function computeKey(node: Expression, keyOf: KeyOf): number {
     const right = keyOf(e.right);
     return left <= right ? fingerprint(e.operator, [left, right]) : fingerprint(MIRRORED[e.operator], [right, left]);
   }
+  if (e.kind === 'Call')
+    return fingerprint('()', [
+      functionKey(e.fn),
+      typeKey(e.type),
+      e.options ? optionsKey(e.options) : NO_OPTIONS,
+      ...childKeys(e, keyOf),
+    ]);
+  if (e.kind === 'Cast') return fingerprint(readsZone(e) ? e.mode + e.zone : e.mode, [typeKey(e.type), keyOf(e.child)]);
   if (e.kind === 'IsNotNull') return fingerprint('!', [keyOf(e.child)]);
   if (e.kind === 'In') return fingerprint('In', [keyOf(e.child), ...e.list.map(keyOf).sort(ascending)]);
   // An alias counts by its id, so that two aliases of one value differ. `positionalKeys` handles aliases before this.
-  return fingerprint(`${e.kind} ${e.kind === 'Alias' ? e.id : detail(e)}`, childKeys(e, keyOf));
+  const own = e.kind === 'Alias' ? `${e.id}` : detail(e);
+  return fingerprint(own ? `${e.kind} ${own}` : e.kind, childKeys(e, keyOf));
 }
 
 const innerKey: KeyOf = memoize((e: Expression): number =>

@@ -101,6 +101,8 @@ export const PATTERNS = [
   'Constructor',
   // A comparison or an IN with a cast as its operand
   'ComparedCast',
+  // A cast to the kind of type that it has already, a cast of a cast, or IS NOT NULL of a cast
+  'IdleCast',
   // IS [NOT] NULL of a comparison or a NOT
   'TestedPredicate',
 ] as const;

@@ -7,6 +7,7 @@ import { awaitsScan } from './iceberg-table.js';
 import { PATTERNS, type Pattern } from './pattern-names.js';
 import type { LogicalPlan } from './plan.js';
 import { expressionsOf, mapPlanChildren } from './plan-tree.js';
+import { typeOf } from './schema.js';
 
 const BITS: ReadonlyMap<string, Mask> = new Map(PATTERNS.map((pattern, index) => [pattern, bitMask(index)]));
 
@@ -54,7 +55,8 @@ const CALLS: ReadonlyMap<string, Mask> = new Map([
   ...callsOf('Coalesce', 'coalesce'),
   ...callsOf('Constructor', 'named_struct', 'array', 'map'),
 ]);
-const [COMPARED_CAST, TESTED_PREDICATE] = [bitOf('ComparedCast'), bitOf('TestedPredicate')];
+const [COMPARED_CAST, IDLE_CAST] = [bitOf('ComparedCast'), bitOf('IdleCast')];
+const TESTED_PREDICATE = bitOf('TestedPredicate');
 
 /** The patterns of a node itself. */
 function nodeMask(e: Expression): Mask {
@@ -66,6 +68,8 @@ function nodeMask(e: Expression): Mask {
       const replaced = e.fn.replacement ? union(named, REPLACEABLE) : named;
       return isRandomItself(e) ? union(replaced, NONDETERMINISTIC) : replaced;
     }
+    case 'Cast':
+      return e.child.kind === 'Cast' || typeOf(e.child).kind === e.type.kind ? union(kind, IDLE_CAST) : kind;
     case 'PythonUdf':
       return isRandomItself(e) ? union(kind, NONDETERMINISTIC) : kind;
     case 'Comparison':
@@ -75,6 +79,7 @@ function nodeMask(e: Expression): Mask {
       return e.child.kind === 'Cast' ? union(kind, COMPARED_CAST) : kind;
     case 'IsNull':
     case 'IsNotNull':
+      if (e.child.kind === 'Cast') return union(kind, IDLE_CAST);
       return e.child.kind === 'Comparison' || e.child.kind === 'Not' ? union(kind, TESTED_PREDICATE) : kind;
     default:
       return kind;

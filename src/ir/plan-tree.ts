@@ -1,15 +1,46 @@
 import { mapSame, updated } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { traversal } from '../tree/traversal.js';
+import type { Whole } from '../tree/whole.js';
 import { aliasAs } from './build.js';
 import { type Attribute, type Expression, isNamed, type NamedExpression } from './expression.js';
 import { mapOrders, type Rewrite } from './expression-tree.js';
 import { mapClauses, mapSearch } from './iceberg-plan.js';
-import type { LogicalPlan } from './plan.js';
+import type { Filter, Join, LogicalPlan, Project, WithCTE } from './plan.js';
 
-/** The children of every kind, in Spark's visiting order. Returns `plan` when none changes. */
-export function mapPlanChildren(plan: LogicalPlan, change: (child: LogicalPlan) => LogicalPlan): LogicalPlan {
-  switch (plan.kind) {
+type PlanRewrite = (plan: LogicalPlan) => LogicalPlan;
+
+function mapDefinitions({ definitions }: WithCTE, change: PlanRewrite): WithCTE['definitions'] {
+  return mapSame(definitions, (definition) => {
+    const next = change(definition);
+    if (next.kind !== 'CTERelationDef') throw internalError(`A rewrite turned a CTE definition into ${next.kind}.`);
+    return next;
+  });
+}
+
+function joinWith(join: Join, left: LogicalPlan, right: LogicalPlan, condition: Expression | undefined): Join {
+  const { kind, joinType, exists, hint, origin, span, tags } = join;
+  return { kind, left, right, joinType, exists, condition, hint, origin, span, tags } satisfies Whole<Join>;
+}
+
+/** The children of every kind, in Spark's visiting order. Returns `plan` when none changes. The commonest go first. */
+export function mapPlanChildren(plan: LogicalPlan, change: PlanRewrite): LogicalPlan {
+  const { kind } = plan;
+  switch (kind) {
+    case 'Project': {
+      const child = change(plan.child);
+      if (child === plan.child) return plan;
+      return { kind, projectList: plan.projectList, child, tags: plan.tags } satisfies Whole<Project>;
+    }
+    case 'Filter': {
+      const child = change(plan.child);
+      return child === plan.child ? plan : ({ kind, condition: plan.condition, child } satisfies Whole<Filter>);
+    }
+    case 'Join': {
+      const left = change(plan.left);
+      const right = change(plan.right);
+      return left === plan.left && right === plan.right ? plan : joinWith(plan, left, right, plan.condition);
+    }
     case 'Relation':
     case 'LocalRelation':
     case 'OneRowRelation':
@@ -19,7 +50,6 @@ export function mapPlanChildren(plan: LogicalPlan, change: (child: LogicalPlan) 
     case 'DeleteFromTable':
     case 'UnionLoopRef':
       return plan;
-    case 'Join':
     case 'Intersect':
     case 'Except': {
       const left = change(plan.left);
@@ -28,7 +58,7 @@ export function mapPlanChildren(plan: LogicalPlan, change: (child: LogicalPlan) 
     }
     case 'Union':
     case 'RowCommand': {
-      const children = mapSame(plan.children, (child) => change(child));
+      const children = mapSame(plan.children, change);
       return children === plan.children ? plan : { ...plan, children };
     }
     case 'UnionLoop': {
@@ -37,11 +67,7 @@ export function mapPlanChildren(plan: LogicalPlan, change: (child: LogicalPlan) 
       return anchor === plan.anchor && recursion === plan.recursion ? plan : { ...plan, anchor, recursion };
     }
     case 'WithCTE': {
-      const definitions = mapSame(plan.definitions, (definition) => {
-        const next = change(definition);
-        if (next.kind !== 'CTERelationDef') throw internalError(`A rewrite turned a CTE definition into ${next.kind}.`);
-        return next;
-      });
+      const definitions = mapDefinitions(plan, change);
       const child = change(plan.child);
       return definitions === plan.definitions && child === plan.child ? plan : { ...plan, definitions, child };
     }
@@ -73,7 +99,11 @@ export function mapAttributes(list: readonly Attribute[], change: Rewrite): read
 }
 
 export function mapList(list: readonly Expression[], change: Rewrite): readonly Expression[] {
-  return mapSame(list, (item) => change(item));
+  return mapSame(list, change);
+}
+
+export function mapRows(rows: readonly (readonly Expression[])[], change: Rewrite): readonly (readonly Expression[])[] {
+  return mapSame(rows, (row) => mapList(row, change));
 }
 
 /**
@@ -84,14 +114,17 @@ export function mapExpressions(plan: LogicalPlan, change: Rewrite): LogicalPlan 
   switch (plan.kind) {
     case 'Project': {
       const projectList = mapNamed(plan.projectList, change);
-      return projectList === plan.projectList ? plan : { ...plan, projectList };
+      if (projectList === plan.projectList) return plan;
+      return { kind: 'Project', projectList, child: plan.child, tags: plan.tags } satisfies Whole<Project>;
     }
     case 'Filter':
     case 'Join':
     case 'DomainJoin': {
       if (!plan.condition) return plan;
       const condition = change(plan.condition);
-      return condition === plan.condition ? plan : { ...plan, condition };
+      if (condition === plan.condition) return plan;
+      if (plan.kind === 'Filter') return { kind: 'Filter', condition, child: plan.child } satisfies Whole<Filter>;
+      return plan.kind === 'Join' ? joinWith(plan, plan.left, plan.right, condition) : { ...plan, condition };
     }
     case 'LateralJoin': {
       const right = change(plan.right);
@@ -105,7 +138,7 @@ export function mapExpressions(plan: LogicalPlan, change: Rewrite): LogicalPlan 
       return grouping === plan.grouping && aggregates === plan.aggregates ? plan : { ...plan, grouping, aggregates };
     }
     case 'Expand': {
-      const projections = mapSame(plan.projections, (row) => mapList(row, change));
+      const projections = mapRows(plan.projections, change);
       return projections === plan.projections ? plan : { ...plan, projections };
     }
     case 'Generate': {
@@ -188,7 +221,8 @@ export function mapExpressions(plan: LogicalPlan, change: Rewrite): LogicalPlan 
 
 export function expressionsOf(plan: LogicalPlan): readonly Expression[] {
   if (plan.kind === 'Project') return plan.projectList;
-  if (plan.kind === 'Aggregate') return plan.grouping.concat(plan.aggregates);
+  if (plan.kind === 'Filter') return [plan.condition];
+  if (plan.kind === 'Aggregate') return [...plan.grouping, ...plan.aggregates];
   const found: Expression[] = [];
   mapExpressions(plan, (expression) => {
     found.push(expression);

@@ -2,6 +2,7 @@
 import { mapSame } from '../support/collections.js';
 import type { Context } from '../support/context.js';
 import { typeEquals } from '../types/data-type.js';
+import { attributeWith } from './build.js';
 import { type Attribute, type Expression, holdsPlan, type NamedExpression } from './expression.js';
 import { expressionTree, mapExpressionChildren, type Rewrite } from './expression-tree.js';
 import { expressionHas, planHas } from './patterns.js';
@@ -16,8 +17,9 @@ type PlanRewrite = (plan: LogicalPlan) => LogicalPlan;
 
 function noteChanges(before: LogicalPlan, after: LogicalPlan, changes: Changes): Changes {
   if (before === after) return changes;
-  const columns = outputOf(after);
-  outputOf(before).forEach((old, position) => {
+  const [olds, columns] = [outputOf(before), outputOf(after)];
+  if (olds === columns) return changes;
+  olds.forEach((old, position) => {
     const next = columns[position] ?? old;
     const same = old.id === next.id && old.nullable === next.nullable && typeEquals(old.type, next.type);
     if (!same && !changes.has(old.id)) changes.set(old.id, next);
@@ -27,7 +29,7 @@ function noteChanges(before: LogicalPlan, after: LogicalPlan, changes: Changes):
 
 function changed(attribute: Attribute, changes: Changes): Attribute {
   const next = changes.get(attribute.id);
-  return next ? { ...attribute, id: next.id, type: next.type, nullable: next.nullable } : attribute;
+  return next ? attributeWith(attribute, next.id, next.type, next.nullable) : attribute;
 }
 
 /** An alias that only carries an outer column into a list of columns, and shares its id. */
@@ -109,7 +111,7 @@ export function transformUpWithNewOutput(
 }
 
 export function renewEach(columns: readonly Attribute[], context: Context): readonly Attribute[] {
-  return columns.map((column) => ({ ...column, id: context.nextId() }));
+  return columns.map((column) => attributeWith(column, context.nextId(), column.type, column.nullable));
 }
 
 /** A column that is listed twice gets one new id. */

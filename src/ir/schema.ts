@@ -45,6 +45,12 @@ export function caseValues(e: CaseWhen): Expression[] {
 
 export function typeOf(e: Expression): DataType {
   switch (e.kind) {
+    // The commonest go first.
+    case 'Attribute':
+    case 'Literal':
+    case 'Call':
+    case 'Cast':
+      return e.type;
     case 'And':
     case 'Or':
     case 'Not':
@@ -172,10 +178,11 @@ const aliasAttribute = memoize(
     kind: 'Attribute',
     id: e.id,
     name: e.name,
+    nameWithoutIds: e.nameWithoutIds,
     type: typeOf(e),
     nullable: isNullable(e),
     qualifier: e.qualifier,
-    ...(e.nameWithoutIds !== undefined && { nameWithoutIds: e.nameWithoutIds }),
+    tags: undefined,
   }),
 );
 
@@ -219,13 +226,14 @@ export function joinOutput(
 
 /** The first branch's columns, nullable where any branch's are. */
 export function unionOutput(branches: readonly (readonly Attribute[])[]): readonly Attribute[] {
-  return branches.reduce((merged, branch) =>
-    mapSame(merged, (column, index) => {
-      const other = branch[index] ?? column;
+  return branches.reduce((merged, branch) => {
+    let index = 0;
+    return mapSame(merged, (column) => {
+      const other = branch[index++] ?? column;
       const type = mergeNullability(column.type, other.type);
       return withNullability(type === column.type ? column : { ...column, type }, column.nullable || other.nullable);
-    }),
-  );
+    });
+  });
 }
 
 /** The child's columns that a Generate passes on. */

@@ -1,7 +1,7 @@
 import type { CteDecision } from '../cte/decision.js';
 import type { SparkFailure } from '../cte/spark-failure.js';
 import type { Expression } from '../ir/expression.js';
-import { expressionTree } from '../ir/expression-tree.js';
+import { mapExpressionChildren } from '../ir/expression-tree.js';
 import type { Pattern } from '../ir/pattern-names.js';
 import { expressionMask, maskOf } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
@@ -49,19 +49,20 @@ export interface ExpressionRule {
 /** A rule that rewrites every expression of every operator. */
 export function expressionRule({ name, order, needs, rewrite }: ExpressionRule): Rule {
   const mask = maskOf(...needs);
-  const enter = (e: Expression): boolean => overlaps(expressionMask(e), mask);
-  const transform = order === 'topDown' ? expressionTree.transformDown : expressionTree.transformUp;
   return {
     name,
     order: 'topDown',
     needs,
     expressionsOnly: true,
     rewrite(plan, context) {
-      const step = (e: Expression): Expression => rewrite(e, context);
-      return mapExpressions(plan, (e) => {
-        if (!enter(e)) return e;
-        return order === 'root' ? step(e) : transform(e, step, enter);
-      });
+      const walk = (e: Expression): Expression => {
+        if (!overlaps(expressionMask(e), mask)) return e;
+        if (order === 'root') return rewrite(e, context);
+        return order === 'topDown'
+          ? mapExpressionChildren(rewrite(e, context), walk)
+          : rewrite(mapExpressionChildren(e, walk), context);
+      };
+      return mapExpressions(plan, walk);
     },
   };
 }

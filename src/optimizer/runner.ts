@@ -1,10 +1,11 @@
-import { kindMask, maskOf, ownExpressionsMask } from '../ir/patterns.js';
+import { kindMask, maskOf, ownExpressionsMask, planMask } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
 import { mapPlanChildren, planTree } from '../ir/plan-tree.js';
 import { at } from '../support/collections.js';
 import { MAX_ITERATIONS } from '../support/settings/optimizer.js';
 import { equals } from '../tree/equality.js';
 import { type Mask, overlaps, union } from '../tree/mask.js';
+import { memoize } from '../tree/memo.js';
 import type { Batch, OptimizerContext, Rule } from './rule.js';
 
 export type RuleListener = (name: string, before: LogicalPlan, after: LogicalPlan) => void;
@@ -32,6 +33,8 @@ interface Slot {
 
 const WORD = 30;
 
+const needsOf = memoize(({ needs }: Rule): Mask | undefined => needs && maskOf(...needs));
+
 function mayChange({ mask, idle }: Notes, { needs, word, bit }: Slot): boolean {
   return (needs === undefined || overlaps(mask, needs)) && ((idle[word] ?? 0) & bit) === 0;
 }
@@ -41,10 +44,19 @@ function noteIdle({ idle }: Notes, { word, bit }: Slot): void {
 }
 
 /** Stays the same object when the most common operators are rebuilt over new children. */
-function expressionHolder(plan: LogicalPlan): object {
+function expressionHolder(plan: LogicalPlan): object | undefined {
   if (plan.kind === 'Project') return plan.projectList;
-  return (plan.kind === 'Filter' || plan.kind === 'Join' ? plan.condition : undefined) ?? plan;
+  return plan.kind === 'Filter' || plan.kind === 'Join' ? plan.condition : undefined;
 }
+
+/** Where a node keeps the notes of the last runner that met it. A WeakMap would keep dead plans from dying young. */
+interface Pocket<N extends Notes> {
+  runner: symbol | undefined;
+  notes: N | undefined;
+}
+
+const subtreePocket = memoize((_: LogicalPlan): Pocket<Subtree> => ({ runner: undefined, notes: undefined }));
+const expressionsPocket = memoize((_: object): Pocket<Notes> => ({ runner: undefined, notes: undefined }));
 
 const withMaskOf = (mask: Mask, notes: Notes): Mask => union(notes.mask, mask);
 
@@ -58,8 +70,7 @@ function withChildren(plan: LogicalPlan, children: readonly Subtree[]): LogicalP
  * so again. Later rounds of a batch therefore visit only what has changed.
  */
 export class Runner {
-  private readonly subtrees = new WeakMap<LogicalPlan, Subtree>();
-  private readonly expressions = new WeakMap<object, Notes>();
+  private readonly id = Symbol();
   private readonly slots = new Map<Rule, Slot>();
 
   constructor(
@@ -133,7 +144,7 @@ export class Runner {
       const index = this.slots.size;
       slot = {
         rule,
-        needs: rule.needs && maskOf(...rule.needs),
+        needs: needsOf(rule),
         word: Math.floor(index / WORD),
         bit: 1 << (index % WORD),
       };
@@ -143,29 +154,38 @@ export class Runner {
   }
 
   private subtreeOf(plan: LogicalPlan): Subtree {
-    return this.subtrees.get(plan) ?? this.meet(plan);
+    const { runner, notes } = subtreePocket(plan);
+    return notes && runner === this.id ? notes : this.meet(plan);
   }
 
   private meet(plan: LogicalPlan): Subtree {
-    const holder = expressionHolder(plan);
-    let expressions = this.expressions.get(holder);
-    if (!expressions) {
-      expressions = { mask: ownExpressionsMask(plan), idle: [0, 0, 0, 0] };
-      this.expressions.set(holder, expressions);
-    }
     const children = planTree.children(plan).map((child) => this.subtreeOf(child));
-    return this.remember(plan, expressions, children);
+    return this.remember(plan, this.expressionNotes(plan), children);
+  }
+
+  private expressionNotes(plan: LogicalPlan): Notes {
+    const holder = expressionHolder(plan);
+    const pocket = holder && expressionsPocket(holder);
+    if (pocket?.notes && pocket.runner === this.id) return pocket.notes;
+    const notes = { mask: ownExpressionsMask(plan), idle: [0, 0, 0, 0] };
+    return pocket ? this.keep(pocket, notes) : notes;
   }
 
   private remember(plan: LogicalPlan, expressions: Notes, children: readonly Subtree[]): Subtree {
     const mask = children.reduce(withMaskOf, union(expressions.mask, kindMask(plan)));
-    const subtree = { plan, expressions, children, mask, idle: [0, 0, 0, 0] };
-    this.subtrees.set(plan, subtree);
-    return subtree;
+    return this.keep(subtreePocket(plan), { mask, idle: [0, 0, 0, 0], plan, expressions, children });
+  }
+
+  private keep<N extends Notes>(pocket: Pocket<N>, notes: N): N {
+    pocket.runner = this.id;
+    pocket.notes = notes;
+    return notes;
   }
 }
 
 /** Applies one rule once, from inside another. */
 export function applyRule(plan: LogicalPlan, rule: Rule, context: OptimizerContext): LogicalPlan {
+  const needs = needsOf(rule);
+  if (needs && !overlaps(planMask(plan), needs)) return plan;
   return new Runner(context).run(plan, [{ name: rule.name, rules: [rule] }]);
 }

@@ -1,7 +1,7 @@
 import type { AggregateCall, Expression } from '../ir/expression.js';
 import { mapOrders, type Rewrite } from '../ir/expression-tree.js';
 import { mapClauses } from '../ir/iceberg-plan.js';
-import { mapAttributes, mapList, mapNamed } from '../ir/plan-tree.js';
+import { mapAttributes, mapList, mapNamed, mapRows } from '../ir/plan-tree.js';
 import { at, mapSame, updated } from '../support/collections.js';
 import { internalError } from '../support/errors.js';
 import { traversal } from '../tree/traversal.js';
@@ -19,7 +19,7 @@ export function mapOperatorChildren(plan: PhysicalPlan, change: (child: Physical
     const right = change(plan.right);
     return left === plan.left && right === plan.right ? plan : { ...plan, left, right };
   }
-  if ('children' in plan) return updated(plan, { children: mapSame(plan.children, (child) => change(child)) });
+  if ('children' in plan) return updated(plan, { children: mapSame(plan.children, change) });
   return plan;
 }
 
@@ -77,7 +77,7 @@ export function mapOperatorExpressions(plan: PhysicalPlan, change: Rewrite): Phy
     case 'UpdatingSessionsExec':
       return updated(plan, { grouping: mapAttributes(plan.grouping, change) });
     case 'ExpandExec':
-      return updated(plan, { projections: mapSame(plan.projections, (row) => mapList(row, change)) });
+      return updated(plan, { projections: mapRows(plan.projections, change) });
     case 'GenerateExec':
       return updated(plan, { generator: change(plan.generator), required: mapAttributes(plan.required, change) });
     case 'WindowExec':
@@ -146,6 +146,7 @@ export function mapOperatorExpressions(plan: PhysicalPlan, change: Rewrite): Phy
 
 export function operatorExpressions(plan: PhysicalPlan): readonly Expression[] {
   if (plan.kind === 'ProjectExec') return plan.projectList;
+  if (plan.kind === 'FilterExec') return [plan.condition];
   const found: Expression[] = [];
   mapOperatorExpressions(plan, (expression) => {
     found.push(expression);

@@ -8,12 +8,14 @@ import { errorResult } from '../session/failure.js';
 import type { Session } from '../session/session.js';
 import type { Treatment } from '../session/treatments.js';
 import type { ModelEdits } from '../sources/dbt/model-code.js';
+import { sum } from '../support/collections.js';
 import type { Step } from '../syntax/script.js';
 import type { Models, PreparedModel } from './dbt/models.js';
 import { type Input, type Inputs, inputsOf } from './inputs.js';
 import { Scripts } from './scripts.js';
 import { buildSession, loadSchemas } from './session.js';
 import type { ProjectSpec } from './spec.js';
+import { tuneForLongRun } from './threads/tuning.js';
 
 /** A file that has been read. Its statements are planned as its results are asked for. */
 export interface OpenedFile {
@@ -31,8 +33,14 @@ const SQL_CELLS: Pick<Scripts, 'stepsOf'> = {
   stepsOf: async (input) => sqlCells(input.read()).map((span) => ({ kind: 'sql', span })),
 };
 
+/** More SQL than this takes long enough for V8's baseline compiler to pay. */
+const SHORT_RUN_CHARACTERS = 3000;
+
 /** A project on the thread that opened it: the session that its options and schema describe, and its files. */
 export class Workspace {
+  /** Of the SQL that has been given to plan. */
+  private characters = 0;
+
   private constructor(
     readonly session: Session,
     /** Without the schema's own files, where those were merely found in a folder. */
@@ -72,6 +80,7 @@ export class Workspace {
     try {
       const model = this.prepared(input, edits);
       const steps = model?.steps ?? (await this.scripts.stepsOf(input));
+      this.noteSize(steps);
       const results = (model?.session ?? this.session.fork()).run(
         steps,
         { ...options, file: input.name },
@@ -90,7 +99,13 @@ export class Workspace {
   /** As `explain`, with each statement given to `treatment`. */
   treat(input: Input, steps: readonly Step[], treatment: Treatment, edits?: ModelEdits): Iterable<Result> {
     const session = this.prepared(input, edits)?.session ?? this.session.fork();
+    this.noteSize(steps);
     return session.treat(steps, treatment, input.name, this.definitions);
+  }
+
+  private noteSize(steps: readonly Step[]): void {
+    this.characters += sum(steps.map(({ span }) => span.end - span.start));
+    if (this.characters > SHORT_RUN_CHARACTERS) tuneForLongRun();
   }
 
   private prepared({ model }: Input, edits: ModelEdits | undefined): PreparedModel | undefined {

@@ -31,6 +31,7 @@ import {
   shown,
   spanOf,
   stepsOf,
+  type Traits,
   writtenAt,
 } from './traits.js';
 
@@ -114,28 +115,30 @@ function nullCause(
   return ['inferred-not-null', what && `${listed(sources)} ${verb} ${what}`, spansOf(added)];
 }
 
-/** Columns that are merely handed on follow from the reader's filters, so they count only where all else is equal. */
+/** The most telling way in which the copies' columns differ. */
+function columnDifferences(copies: readonly Copy[], printer: Printer): Difference[] {
+  const among = (groups: readonly (readonly Copy[])[], levels: readonly Traits[]): Difference[] | undefined => {
+    for (const traitsOf of levels) {
+      const found = groups.flatMap((group) => differences(group, (copy) => traitsOf(copy, printer)));
+      if (found.length > 0) return found;
+    }
+    return undefined;
+  };
+  const likeness = (copy: Copy): string =>
+    `${filtersOf(copy)
+      .map((e) => phraseBelow(copy.top.operator, e, printer))
+      .sort()} ${layoutOf(copy.top.operator, printer)}`;
+  // Columns that are merely handed on follow from the reader's filters, so they count only where all else is equal.
+  const twins = (): Copy[][] => {
+    const shareable = copies.filter((copy) => copy.shareable);
+    return [...groupBy(shareable, likeness).values()].filter(({ length }) => length > 1);
+  };
+  return among([copies], READ_COLUMNS) ?? among(twins(), PASSED_COLUMNS) ?? [];
+}
+
 function columnCause(copies: readonly Copy[], written: readonly FilterDifference[], printer: Printer): Explanation {
-  const shareable = copies.filter((copy) => copy.shareable);
-  const twins = [
-    ...groupBy(
-      shareable,
-      (copy) =>
-        `${filtersOf(copy)
-          .map((e) => phraseBelow(copy.top.operator, e, printer))
-          .sort()} ${layoutOf(copy.top.operator, printer)}`,
-    ).values(),
-  ];
-  const levels = [
-    ...READ_COLUMNS.map((traitsOf) => differences(copies, (copy) => traitsOf(copy, printer))),
-    ...PASSED_COLUMNS.map((traitsOf) =>
-      twins.flatMap((alike) => differences(alike, (copy) => traitsOf(copy, printer))),
-    ),
-  ];
   // A column that is read for a filter alone is no further news.
-  const found = (levels.find(({ length }) => length > 0) ?? []).filter(
-    ({ copy, trait }) => !testedBy(copy, written).has(trait),
-  );
+  const found = columnDifferences(copies, printer).filter(({ copy, trait }) => !testedBy(copy, written).has(trait));
   const brief = found.map((one) => ({ ...one, text: shown(one.trait).replace(LONG_CALL, '$1(...)') }));
   return ['different-columns', contrast(brief, says('needs', 'need'))];
 }

@@ -6,7 +6,9 @@ import type { Attribute, Expression, NamedExpression } from '../ir/expression.js
 import { isCall } from '../ir/expression.js';
 import { expressionTree } from '../ir/expression-tree.js';
 import type { Printer } from '../ir/function-def.js';
+import { expressionHas } from '../ir/patterns.js';
 import { mentionsOf, referencesOf } from '../ir/properties.js';
+import { rewriteDown } from '../ir/pruned-walks.js';
 import { substitute } from '../ir/substitute.js';
 import { zip } from '../support/collections.js';
 import type { Span } from '../support/source.js';
@@ -25,13 +27,14 @@ const HIDDEN = '\0';
 
 /** Tells apart phrases that read alike but hold different subqueries. */
 function subqueryMark(e: Expression): string {
+  if (!expressionHas(e, 'PlannedSubquery')) return '';
   const keys = expressionTree.collect(e, (node) => node.kind === 'PlannedSubquery').map(({ handle }) => handle.key());
   return keys.length > 0 ? `${HIDDEN}${keys}` : '';
 }
 
 /** An expression in brief. Whether a subquery is reused is no difference between two filters, so it does not show. */
 function phrase(e: Expression, printer: Printer): string {
-  const plain = expressionTree.transformDown(e, (node) =>
+  const plain = rewriteDown(e, 'PlannedSubquery', (node) =>
     node.kind === 'PlannedSubquery' && node.values.length === 0 ? stringLiteral('(a subquery)') : node,
   );
   const text = printer.print(plain);
@@ -54,9 +57,15 @@ const definitionsBelow = memoize((top: AnyPlan): ReadonlyMap<number, Expression>
   return definitions;
 });
 
+/** The CTEs of a chain have the same copies, and so ask for the same phrases. */
+const phrasesBy = memoize((_: Printer) => memoize((_: AnyPlan) => new Map<Expression, string>()));
+
 /** Like `phrase`, in words that do not depend on where in a copy the columns happen to be renamed. */
 export function phraseBelow(top: AnyPlan, e: Expression, printer: Printer): string {
-  return phrase(substitute(e, definitionsBelow(top)), printer);
+  const known = phrasesBy(printer)(top);
+  const text = known.get(e) ?? phrase(substitute(e, definitionsBelow(top)), printer);
+  known.set(e, text);
+  return text;
 }
 
 /** A phrase as a message shows it. */
@@ -91,7 +100,9 @@ export function filterText(filter: Expression, trait: string, home: Span): strin
   return place ? `the condition at ${lineSeenFrom(place, home)}` : `a condition${columns && ` on ${columns}`}`;
 }
 
-const isBloomTest = (e: Expression): boolean => expressionTree.some(e, (node) => isCall(node, 'might_contain'));
+const isBloomTest = memoize((e: Expression): boolean =>
+  expressionTree.some(e, (node) => isCall(node, 'might_contain')),
+);
 const isPruning = (e: Expression): boolean => e.kind === 'DynamicPruning' || e.kind === 'DynamicPruningSubquery';
 
 function conditionsIn(operator: AnyPlan): readonly Expression[] {
@@ -108,9 +119,9 @@ export function filtersOf(copy: Copy): Expression[] {
 /** Filters that another table supplies as the query runs. */
 export function runtimeFiltersIn(operator: AnyPlan): string[] {
   return conditionsIn(operator).flatMap((e) => {
-    const names = listed([...referencesOf(e)].map((column) => column.name)) + subqueryMark(e);
-    if (isBloomTest(e)) return [`a bloom filter on ${names}`];
-    return isPruning(e) && !(e.kind === 'DynamicPruning' && isTrue(e.child)) ? [`dynamic pruning on ${names}`] : [];
+    const names = (): string => listed([...referencesOf(e)].map((column) => column.name)) + subqueryMark(e);
+    if (isBloomTest(e)) return [`a bloom filter on ${names()}`];
+    return isPruning(e) && !(e.kind === 'DynamicPruning' && isTrue(e.child)) ? [`dynamic pruning on ${names()}`] : [];
   });
 }
 
@@ -164,7 +175,7 @@ export function leafPaths(name: string, type: DataType): string[] {
 const unaliased = (e: NamedExpression): Expression => (e.kind === 'Alias' ? e.child : e);
 const outputNames = (operator: AnyPlan): string[] => columnsOf(operator).map((column) => column.name);
 
-type Traits = (copy: Copy, printer: Printer) => string[];
+export type Traits = (copy: Copy, printer: Printer) => string[];
 
 /**
  * Ways in which copies may differ, the most telling first: the values that a copy computes, then the columns that it

@@ -7,14 +7,14 @@ export function at<T>(items: readonly T[], index: number): T {
   return item;
 }
 
-/** Like `map`, but returns `items` itself when every element is unchanged. */
-export function mapSame<T>(items: readonly T[], change: (item: T, index: number) => T): readonly T[] {
+/** Like `map`, but returns `items` itself when every element is unchanged. `change` is given no index. */
+export function mapSame<T>(items: readonly T[], change: (item: T) => T): readonly T[] {
   let result: T[] | undefined;
   // Most of a short run is interpreted, and there an iterator costs more than the work.
   for (let index = 0; index < items.length; index++) {
     const item = items[index];
     if (item === undefined) continue;
-    const next = change(item, index);
+    const next = change(item);
     if (next === item) continue;
     result ??= items.slice();
     result[index] = next;

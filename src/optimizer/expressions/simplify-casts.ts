@@ -21,7 +21,7 @@ function admittingNulls(type: DataType): DataType {
 export const simplifyCasts = expressionRule({
   name: 'SimplifyCasts',
   order: 'topDown',
-  needs: ['Cast'],
+  needs: ['IdleCast'],
   rewrite(e, { spark }) {
     if (e.kind === 'IsNotNull' && e.child.kind === 'Cast' && widens(typeOf(e.child.child), e.child.type)) {
       return spark.has('keepsCastsInNullTests') ? e : { ...e, child: e.child.child };

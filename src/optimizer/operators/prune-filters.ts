@@ -13,31 +13,34 @@ import { expressionTree } from '../../ir/expression-tree.js';
 import { isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { emptyRelation, knownConstraints } from '../../ir/plan-shapes.js';
-import { expressionsOf, planTree } from '../../ir/plan-tree.js';
+import { planTree } from '../../ir/plan-tree.js';
 import { referencesOf } from '../../ir/properties.js';
 import { isNullable } from '../../ir/schema.js';
 import type { Context } from '../../support/context.js';
 import { memoize } from '../../tree/memo.js';
 import type { Rule } from '../rule.js';
 
-const ownConstants = memoize(
-  (plan: LogicalPlan): ReadonlySet<number> =>
-    new Set(
-      expressionsOf(plan).flatMap((root) =>
-        expressionTree.collect(root, (e) => e.kind === 'Literal').map(expressionKey),
-      ),
-    ),
+const constantsIn = memoize(
+  (root: Expression): ReadonlySet<number> =>
+    new Set(expressionTree.collect(root, (e) => e.kind === 'Literal').map(expressionKey)),
 );
 
 /**
- * A shortcut: a comparison with a constant that occurs nowhere in `plan` cannot be among its constraints. That avoids
- * deriving them at every level of a long stack of filters.
+ * A shortcut: a comparison with a constant that no condition in `plan` has cannot be among its constraints, unless it is
+ * the `<=>` of an alias. That avoids deriving them at every level of a long stack of filters.
  */
 function comparesWithNewConstant(predicate: Expression, plan: LogicalPlan): boolean {
   const comparison = predicate.kind === 'Not' ? predicate.child : predicate;
-  if (comparison.kind !== 'Comparison' || comparison.right.kind !== 'Literal') return false;
+  if (comparison.kind !== 'Comparison' || comparison.operator === '<=>' || comparison.right.kind !== 'Literal')
+    return false;
   const key = expressionKey(comparison.right);
-  return !planTree.some(plan, (operator) => ownConstants(operator).has(key));
+  return !planTree.some(
+    plan,
+    (operator) =>
+      (operator.kind === 'Filter' || operator.kind === 'Join') &&
+      operator.condition !== undefined &&
+      constantsIn(operator.condition).has(key),
+  );
 }
 
 /** A shortcut: no constraint mentions the nullable result of an aggregate function. */

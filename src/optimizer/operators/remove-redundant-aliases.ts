@@ -74,9 +74,11 @@ function removeInBranches(plan: Union, isPinned: IsPinned, spark: Profile): Logi
   const inOthers: IsPinned = (column) => !inherited.has(column) && isPinned(column);
   const isSkipped = (branch: LogicalPlan): boolean => !spark.has('simplifiesEveryUnionBranch') && repeatsColumn(branch);
   const first = plan.children.findIndex((branch) => !isSkipped(branch));
-  const children = mapSame(plan.children, (branch, index) => {
+  let index = 0;
+  const children = mapSame(plan.children, (branch) => {
+    const isFirst = index++ === first;
     if (isSkipped(branch)) return branch;
-    return removeAliases(branch, index === first ? pinning(isPinned, outputSet(branch)) : inOthers, spark);
+    return removeAliases(branch, isFirst ? pinning(isPinned, outputSet(branch)) : inOthers, spark);
   });
   return children === plan.children ? plan : { ...plan, children };
 }

@@ -9,7 +9,6 @@ import type { ProjectSpec } from '../spec.js';
 import { Claims } from './claims.js';
 import type { Delivery, Share } from './serve.js';
 import { spawnWorker } from './spawn.js';
-import { tuneForLongRun, tuneForThreads } from './tuning.js';
 
 const MOST_THREADS = 8;
 const BYTES_PER_THREAD = 2 ** 30;
@@ -64,8 +63,6 @@ export class Pool {
     this.claims.startAt(first);
     this.own = this.claims.tryNext();
     this.mostThreads = canShare(work.spec) ? (work.spec.jobs ?? roomForThreads()) : 1;
-    if (this.mostThreads > 1) tuneForThreads();
-    else tuneForLongRun();
   }
 
   /** Adds workers until this many threads plan, the main one among them, or the machine has no room for more. */
