@@ -85,6 +85,9 @@ export const PATTERNS = [
   // A relation whose table has yet to build its scan
   'UnbuiltScan',
   'RowCommand',
+  // Joins by their type
+  'OuterJoin',
+  'SemiOrAntiJoin',
   // A projection with the tag `view`
   'ViewBody',
   // Traits of calls and literals
@@ -101,6 +104,8 @@ export const PATTERNS = [
   'Constructor',
   // A comparison or an IN with a cast as its operand
   'ComparedCast',
+  // A comparison of two nodes that may be equal, or with TRUE or FALSE
+  'IdleComparison',
   // A cast to the kind of type that it has already, a cast of a cast, or IS NOT NULL of a cast
   'IdleCast',
   // IS [NOT] NULL of a comparison or a NOT

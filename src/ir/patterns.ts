@@ -1,11 +1,11 @@
 import { bitMask, EMPTY_MASK, type Mask, overlaps, union } from '../tree/mask.js';
 import { memoize } from '../tree/memo.js';
-import { type Expression, holdsPlan } from './expression.js';
+import { type Comparison, type Expression, holdsPlan } from './expression.js';
 import { mapExpressionChildren } from './expression-tree.js';
 import type { FunctionName } from './function-names.js';
 import { awaitsScan } from './iceberg-table.js';
 import { PATTERNS, type Pattern } from './pattern-names.js';
-import type { LogicalPlan } from './plan.js';
+import type { JoinType, LogicalPlan } from './plan.js';
 import { expressionsOf, mapPlanChildren } from './plan-tree.js';
 import { typeOf } from './schema.js';
 
@@ -58,6 +58,21 @@ const CALLS: ReadonlyMap<string, Mask> = new Map([
 const [COMPARED_CAST, IDLE_CAST] = [bitOf('ComparedCast'), bitOf('IdleCast')];
 const TESTED_PREDICATE = bitOf('TestedPredicate');
 
+const [COMPARISON, IDLE_COMPARISON] = [bitOf('Comparison'), maskOf('Comparison', 'IdleComparison')];
+
+/** A call may equal what replaces it, which can be of any kind. */
+function mayBeEqual(a: Expression, b: Expression): boolean {
+  if (a.kind === 'Attribute' && b.kind === 'Attribute') return a.id === b.id;
+  return a.kind === b.kind || [a, b].some((e) => e.kind === 'Call' && e.fn.replacement !== undefined);
+}
+
+const isTruthValue = (e: Expression): boolean => e.kind === 'Literal' && typeof e.value === 'boolean';
+
+function comparisonMask({ left, right }: Comparison): Mask {
+  const mask = mayBeEqual(left, right) || isTruthValue(left) || isTruthValue(right) ? IDLE_COMPARISON : COMPARISON;
+  return left.kind === 'Cast' || right.kind === 'Cast' ? union(mask, COMPARED_CAST) : mask;
+}
+
 /** The patterns of a node itself. */
 function nodeMask(e: Expression): Mask {
   const kind = bitOf(e.kind);
@@ -73,7 +88,7 @@ function nodeMask(e: Expression): Mask {
     case 'PythonUdf':
       return isRandomItself(e) ? union(kind, NONDETERMINISTIC) : kind;
     case 'Comparison':
-      return e.left.kind === 'Cast' || e.right.kind === 'Cast' ? union(kind, COMPARED_CAST) : kind;
+      return comparisonMask(e);
     case 'In':
     case 'InSet':
       return e.child.kind === 'Cast' ? union(kind, COMPARED_CAST) : kind;
@@ -113,11 +128,20 @@ export function ownExpressionsMask(plan: LogicalPlan): Mask {
 }
 
 const UNBUILT_SCAN = maskOf('Relation', 'UnbuiltScan');
-const VIEW_BODY = maskOf('Project', 'ViewBody');
+const [PROJECT, VIEW_BODY] = [bitOf('Project'), maskOf('Project', 'ViewBody')];
+const [JOIN, OUTER_JOIN, SEMI_JOIN] = [bitOf('Join'), maskOf('Join', 'OuterJoin'), maskOf('Join', 'SemiOrAntiJoin')];
+const JOINS: Partial<Record<JoinType, Mask>> = {
+  LeftOuter: OUTER_JOIN,
+  RightOuter: OUTER_JOIN,
+  FullOuter: OUTER_JOIN,
+  LeftSemi: SEMI_JOIN,
+  LeftAnti: SEMI_JOIN,
+};
 
 /** The patterns of an operator itself. */
 export function kindMask(plan: LogicalPlan): Mask {
-  if (plan.kind === 'Project' && plan.tags?.view) return VIEW_BODY;
+  if (plan.kind === 'Project') return plan.tags?.view ? VIEW_BODY : PROJECT;
+  if (plan.kind === 'Join') return JOINS[plan.joinType] ?? JOIN;
   return awaitsScan(plan) ? UNBUILT_SCAN : bitOf(plan.kind);
 }
 

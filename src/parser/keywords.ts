@@ -92,6 +92,9 @@ const IDLE_FORMS = new RegExp(
 export function hasNoPlan(head: readonly string[]): boolean {
   const [word = '', second = ''] = head;
   if (word === 'BEGIN') return TRANSACTION_WORDS.has(second);
+  // The pattern takes long to compile, and most runs have only these.
+  if (word === 'SELECT' || word === 'WITH' || word === 'INSERT' || (second === 'TABLE' && word === 'CREATE'))
+    return false;
   return IDLE_COMMANDS.has(word) || IDLE_FORMS.test(`${head.join(' ')} `);
 }
 

@@ -65,9 +65,10 @@ const ALIAS =
 /** By line. References that share one are told apart by their aliases, or else by their columns. */
 function labelsOf(references: readonly (Span | undefined)[], home: Span): string[] {
   const lines = references.map((span) => (span ? lineSeenFrom(span, home) : 'another reader'));
-  const aliases = references.map((span) => span && ALIAS.exec(span.source.text.slice(span.end, span.end + 200))?.[1]);
   const isOnly = (list: readonly unknown[], index: number): boolean =>
     list.indexOf(list[index]) === list.lastIndexOf(list[index]);
+  if (lines.every((_, index) => isOnly(lines, index))) return lines;
+  const aliases = references.map((span) => span && ALIAS.exec(span.source.text.slice(span.end, span.end + 200))?.[1]);
   const seen = new Map<string, number>();
   return zip(references, lines).map(([span, line], index) => {
     if (!span || isOnly(lines, index)) return line;

@@ -48,10 +48,10 @@ function simplify(e: Comparison, plan: LogicalPlan): Expression {
 export const simplifyBinaryComparison: Rule = {
   name: 'SimplifyBinaryComparison',
   order: 'topDown',
-  needs: ['Comparison'],
+  needs: ['IdleComparison'],
   rewrite(plan) {
-    if (!overlaps(ownExpressionsMask(plan), bitOf('Comparison'))) return plan;
+    if (!overlaps(ownExpressionsMask(plan), bitOf('IdleComparison'))) return plan;
     const step = (e: Expression): Expression => (e.kind === 'Comparison' ? simplify(e, plan) : e);
-    return mapExpressions(plan, (e) => rewriteUp(e, 'Comparison', step));
+    return mapExpressions(plan, (e) => rewriteUp(e, 'IdleComparison', step));
   },
 };

@@ -65,7 +65,7 @@ function dropUnderAggregate(plan: Aggregate): LogicalPlan {
 export const eliminateOuterJoin: Rule = {
   name: 'EliminateOuterJoin',
   order: 'topDown',
-  needs: ['Join'],
+  needs: ['OuterJoin'],
   rewrite(plan, context) {
     if (plan.kind === 'Aggregate') return dropUnderAggregate(plan);
     if ((plan.kind !== 'Filter' && plan.kind !== 'Project') || plan.child.kind !== 'Join') return plan;

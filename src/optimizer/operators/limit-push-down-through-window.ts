@@ -20,7 +20,7 @@ function isRank(column: NamedExpression): boolean {
 export const limitPushDownThroughWindow: Rule = {
   name: 'LimitPushDownThroughWindow',
   order: 'topDown',
-  needs: ['Window'],
+  needs: ['LocalLimit'],
   rewrite(plan, context) {
     if (plan.kind !== 'LocalLimit') return plan;
     const rows = literalCount(plan.count);

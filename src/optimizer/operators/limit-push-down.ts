@@ -90,7 +90,7 @@ function skipDeduplication({ count, child }: GlobalLimit, context: OptimizerCont
 export const limitPushDown: Rule = {
   name: 'LimitPushDown',
   order: 'topDown',
-  needs: ['LocalLimit', 'Join'],
+  needs: ['LocalLimit', 'SemiOrAntiJoin'],
   rewrite(plan, context) {
     if (plan.kind === 'GlobalLimit') return skipDeduplication(plan, context) ?? plan;
     if (plan.kind === 'LocalLimit') {

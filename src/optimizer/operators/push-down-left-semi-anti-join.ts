@@ -92,7 +92,7 @@ function throughUnion(join: Join, left: Union): LogicalPlan {
 export const pushDownLeftSemiAntiJoin: Rule = {
   name: 'PushDownLeftSemiAntiJoin',
   order: 'topDown',
-  needs: ['Join'],
+  needs: ['SemiOrAntiJoin'],
   rewrite(plan, context) {
     if (plan.kind !== 'Join' || (plan.joinType !== 'LeftSemi' && plan.joinType !== 'LeftAnti')) return plan;
     const { left } = plan;

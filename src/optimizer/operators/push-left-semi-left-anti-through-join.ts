@@ -29,7 +29,7 @@ function targetSide(semi: Join, lower: Join): Side | undefined {
 export const pushLeftSemiLeftAntiThroughJoin: Rule = {
   name: 'PushLeftSemiLeftAntiThroughJoin',
   order: 'topDown',
-  needs: ['Join'],
+  needs: ['SemiOrAntiJoin'],
   rewrite(plan) {
     if (plan.kind !== 'Join' || (plan.joinType !== 'LeftSemi' && plan.joinType !== 'LeftAnti')) return plan;
     const lower = plan.left;
