@@ -20,27 +20,29 @@ import type { Context } from '../../support/context.js';
 import { memoize } from '../../tree/memo.js';
 import type { Rule } from '../rule.js';
 
-const constantsIn = memoize(
-  (root: Expression): ReadonlySet<number> =>
-    new Set(expressionTree.collect(root, (e) => e.kind === 'Literal').map(expressionKey)),
+const constantsIn = memoize((root: Expression): readonly number[] =>
+  expressionTree.collect(root, (e) => e.kind === 'Literal').map(expressionKey),
 );
 
+/** The keys of the constants in the conditions of `plan`. */
+function constantsBelow(plan: LogicalPlan): ReadonlySet<number> {
+  const keys = new Set<number>();
+  planTree.forEach(plan, (operator) => {
+    const condition = operator.kind === 'Filter' || operator.kind === 'Join' ? operator.condition : undefined;
+    if (condition) for (const key of constantsIn(condition)) keys.add(key);
+  });
+  return keys;
+}
+
 /**
- * A shortcut: a comparison with a constant that no condition in `plan` has cannot be among its constraints, unless it is
- * the `<=>` of an alias. That avoids deriving them at every level of a long stack of filters.
+ * A shortcut: a comparison with a constant that no condition below has cannot be among the constraints, unless it is the
+ * `<=>` of an alias. That avoids deriving them at every level of a long stack of filters.
  */
-function comparesWithNewConstant(predicate: Expression, plan: LogicalPlan): boolean {
+function comparedConstant(predicate: Expression): number | undefined {
   const comparison = predicate.kind === 'Not' ? predicate.child : predicate;
-  if (comparison.kind !== 'Comparison' || comparison.operator === '<=>' || comparison.right.kind !== 'Literal')
-    return false;
-  const key = expressionKey(comparison.right);
-  return !planTree.some(
-    plan,
-    (operator) =>
-      (operator.kind === 'Filter' || operator.kind === 'Join') &&
-      operator.condition !== undefined &&
-      constantsIn(operator.condition).has(key),
-  );
+  return comparison.kind === 'Comparison' && comparison.operator !== '<=>' && comparison.right.kind === 'Literal'
+    ? expressionKey(comparison.right)
+    : undefined;
 }
 
 /** A shortcut: no constraint mentions the nullable result of an aggregate function. */
@@ -50,9 +52,16 @@ function readsAggregateResult(predicate: Expression, plan: LogicalPlan): boolean
   return plan.aggregates.some((column) => read.has(column) && hasAggregate(column) && isNullable(column));
 }
 
-function alreadyHolds(predicate: Expression, plan: LogicalPlan, context: Context): boolean {
-  if (!isDeterministic(predicate) || readsAggregateResult(predicate, plan)) return false;
-  return !comparesWithNewConstant(predicate, plan) && knownConstraints(plan, context).has(predicate);
+function holdsOf(plan: LogicalPlan, context: Context): (predicate: Expression) => boolean {
+  let constants: ReadonlySet<number> | undefined;
+  return (predicate) => {
+    if (!isDeterministic(predicate) || readsAggregateResult(predicate, plan)) return false;
+    const constant = comparedConstant(predicate);
+    if (constant !== undefined) constants ??= constantsBelow(plan);
+    return (
+      (constant === undefined || constants?.has(constant) === true) && knownConstraints(plan, context).has(predicate)
+    );
+  };
 }
 
 export const pruneFilters: Rule = {
@@ -64,7 +73,8 @@ export const pruneFilters: Rule = {
     const { condition, child } = plan;
     if (condition.kind === 'Literal') return isTrue(condition) ? child : emptyRelation(child);
     const parts = conjuncts(condition);
-    const kept = parts.filter((e) => !alreadyHolds(e, child, context));
+    const holds = holdsOf(child, context);
+    const kept = parts.filter((e) => !holds(e));
     return kept.length === parts.length ? plan : filterAll(kept, child);
   },
 };
