@@ -6,7 +6,8 @@
 import { parseAst } from 'rolldown/parseAst';
 
 /** Only these layers' objects never have users' names as keys, where `__proto__` would tell the two forms apart. */
-const PLANNER = /src.(analyzer|cte|explain|functions|infer|ir|optimizer|parser|physical|report|session|tree|types)\b.*\.[jt]s$/;
+const PLANNER =
+  /src.(analyzer|cte|explain|functions|infer|ir|optimizer|parser|physical|report|session|tree|types)\b.*\.[jt]s$/;
 const HELPERS = '\0flat-map';
 const HELPER_CODE = `export function flatMapOf(items, change) {
   const all = [];
@@ -20,12 +21,18 @@ const HELPER_CODE = `export function flatMapOf(items, change) {
 
 const isSpread = (property) => property?.type === 'SpreadElement';
 
+/** Neighbours that are no spreads share one literal. */
+function between(previous, next) {
+  if (isSpread(previous) === isSpread(next)) return ',';
+  return isSpread(previous) ? ',{' : '},';
+}
+
 /** Each edit is a start, an end, and the text that goes between them. */
 function spreadEdits({ start, end, properties }) {
   if (!isSpread(properties[0])) return [];
   const edits = properties.map((property, index) => {
     const previous = properties[index - 1];
-    const opening = !previous ? 'Object.assign({},' : isSpread(previous) ? (isSpread(property) ? ',' : ',{') : isSpread(property) ? '},' : ',';
+    const opening = previous ? between(previous, property) : 'Object.assign({},';
     return [previous?.end ?? start, property.start + (isSpread(property) ? '...'.length : 0), opening];
   });
   return [...edits, [properties.at(-1).end, end, isSpread(properties.at(-1)) ? ')' : '})']];
