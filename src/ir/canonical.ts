@@ -10,6 +10,7 @@ import type { Attribute, CallOptions, Cast, Comparison, Expression, FrameBound }
 import { expressionTree, mapExpressionChildren } from './expression-tree.js';
 import type { FunctionDef } from './function-def.js';
 import { scanKeyText } from './iceberg-plan.js';
+import { oncePerRepeat } from './once.js';
 import { isDeterministic } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
 import { expressionsOf, planTree } from './plan-tree.js';
@@ -175,13 +176,13 @@ export function positionalKeys(input: readonly Attribute[]): KeyOf {
   input.forEach((attribute, index) => {
     if (!positions.has(attribute.id)) positions.set(attribute.id, index);
   });
-  const keyOf: KeyOf = (e) => {
+  const keyOf: KeyOf = oncePerRepeat((e) => {
     if (e.kind === 'Alias') return fingerprint('as', [keyOf(e.child)]);
     if (e.kind === 'Literal') return innerKey(e);
     if (e.kind !== 'Attribute') return computeKey(e, keyOf);
     const position = positions.get(e.id);
     return position === undefined ? idKey(e.id) : positionKey(position);
-  };
+  });
   return (e) => keyOf(e);
 }
 

@@ -83,6 +83,7 @@ export function equalityConstraints(constraints: ExpressionSet): Expression[] {
 
 /** The constraints of `plan`, in terms of the columns at the same positions in `target`. */
 function constraintsAs(plan: LogicalPlan, target: LogicalPlan): ExpressionSet {
+  if (plan === target) return constraintsOf(plan);
   const renaming = byPosition(outputOf(plan), outputOf(target));
   return ExpressionSet.from(constraintsOf(plan).items.map((e) => substitute(e, renaming)));
 }

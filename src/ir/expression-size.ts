@@ -7,7 +7,7 @@ import { expressionTree } from './expression-tree.js';
 const MAX_NODES = 500_000;
 
 /** Counts a shared part each time that it occurs, but visits it once. */
-const nodeCount: (e: Expression) => number = memoize((e: Expression): number =>
+export const nodeCount: (e: Expression) => number = memoize((e: Expression): number =>
   expressionTree.children(e).reduce((count, child) => count + (child.kind === 'Attribute' ? 1 : nodeCount(child)), 1),
 );
 

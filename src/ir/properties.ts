@@ -2,14 +2,16 @@ import { memoize } from '../tree/memo.js';
 import { AttributeSet } from './attribute-set.js';
 import type { Attribute, Expression } from './expression.js';
 import { expressionTree, mapExpressionChildren } from './expression-tree.js';
+import { isRepeat } from './once.js';
 import type { LogicalPlan } from './plan.js';
 import { expressionsOf, planTree } from './plan-tree.js';
 import { outputOf, outputSet, requiredChildOutput } from './schema.js';
 
-const mentionsIn = memoize((root: Expression): readonly Attribute[] => {
+const mentionsIn: (root: Expression) => readonly Attribute[] = memoize((root: Expression): readonly Attribute[] => {
   const found: Attribute[] = [];
   const walk = (e: Expression): Expression => {
     if (e.kind === 'Attribute') found.push(e);
+    else if (e !== root && isRepeat(e)) for (const attribute of mentionsIn(e)) found.push(attribute);
     else if (
       e.kind === 'ScalarSubquery' ||
       e.kind === 'Exists' ||

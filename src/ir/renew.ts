@@ -5,6 +5,7 @@ import { typeEquals } from '../types/data-type.js';
 import { attributeWith } from './build.js';
 import { type Attribute, type Expression, holdsPlan, type NamedExpression } from './expression.js';
 import { expressionTree, mapExpressionChildren, type Rewrite } from './expression-tree.js';
+import { oncePerRepeat } from './once.js';
 import { expressionHas, planHas } from './patterns.js';
 import type { LogicalPlan } from './plan.js';
 import { mapExpressions, mapList, mapPlanChildren } from './plan-tree.js';
@@ -54,13 +55,13 @@ function changeOuterReferences(root: LogicalPlan, changes: Changes): LogicalPlan
   );
 }
 
-function changeAttributes(root: Expression, changes: Changes): Expression {
-  const change: Rewrite = (e) => {
+function following(changes: Changes): Rewrite {
+  const change: Rewrite = oncePerRepeat((e) => {
     if (e.kind === 'Attribute') return changed(e, changes);
     const next = mapExpressionChildren(e, change);
     return next !== e && holdsPlan(next) ? { ...next, plan: changeOuterReferences(next.plan, changes) } : next;
-  };
-  return changes.size === 0 ? root : change(root);
+  });
+  return changes.size === 0 ? (e) => e : change;
 }
 
 /** Replaces children by plans with as many columns, and makes the operator read the new columns in place of the old. */
@@ -72,7 +73,7 @@ export function replaceChildren(plan: LogicalPlan, replace: PlanRewrite): Logica
     return replacement;
   });
   if (changes.size === 0) return next;
-  const adopted = mapExpressions(next, (e) => changeAttributes(e, changes));
+  const adopted = mapExpressions(next, following(changes));
   // These two kinds of operator store a list of output columns, which may include their child's, so that list must
   // follow too.
   const follow = (columns: readonly Attribute[]): readonly Attribute[] =>
@@ -89,7 +90,7 @@ export function replaceSubqueryPlans(plan: LogicalPlan, replace: PlanRewrite): L
     const next = replace(e.plan);
     if (next === e.plan) return e;
     const changes = noteChanges(e.plan, next, new Map());
-    const adopt: Rewrite = (item) => changeAttributes(item, changes);
+    const adopt = following(changes);
     return e.kind === 'DynamicPruningSubquery'
       ? { ...e, plan: next, buildKeys: mapList(e.buildKeys, adopt) }
       : { ...e, plan: next, joinCondition: mapList(e.joinCondition, adopt) };
@@ -97,7 +98,7 @@ export function replaceSubqueryPlans(plan: LogicalPlan, replace: PlanRewrite): L
   const next = mapExpressions(plan, (e) => expressionTree.transformUp(e, rewrite, hasSubquery));
   if (plan.kind !== 'LateralJoin' || next.kind !== 'LateralJoin' || !next.condition) return next;
   const changes = noteChanges(plan.right.plan, next.right.plan, new Map());
-  return { ...next, condition: changeAttributes(next.condition, changes) };
+  return { ...next, condition: following(changes)(next.condition) };
 }
 
 /** A bottom-up walk whose `rewrite` may change the ids, types or nullability of columns, but not their positions. */

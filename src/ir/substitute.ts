@@ -1,13 +1,16 @@
 import type { Alias, Attribute, Expression, NamedExpression } from './expression.js';
-import { mapExpressionChildren } from './expression-tree.js';
+import { mapExpressionChildren, type Rewrite } from './expression-tree.js';
+import { oncePerRepeat } from './once.js';
 
 /** Replaces each attribute for which `lookup` has an answer. Replacements are not rewritten in turn. */
 export function replaceAttributes(
   root: Expression,
   lookup: (attribute: Attribute) => Expression | undefined,
 ): Expression {
-  const walk = (e: Expression): Expression =>
-    e.kind === 'Attribute' ? (lookup(e) ?? e) : mapExpressionChildren(e, walk);
+  if (root.kind === 'Attribute') return lookup(root) ?? root;
+  const walk: Rewrite = oncePerRepeat((e) =>
+    e.kind === 'Attribute' ? (lookup(e) ?? e) : mapExpressionChildren(e, walk),
+  );
   return walk(root);
 }
 

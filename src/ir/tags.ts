@@ -21,6 +21,8 @@ export interface ExpressionTags {
   readonly charPadding?: true;
   /** This calls a SQL function, whose body the enclosing clause has yet to put in its place. */
   readonly sqlFunction?: FunctionBody;
+  /** On a call: its operator may hold this one object several times, so a walk can reuse what it made of it. */
+  readonly repeated?: true;
   /** On a test or an OR: its syntax, so that the report can quote it after Spark has moved it. */
   readonly written?: Expr;
 }

@@ -1,7 +1,8 @@
 import type { CteDecision } from '../cte/decision.js';
 import type { SparkFailure } from '../cte/spark-failure.js';
 import type { Expression } from '../ir/expression.js';
-import { mapExpressionChildren } from '../ir/expression-tree.js';
+import { mapExpressionChildren, type Rewrite } from '../ir/expression-tree.js';
+import { oncePerRepeat } from '../ir/once.js';
 import type { Pattern } from '../ir/pattern-names.js';
 import { expressionMask, maskOf } from '../ir/patterns.js';
 import type { LogicalPlan } from '../ir/plan.js';
@@ -55,13 +56,13 @@ export function expressionRule({ name, order, needs, rewrite }: ExpressionRule):
     needs,
     expressionsOnly: true,
     rewrite(plan, context) {
-      const walk = (e: Expression): Expression => {
+      const walk: Rewrite = oncePerRepeat((e) => {
         if (!overlaps(expressionMask(e), mask)) return e;
         if (order === 'root') return rewrite(e, context);
         return order === 'topDown'
           ? mapExpressionChildren(rewrite(e, context), walk)
           : rewrite(mapExpressionChildren(e, walk), context);
-      };
+      });
       return mapExpressions(plan, walk);
     },
   };

@@ -5,18 +5,23 @@ import { mentionsOf } from '../ir/properties.js';
 import { isAggregate, isPhysical, type PhysicalPlan, type WindowExec } from '../physical/operator.js';
 import { operatorOutput } from '../physical/properties/output.js';
 import { type Span, spanText } from '../support/source.js';
+import { memoize } from '../tree/memo.js';
 import { callOf, leftOpen } from './dependencies.js';
 import { type AnyPlan, columnsOf, feedersOf, tableOf, workOf } from './executed.js';
 import { namesKey, namesVersion } from './names.js';
 
+const definitionsBelow = memoize((input: PhysicalPlan): ReadonlyMap<number, Expression> => {
+  const items = feedersOf(input).flatMap((feeder) => (feeder.kind === 'ProjectExec' ? feeder.projectList : []));
+  return new Map(items.flatMap((item) => (item.kind === 'Alias' ? [[item.id, item.child]] : [])));
+});
+
 /** The columns in `expressions`, each also as it was before a rename. A window reads an expression as `_w0`. */
 function columnsBehind(expressions: readonly Expression[], input: PhysicalPlan): Attribute[] {
-  const items = feedersOf(input).flatMap((feeder) => (feeder.kind === 'ProjectExec' ? feeder.projectList : []));
-  const definitions = new Map(items.flatMap((item) => (item.kind === 'Alias' ? [[item.id, item.child]] : [])));
+  const [definitions, followed] = [definitionsBelow(input), new Set<number>()];
   const columns = new Set(mentionsOf(expressions));
   for (const { id, name } of columns) {
-    const definition = definitions.get(id);
-    definitions.delete(id);
+    const definition = followed.has(id) ? undefined : definitions.get(id);
+    followed.add(id);
     if (definition && (definition.kind === 'Attribute' || /^_w\d+$/.test(name)))
       for (const column of mentionsOf([definition])) columns.add(column);
   }

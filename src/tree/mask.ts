@@ -22,8 +22,9 @@ export function union(a: Mask, b: Mask): Mask {
   const second = a.second | b.second;
   const third = a.third | b.third;
   const fourth = a.fourth | b.fourth;
-  const same = first === a.first && second === a.second && third === a.third && fourth === a.fourth;
-  return same ? a : { first, second, third, fourth };
+  if (first === a.first && second === a.second && third === a.third && fourth === a.fourth) return a;
+  if (first === b.first && second === b.second && third === b.third && fourth === b.fourth) return b;
+  return { first, second, third, fourth };
 }
 
 export function overlaps(a: Mask, b: Mask): boolean {

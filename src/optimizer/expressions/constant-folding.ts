@@ -10,8 +10,9 @@ import { foldedUnknown, holdsUnknown, isConstant, isUnknown } from '../../functi
 import { intLiteral, literal, nullLiteral } from '../../ir/build.js';
 import { isConditional } from '../../ir/conditionals.js';
 import { type Expression, isCall } from '../../ir/expression.js';
-import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { expressionTree, mapExpressionChildren, type Rewrite } from '../../ir/expression-tree.js';
 import { maxRows } from '../../ir/max-rows.js';
+import { oncePerRepeat } from '../../ir/once.js';
 import { isFoldable } from '../../ir/properties.js';
 import { typeOf } from '../../ir/schema.js';
 import { tagged } from '../../ir/tags.js';
@@ -45,30 +46,35 @@ function isPartlyDecided(e: Expression): boolean {
 }
 
 /** What is built on an unknown constant is another, which later rules treat as they would the literal. */
-function foldUnknown(e: Expression, inBranch: boolean, context: Context): Expression {
+function foldUnknown(e: Expression, foldChild: Rewrite, context: Context): Expression {
   if (isUnknown(e)) return e;
-  const folded = mapExpressionChildren(e, (child) => fold(child, inBranch || isConditional(e), context));
+  const folded = mapExpressionChildren(e, foldChild);
   const isReady = expressionTree.children(folded).every(isConstant) && !isPartlyDecided(folded);
   return isReady ? foldedUnknown(folded, context) : folded;
 }
 
-function fold(e: Expression, inBranch: boolean, context: Context): Expression {
-  if (e.kind === 'Literal' || e.kind === 'Attribute' || e.tags?.failsToFold) return e;
-  const size = isCall(e, 'size') ? knownSize(at(e.args, 0), context) : undefined;
-  if (size) return size;
-  if (isFoldable(e) && holdsUnknown(e)) return foldUnknown(e, inBranch, context);
-  if (isFoldable(e)) {
-    const value = inBranch ? valueIfAny(e, context) : constantValue(e, context);
-    if (value !== undefined) return literal(value, typeOf(e));
-    if (inBranch) return tagged(e, { failsToFold: true });
+function folding(context: Context): Rewrite {
+  const [always, perhaps] = [oncePerRepeat((e) => fold(e, false)), oncePerRepeat((e) => fold(e, true))];
+  function fold(e: Expression, inBranch: boolean): Expression {
+    if (e.kind === 'Literal' || e.kind === 'Attribute' || e.tags?.failsToFold) return e;
+    const size = isCall(e, 'size') ? knownSize(at(e.args, 0), context) : undefined;
+    if (size) return size;
+    const foldChild = inBranch || isConditional(e) ? perhaps : always;
+    if (isFoldable(e)) {
+      if (holdsUnknown(e)) return foldUnknown(e, foldChild, context);
+      const value = inBranch ? valueIfAny(e, context) : constantValue(e, context);
+      if (value !== undefined) return literal(value, typeOf(e));
+      if (inBranch) return tagged(e, { failsToFold: true });
+    }
+    if (e.kind === 'ScalarSubquery' && !e.mayHaveCountBug && maxRows(e.plan) === 0n) return nullLiteral(typeOf(e));
+    return mapExpressionChildren(e, foldChild);
   }
-  if (e.kind === 'ScalarSubquery' && !e.mayHaveCountBug && maxRows(e.plan) === 0n) return nullLiteral(typeOf(e));
-  return mapExpressionChildren(e, (child) => fold(child, inBranch || isConditional(e), context));
+  return always;
 }
 
 export const constantFolding = expressionRule({
   name: 'ConstantFolding',
   order: 'root',
   needs: ['Literal', 'Call', 'ScalarSubquery'],
-  rewrite: (e, context) => fold(e, false, context),
+  rewrite: (e, context) => folding(context)(e),
 });

@@ -8,6 +8,7 @@
 import type { Arithmetic, Expression } from '../../ir/expression.js';
 import { ExpressionSet } from '../../ir/expression-set.js';
 import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { oncePerRepeat } from '../../ir/once.js';
 import { expressionHas, isDeterministic } from '../../ir/patterns.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
 import { isNullable } from '../../ir/schema.js';
@@ -59,11 +60,12 @@ export const reorderAssociativeOperator: Rule = {
         (e.operator === '+' || e.operator === '*') &&
         isIntegral(e.type) &&
         isDeterministic(e);
-      if (!gathers) return mapExpressionChildren(e, (child) => walk(child));
+      if (!gathers) return mapExpressionChildren(e, walkAfresh);
       const gathered = e.operator === chain ? e : gatherConstants(e, grouping, fewest);
       const continues = gathered.kind === 'Arithmetic' && gathered.operator === e.operator;
       return mapExpressionChildren(gathered, (child) => walk(child, continues ? e.operator : undefined));
     };
-    return mapExpressions(plan, (e) => walk(e));
+    const walkAfresh = oncePerRepeat((e) => walk(e));
+    return mapExpressions(plan, walkAfresh);
   },
 };

@@ -8,7 +8,8 @@
 
 import { FALSE, isNullLiteral, isTrue } from '../../ir/build.js';
 import { type Expression, isCall } from '../../ir/expression.js';
-import { expressionTree, mapExpressionChildren } from '../../ir/expression-tree.js';
+import { mapExpressionChildren, type Rewrite } from '../../ir/expression-tree.js';
+import { oncePerRepeat } from '../../ir/once.js';
 import type { Pattern } from '../../ir/pattern-names.js';
 import { expressionMask, maskOf } from '../../ir/patterns.js';
 import { mapExpressions } from '../../ir/plan-tree.js';
@@ -77,6 +78,7 @@ export const replaceNullWithFalseInPredicate: Rule = {
   needs: TRIGGERS,
   rewrite(plan) {
     if (plan.kind === 'Filter' || plan.kind === 'Join') return mapExpressions(plan, nullAsFalse);
-    return mapExpressions(plan, (e) => expressionTree.transformDown(e, rewriteConditions, hasTrigger));
+    const walk: Rewrite = oncePerRepeat((e) => (hasTrigger(e) ? mapExpressionChildren(rewriteConditions(e), walk) : e));
+    return mapExpressions(plan, walk);
   },
 };

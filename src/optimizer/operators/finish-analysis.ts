@@ -16,6 +16,7 @@ import { mapExpressions, mapPlanChildren, planTree } from '../../ir/plan-tree.js
 import { isFoldable, isSessionValue } from '../../ir/properties.js';
 import { rewriteDown } from '../../ir/pruned-walks.js';
 import { transformUpWithNewOutput } from '../../ir/renew.js';
+import { shareRepeats } from '../../ir/repeats.js';
 import { typeOf } from '../../ir/schema.js';
 import { mapSubqueryPlans } from '../../ir/subqueries.js';
 import type { Context } from '../../support/context.js';
@@ -73,10 +74,11 @@ function finishGrouping(plan: Aggregate, context: Context): LogicalPlan {
 
 function finishOperator(plan: LogicalPlan, context: OptimizerContext): LogicalPlan {
   if (plan.kind === 'SubqueryAlias' || plan.kind === 'View') return plan.child;
-  const finished = mapExpressions(plan, (root) => {
+  const resolved = mapExpressions(plan, (root) => {
     const replaced = replaceCalls(root, context, plan.kind === 'Aggregate' ? isSessionValue : undefined);
     return rewriteDown(replaced, 'Cast', (e) => replaceSpecialDatetime(e, context));
   });
+  const finished = shareRepeats(resolved);
   if (finished.kind === 'Join') return rewriteCollationJoin(finished, context);
   const grouped = finished.kind === 'Aggregate' ? finishGrouping(finished, context) : finished;
   return insertMapSort(grouped, context);

@@ -9,7 +9,8 @@ import { hasAggregate } from '../../ir/aggregates.js';
 import { conjuncts, filterAll, isTrue } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import type { Expression } from '../../ir/expression.js';
-import { expressionTree } from '../../ir/expression-tree.js';
+import { mapExpressionChildren, type Rewrite } from '../../ir/expression-tree.js';
+import { oncePerRepeat } from '../../ir/once.js';
 import { isDeterministic } from '../../ir/patterns.js';
 import type { LogicalPlan } from '../../ir/plan.js';
 import { emptyRelation, knownConstraints } from '../../ir/plan-shapes.js';
@@ -20,9 +21,15 @@ import type { Context } from '../../support/context.js';
 import { memoize } from '../../tree/memo.js';
 import type { Rule } from '../rule.js';
 
-const constantsIn = memoize((root: Expression): readonly number[] =>
-  expressionTree.collect(root, (e) => e.kind === 'Literal').map(expressionKey),
-);
+const constantsIn = memoize((root: Expression): ReadonlySet<number> => {
+  const keys = new Set<number>();
+  const walk: Rewrite = oncePerRepeat((e) => {
+    if (e.kind === 'Literal') keys.add(expressionKey(e));
+    return mapExpressionChildren(e, walk);
+  });
+  walk(root);
+  return keys;
+});
 
 /** The keys of the constants in the conditions of `plan`. */
 function constantsBelow(plan: LogicalPlan): ReadonlySet<number> {
