@@ -6,6 +6,7 @@
 import { conjuncts, isNotNull, isTrue } from '../../ir/build.js';
 import { expressionKey } from '../../ir/canonical.js';
 import { type Attribute, type Expression, isCall, type NamedExpression } from '../../ir/expression.js';
+import { nodeCount } from '../../ir/expression-size.js';
 import { expressionTree } from '../../ir/expression-tree.js';
 import { isInnerLike } from '../../ir/plan.js';
 import { conditionFilters } from '../../ir/predicates.js';
@@ -29,7 +30,6 @@ import { operatorOutput } from '../../physical/properties/output.js';
 import { subqueryUses } from '../../physical/subquery.js';
 import { at, groupBy, zip } from '../../support/collections.js';
 import { fingerprint } from '../../tree/fingerprint.js';
-import { memoize } from '../../tree/memo.js';
 import { originOf, scanIn, tableName } from '../executed.js';
 import { catchesErrors, type Failure } from './fallible.js';
 import {
@@ -68,10 +68,6 @@ interface Stream {
 
 /** A larger value gets a name, or a chain of projections could double it at every step. */
 const LARGEST_VALUE = 200;
-
-const sizeOf: (e: Expression) => number = memoize((e: Expression): number =>
-  expressionTree.children(e).reduce((size, child) => size + sizeOf(child), 1),
-);
 
 const NONE: readonly Evaluation[] = [];
 const computed = (value: Expression): Column => ({ value, deferred: NONE });
@@ -146,7 +142,7 @@ export class Evaluations {
     if (root.kind === 'Attribute') return columns.get(root.id) ?? computed(root);
     if (root.kind === 'Alias') {
       const { value, deferred } = this.read(root.child, columns);
-      return { value: sizeOf(value) > LARGEST_VALUE ? named(toAttribute(root), 'large', [value]) : value, deferred };
+      return { value: nodeCount(value) > LARGEST_VALUE ? named(toAttribute(root), 'large', [value]) : value, deferred };
     }
     const within = (e: Expression, value: Expression): readonly Evaluation[] => {
       if (e.kind === 'Attribute') return columns.get(e.id)?.deferred ?? NONE;
