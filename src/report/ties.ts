@@ -17,11 +17,10 @@ const definitionsBelow = memoize((input: PhysicalPlan): ReadonlyMap<number, Expr
 
 /** The columns in `expressions`, each also as it was before a rename. A window reads an expression as `_w0`. */
 function columnsBehind(expressions: readonly Expression[], input: PhysicalPlan): Attribute[] {
-  const [definitions, followed] = [definitionsBelow(input), new Set<number>()];
+  const definitions = definitionsBelow(input);
   const columns = new Set(mentionsOf(expressions));
   for (const { id, name } of columns) {
-    const definition = followed.has(id) ? undefined : definitions.get(id);
-    followed.add(id);
+    const definition = definitions.get(id);
     if (definition && (definition.kind === 'Attribute' || /^_w\d+$/.test(name)))
       for (const column of mentionsOf([definition])) columns.add(column);
   }
