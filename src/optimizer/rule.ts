@@ -47,7 +47,7 @@ export interface ExpressionRule {
   rewrite(expression: Expression, context: OptimizerContext): Expression;
 }
 
-/** A rule that rewrites every expression of every operator. */
+/** A rule that rewrites every expression of every operator. It sees a repeated call once, so it must draw no ids there. */
 export function expressionRule({ name, order, needs, rewrite }: ExpressionRule): Rule {
   const mask = maskOf(...needs);
   return {
